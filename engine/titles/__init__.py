@@ -1,0 +1,1 @@
+"""Finds the right film from whatever people type."""
