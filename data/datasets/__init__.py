@@ -1,0 +1,45 @@
+"""Public datasets as the two frames that the engine fits on."""
+
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+from data.datasets import double_colon, movielens, rating_table, tmdb
+from data.datasets.dataset import Dataset, DatasetError
+from data.datasets.source import open_source
+
+__all__ = ["STARTER_PACK", "Dataset", "DatasetError", "load_dataset"]
+
+STARTER_PACK = Path(__file__).parent / "starter_pack"
+
+# Each kind offers `recognises(source)` and `load(source)`. The first that recognises a source loads it.
+KINDS = (
+    movielens,
+    double_colon,
+    tmdb,
+    rating_table,
+)
+
+
+def load_dataset(path: str | Path) -> Dataset:
+    """Read the folder, zip or table at `path`, whichever kind of dataset it holds."""
+    path = Path(path).expanduser()
+    try:
+        with open_source(path) as source:
+            kind = next((kind for kind in KINDS if kind.recognises(source)), None)
+            if kind is None:
+                raise DatasetError(
+                    f"{path} holds no dataset that Usher knows. It reads a MovieLens or MovieTweetings folder or zip, "
+                    "a TMDB 5000 folder, or one table of person, title and rating."
+                )
+            dataset: Dataset = kind.load(source)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise DatasetError(f"{path} is damaged or cut off. Fetch it again.") from error
+    except OSError as error:
+        raise DatasetError(f"{path} cannot be read: {error.strerror or error}.") from error
+    except (ValueError, KeyError) as error:
+        raise DatasetError(f"{path} cannot be read: {error}") from error
+    if dataset.films.empty:
+        raise DatasetError(f"{path} holds no films.")
+    return replace(dataset, name="starter pack") if path.resolve() == STARTER_PACK.resolve() else dataset

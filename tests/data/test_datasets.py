@@ -1,0 +1,128 @@
+import gzip
+import zipfile
+
+import pandas as pd
+import pytest
+
+from data.datasets import STARTER_PACK, DatasetError, load_dataset
+from tests.datasets import dataset_path
+
+MOVIELENS = {
+    "movies.csv": (
+        "movieId,title,genres\n"
+        '1,"Matrix, The (1999) ",Action|Sci-Fi\n'
+        "2,Amélie (Fabuleux destin d'Amélie Poulain) (2001),Comedy\n"
+        "5,1917,(no genres listed)\n"
+    ),
+    "ratings.csv": "userId,movieId,rating,timestamp\n7,1,4.5,1000000000\n7,2,3.0,1100000000\n8,5,0.5,1200000000\n",
+    "links.csv": "movieId,imdbId,tmdbId\n1,0133093,603\n2,0211915,\n",
+    "tags.csv": "userId,movieId,tag,timestamp\n7,1,NA,1\n8,1,NA,1\n8,2,paris,1\n",
+}
+
+
+def write(folder, files, encoding="utf-8"):
+    for name, text in files.items():
+        (folder / name).write_bytes(text.encode(encoding))
+    return folder
+
+
+def assert_is_the_sample(dataset):
+    films = dataset.films
+    assert films["title"].tolist() == ["Matrix, The", "Amélie (Fabuleux destin d'Amélie Poulain)", "1917"]
+    assert films["year"].tolist() == [1999, 2001, pd.NA]
+    assert films["genres"].tolist() == [["Action", "Sci-Fi"], ["Comedy"], []]
+    assert films["movielens_id"].tolist() == [1, 2, 5]
+    assert films["imdb_id"].tolist() == [133093, 211915, pd.NA]
+    assert films["tmdb_id"].tolist() == [603, pd.NA, pd.NA]
+    assert films["tags"].tolist() == [["NA", "NA"], ["paris"], []]
+    assert dataset.ratings.to_numpy().tolist() == [[7, 1, 4.5, 1e9], [7, 2, 3.0, 1.1e9], [8, 5, 0.5, 1.2e9]]
+
+
+def test_movielens_folder(tmp_path):
+    assert_is_the_sample(load_dataset(write(tmp_path, MOVIELENS)))
+
+
+def test_movielens_zip_with_a_folder_inside(tmp_path):
+    with zipfile.ZipFile(tmp_path / "ml.zip", "w") as archive:
+        for name, text in MOVIELENS.items():
+            archive.writestr(f"ml/{name.upper()}", text)
+            archive.writestr(f"__MACOSX/ml/._{name}", b"\0\5")
+    dataset = load_dataset(tmp_path / "ml.zip")
+    assert dataset.name == "ml"
+    assert_is_the_sample(dataset)
+
+
+def test_a_catalogue_without_ratings(tmp_path):
+    dataset = load_dataset(write(tmp_path, {"movies.csv": MOVIELENS["movies.csv"]}))
+    assert len(dataset.films) == 3
+    assert dataset.ratings.empty
+    assert list(dataset.ratings) == ["user_id", "movie_id", "rating", "timestamp"]
+
+
+def test_starter_pack():
+    pack = load_dataset(STARTER_PACK)
+    assert (pack.name, len(pack.films), len(pack.ratings)) == ("starter pack", 9066, 100_004)
+    assert set(pack.ratings["movie_id"]) == set(pack.films["movie_id"])
+    assert pack.ratings.memory_usage(index=False).sum() == 16 * 100_004
+    films = pack.films.set_index("movie_id")
+    assert films.loc[2571, ["title", "year"]].tolist() == ["Matrix, The", 1999]
+    assert films.loc[143410, "title"] == "Hyena Road"
+    assert films.index[~films["pickable"]].tolist() == [108548, 108583, 162376]
+
+
+@pytest.mark.parametrize(("film", "id_column", "stars"), [("0133093", "imdb_id", 2.0), ("2571", "movielens_id", 4.0)])
+def test_double_colon_layout(tmp_path, film, id_column, stars):
+    files = {
+        "movies.dat": f"{film}::Alien: Resurrection (1997)::Horror|Sci-Fi\n",
+        "ratings.dat": f"3::{film}::4::1365029107\n",
+        "tags.dat": f"3::{film}::see: sequels::1365029107\n",
+    }
+    dataset = load_dataset(write(tmp_path, files))
+    row = dataset.films.iloc[0]
+    assert row[["title", "year", id_column, "tags"]].tolist() == [
+        "Alien: Resurrection",
+        1997,
+        int(film),
+        ["see: sequels"],
+    ]
+    assert dataset.ratings.to_numpy().tolist() == [[3, int(film), stars, 1365029107]]
+
+
+def test_tmdb_5000():
+    dataset = load_dataset(dataset_path("tmdb-5000"))
+    avatar = dataset.films.iloc[0]
+    assert (len(dataset.films), len(dataset.ratings)) == (4803, 0)
+    assert avatar[["title", "year", "minutes", "votes", "mean_stars"]].tolist() == ["Avatar", 2009, 162, 11800, 3.6]
+    assert (avatar["directors"], avatar["cast"][0]) == (["James Cameron"], "Sam Worthington")
+    assert "space war" in avatar["tags"]
+
+
+def test_critics():
+    dataset = load_dataset(dataset_path("critics"))
+    rated = dataset.ratings.merge(dataset.films).query("user_id == 'Toby'")
+    assert len(dataset.ratings) == 31
+    assert dict(zip(rated["title"], rated["rating"], strict=True)) == {
+        "Snakes on a Plane": 4.5,
+        "You Me and Dupree": 1.0,
+        "Superman Returns": 4.0,
+    }
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({}, "no dataset"),
+        ({"movies.csv": b"movieId,title,genres\n"}, "no films"),
+        ({"movies.csv.gz": gzip.compress(MOVIELENS["movies.csv"].encode())[:-20]}, "cut off"),
+    ],
+)
+def test_what_cannot_be_read_is_named(tmp_path, files, message):
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(DatasetError, match=message):
+        load_dataset(tmp_path)
+
+
+def test_a_missing_path_is_named(tmp_path):
+    with pytest.raises(DatasetError, match="no file or folder"):
+        load_dataset(tmp_path / "absent")
