@@ -1,0 +1,118 @@
+"""Decides which of the films that resemble a title is meant, or that nobody could be sure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.titles.likeness import Fit, Name, allowed_typos, is_longer_form, name_of, typos_between
+from engine.titles.shelf import Entry
+
+WELL_KNOWN = 0.5
+"""The fame from which a film is one that people mention without its full name."""
+
+CLEARLY_BETTER_KNOWN = 0.15
+FAR_BETTER_KNOWN = 0.35
+# How much more fame a film needs to be preferred although the text fits it less well.
+_HANDICAP = {
+    Fit.EXACT: 0.0,
+    Fit.RESPELT: 0.1,
+    Fit.ARTICLE_DROPPED: 0.3,
+    Fit.MAIN_TITLE: FAR_BETTER_KNOWN,
+    Fit.SUBTITLE: FAR_BETTER_KNOWN + 0.05,
+    Fit.ARTICLE_ADDED: 0.6,
+    Fit.INITIALS: 0.6,
+    Fit.TYPO: 0.8,
+    Fit.FRAGMENT: 0.85,
+    Fit.NONE: 2.0,
+}
+_OTHER_NAME_HANDICAP = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    entry: Entry
+    fit: Fit
+
+    @property
+    def merit(self) -> float:
+        return self.entry.fame - _HANDICAP[self.fit] - (0 if self.entry.is_title else _OTHER_NAME_HANDICAP)
+
+    def years_from(self, year: int) -> float:
+        """A film of unknown year ranks after one that is a year off."""
+        return 1.5 if self.entry.year is None else abs(self.entry.year - year)
+
+
+def best_first(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Each film once, by its best name."""
+    films: dict[int, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.merit):
+        films.setdefault(candidate.entry.movie_id, candidate)
+    return list(films.values())
+
+
+def among_namesakes(namesakes: Sequence[Candidate], year: int | None, newest_year: int) -> list[Candidate]:
+    """Those of the films with the very title that the year and the spelling point to, best known first."""
+    if year is not None:
+        # A film of unknown year cannot be one that came out after the catalogue was made.
+        reach = 1.5 if year <= newest_year or not newest_year else 1
+        # A small film can take two years from its first festival to a release, and sources date it by either.
+        if reach > 1 and len(best_first(namesakes)) == 1 and _is_small_film(namesakes[0]):
+            reach = 2
+        namesakes = [film for film in namesakes if film.years_from(year) <= reach]
+
+    def distance(film: Candidate) -> float:
+        spelling = (film.fit < Fit.RESPELT) * 1.2 + (film.fit < Fit.EXACT) * 0.1 + (not film.entry.is_title) * 0.2
+        return spelling + (film.years_from(year) if year is not None else 0)
+
+    least = min(map(distance, namesakes), default=0)
+    return best_first([film for film in namesakes if distance(film) == least])
+
+
+def stands_out(films: Sequence[Candidate], by: float) -> bool:
+    return len(films) == 1 or films[0].entry.fame - films[1].entry.fame >= by
+
+
+def _is_small_film(film: Candidate) -> bool:
+    return film.entry.fame < WELL_KNOWN and film.fit >= Fit.RESPELT
+
+
+def under_other_wording(typed: Name, year: int, entries: Sequence[Entry]) -> int | None:
+    """The one film of about that year whose title is a longer, shorter or slightly misspelt form of `typed`."""
+    films: dict[int, tuple[int, int]] = {}
+    for entry in entries:
+        name = name_of(entry.name)
+        gap = abs((entry.year or 0) - year)
+        typos = typos_between(typed, name)
+        if typed.numbers == name.numbers and typos <= allowed_typos(len("".join(name.core)) - 3 - 3 * gap):
+            rank = (0, gap)
+        elif gap == 0 and (is_longer_form(typed, name) or is_longer_form(name, typed)):
+            rank = (1, 0 if len(set(typed.core) ^ set(name.core)) <= 2 else 1)
+        else:
+            continue
+        films[entry.movie_id] = min(rank, films.get(entry.movie_id, rank))
+    closest = [movie_id for movie_id, rank in films.items() if rank == min(films.values())]
+    return closest[0] if len(closest) == 1 else None
+
+
+def meant_by(typed: Name, candidates: Sequence[Candidate], has_rare_word: bool) -> Candidate | None:
+    """The film to act on at once, out of `candidates` in order of merit."""
+    if not candidates:
+        return None
+    best, *rest = candidates
+    rivals = [film for film in rest if name_of(film.entry.name).key != name_of(best.entry.name).key]
+    lead = best.merit - rivals[0].merit if rivals else 1.0
+    well_known = best.entry.fame >= WELL_KNOWN
+    match best.fit:
+        case Fit.EXACT | Fit.RESPELT | Fit.ARTICLE_DROPPED | Fit.MAIN_TITLE:
+            sure = True
+        case Fit.SUBTITLE:
+            sure = lead >= CLEARLY_BETTER_KNOWN and all(film.fit < Fit.RESPELT for film in rest)
+        case Fit.INITIALS:
+            sure = well_known or len(typed.key) >= 4
+        case Fit.TYPO:
+            sure = lead >= CLEARLY_BETTER_KNOWN / 2 and len(typed.key) >= (5 if well_known else 7)
+        case Fit.FRAGMENT:
+            sure = lead >= FAR_BETTER_KNOWN and well_known and (has_rare_word or len(typed.core) > 1)
+        case _:
+            # "The Batman" may well be a film that the catalogue lacks, rather than "Batman".
+            sure = False
+    return best if sure else None

@@ -1,0 +1,200 @@
+"""Finds films by title: for autocomplete, for imports, and from whatever a person typed."""
+
+import copy
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.titles.choice import (
+    CLEARLY_BETTER_KNOWN,
+    FAR_BETTER_KNOWN,
+    Candidate,
+    among_namesakes,
+    best_first,
+    meant_by,
+    stands_out,
+    under_other_wording,
+)
+from engine.titles.likeness import Fit, Name, fit_of, name_of
+from engine.titles.shelf import Entry, Shelf
+from engine.titles.spelling import names_in
+from engine.titles.typed import MAX_TITLE_LENGTH, TypedTitle, split_typed
+
+_MAX_OTHERS = 10
+_COMPARED = 24
+_MAX_SEARCHED_WORDS = 12
+_RARE_WORD_USES = 3
+_INITIALS_SCORE = 4.0
+_FAME_OF_FIRST_LISTED = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class TitleMatch:
+    movie_id: int | None
+    """The film to act on at once, or None where there is real doubt."""
+    others: tuple[int, ...] = ()
+    """The best alternatives, for a chooser or Wrong film."""
+    fit: Fit = field(default=Fit.NONE, compare=False)
+    """How the text resembles the likeliest film, chosen or not."""
+    fame: float = field(default=0.0, compare=False)
+    """Of the likeliest film: from 0 (nobody rated it) to 1 (the most rated)."""
+
+
+class TitleIndex:
+    """An immutable, thread-safe index over a films frame."""
+
+    def __init__(self, films: pd.DataFrame) -> None:
+        self._most_votes = float(_votes(films).max(initial=0))
+        if self._most_votes:
+            fame = self._fame(films)
+        else:
+            # Catalogues grow from the films that everybody knows to the ones that few do.
+            fame = _FAME_OF_FIRST_LISTED * (1 - np.arange(len(films)) / max(len(films), 10_000)) ** 2
+        self._shelves = [Shelf(films, fame)] if len(films) else []
+        self._added: pd.DataFrame | None = None
+
+    def extended(self, films: pd.DataFrame) -> "TitleIndex":
+        """This index plus `films`. Only the films added so far are indexed again."""
+        if not len(films):
+            return self
+        index = copy.copy(self)
+        index._added = films if self._added is None else pd.concat([self._added, films], ignore_index=True)
+        first = self._shelves if self._added is None else self._shelves[:-1]
+        index._shelves = [*first, Shelf(index._added, self._fame(index._added))]
+        return index
+
+    def search(self, text: str, n: int = 25) -> list[int]:
+        """Movie ids for autocomplete, best first. With no text, the best-known films."""
+        if n <= 0:
+            return []
+        if not text.strip():
+            return [movie_id for shelf in self._shelves for movie_id in shelf.best_known(n)][:n]
+        typed = split_typed(text)
+        return (self._linked(typed) or _film_ids(self._ranked(typed, n)))[:n]
+
+    def resolve(self, title: str, year: int | None = None) -> int | None:
+        """The film with this title and year, as a file lists it, or None where that is not sure."""
+        title = title[:MAX_TITLE_LENGTH]
+        year = None if pd.isna(year) or not year else int(year)
+        names = [name_of(name) for name in dict.fromkeys((title, *names_in(title))) if name.strip()]
+        for name in names:
+            if films := among_namesakes(self._namesakes(name), year, self._newest_year):
+                # With no year to go by, only real votes can choose between remakes.
+                lead = CLEARLY_BETTER_KNOWN if year else FAR_BETTER_KNOWN if self._most_votes else 1.0
+                return films[0].entry.movie_id if stands_out(films, lead) else None
+        typed = split_typed(title)
+        if linked := self._linked(typed):
+            return linked[0]
+        if typed.year is not None and year in (None, typed.year):
+            return self.resolve(typed.title, typed.year)
+        if year is None or not names:
+            return None
+        name = name_of(names_in(title)[0])
+        entries = [shelf.entry(row) for shelf in self._shelves for row in shelf.sharing_words(name, year, 8)]
+        return under_other_wording(name, year, entries)
+
+    def near(self, title: str, year: int | None = None, n: int = 5) -> list[int]:
+        """Films worth offering for a title and year that `resolve` refused. Often there are none."""
+        typed = TypedTitle(names_in(title[:MAX_TITLE_LENGTH])[0], year)
+        films = [film for film in self._candidates(typed) if film.fit > Fit.INITIALS or film.fit is Fit.FRAGMENT]
+        if year is not None:
+            films = sorted((film for film in films if film.years_from(year) <= 3), key=lambda f: f.years_from(year))
+        return _film_ids([film.entry for film in films])[:n]
+
+    def match(self, text: str) -> TitleMatch:
+        """The film that a person means by `text`, which may hold a year or be a link."""
+        typed = split_typed(text)
+        if linked := self._linked(typed):
+            return TitleMatch(linked[0], (), Fit.EXACT, 1.0)
+        if (typed.imdb_id or typed.tmdb_id) and typed.year is None:
+            return TitleMatch(None, tuple(self.search(text, _MAX_OTHERS)))
+        if typed.year is not None and self._namesakes(name_of(text[:MAX_TITLE_LENGTH])):
+            typed = TypedTitle(text[:MAX_TITLE_LENGTH])  # "Wonder Woman 1984"
+        films = self._candidates(typed)
+        chosen = self._chosen(typed, films)
+        likeliest = chosen or next(iter(films), None)
+        if likeliest is None:
+            return TitleMatch(None)
+        movie_id = chosen.entry.movie_id if chosen else None
+        others = tuple(film.entry.movie_id for film in films if film.entry.movie_id != movie_id)
+        return TitleMatch(movie_id, others[:_MAX_OTHERS], likeliest.fit, likeliest.entry.fame)
+
+    def has_title(self, text: str) -> bool:
+        """Whether `text`, with or without a year, is some film's whole title. Far quicker than `match`."""
+        titles = dict.fromkeys((text[:MAX_TITLE_LENGTH], split_typed(text).title))
+        return any(shelf.named(name_of(title)) for title in titles for shelf in self._shelves)
+
+    def uses_of(self, word: str) -> int:
+        """How often a plain word occurs in titles, which tells everyday words from names."""
+        return sum(shelf.uses_of(word) for shelf in self._shelves)
+
+    @property
+    def _newest_year(self) -> int:
+        return self._shelves[0].newest_year if self._shelves else 0
+
+    def _fame(self, films: pd.DataFrame) -> NDArray[np.float64]:
+        """log(1 + votes) / log(1 + the most votes of any film)"""
+        return (np.log1p(_votes(films)) / math.log1p(max(self._most_votes, 1))).clip(max=1)
+
+    def _linked(self, typed: TypedTitle) -> list[int]:
+        wanted = [(column, id_) for column, id_ in (("imdb_id", typed.imdb_id), ("tmdb_id", typed.tmdb_id)) if id_]
+        return [
+            film for column, id_ in wanted for shelf in self._shelves for film in shelf.with_outside_id(column, id_)
+        ]
+
+    def _namesakes(self, name: Name) -> list[Candidate]:
+        entries = [shelf.entry(row) for shelf in self._shelves for row in shelf.named(name)]
+        return [Candidate(entry, fit_of(name, name_of(entry.name))) for entry in entries]
+
+    def _ranked(self, typed: TypedTitle, n: int) -> list[Entry]:
+        name = name_of(names_in(typed.title)[0])
+        if not name.plain:
+            return []
+        readings = dict.fromkeys((words, typed.year) for words in (name.plain, name.words))
+        if typed.year is not None:
+            readings[(*name.plain, str(typed.year)), None] = None
+        scored: list[tuple[float, Entry]] = []
+        for shelf in self._shelves:
+            for words, year in readings:
+                rows = shelf.ranked(words[:_MAX_SEARCHED_WORDS], year, 2 * n)
+                scored += [(score, shelf.entry(row)) for score, row in rows]
+            if 3 <= len(name.key) <= 8 and self.uses_of(name.plain[0]) <= _RARE_WORD_USES:
+                entries = map(shelf.entry, shelf.with_initials(name.key))
+                spelt = [entry for entry in entries if fit_of(name, name_of(entry.name)) is Fit.INITIALS]
+                scored += [(_INITIALS_SCORE + entry.fame / 2, entry) for entry in spelt]
+        return [entry for _, entry in sorted(scored, key=lambda pair: -pair[0])]
+
+    def _candidates(self, typed: TypedTitle) -> list[Candidate]:
+        """The films that resemble the title, by merit, then whatever else a search finds."""
+        names = [name_of(name) for name in dict.fromkeys((typed.title, names_in(typed.title)[0]))]
+        if len(names[-1].words) > 1 and names[-1].words[-1] in ("1", "i") and not self._namesakes(names[-1]):
+            names.append(name_of(" ".join(names[-1].words[:-1])))  # "Shrek 1"
+        found = self._ranked(typed, _COMPARED)[:_COMPARED]
+        compared = [Candidate(entry, max(fit_of(name, name_of(entry.name)) for name in names)) for entry in found]
+        alike = best_first([film for name in names for film in self._namesakes(name)] + [f for f in compared if f.fit])
+        seen = {film.entry.movie_id for film in alike}
+        return alike + list({f.entry.movie_id: f for f in compared if f.entry.movie_id not in seen}.values())
+
+    def _chosen(self, typed: TypedTitle, films: list[Candidate]) -> Candidate | None:
+        name, year = name_of(typed.title), typed.year
+        films = [film for film in films if film.fit]
+        if year is not None:
+            namesakes = [film for film in films if film.fit >= Fit.ARTICLE_ADDED]
+            if of_that_year := among_namesakes(namesakes, year, self._newest_year):
+                return of_that_year[0]
+            films = [film for film in films if film.entry.year == year] or [
+                film for film in films if film.years_from(year) <= 1 and film.fit is Fit.TYPO
+            ]
+        is_rare = len(name.key) >= 6 and any(self.uses_of(word) <= _RARE_WORD_USES for word in name.core)
+        return meant_by(name, films, is_rare)
+
+
+def _votes(films: pd.DataFrame) -> NDArray[np.float64]:
+    return films["votes"].fillna(0).to_numpy(np.float64) if "votes" in films else np.zeros(len(films))
+
+
+def _film_ids(entries: list[Entry]) -> list[int]:
+    return list(dict.fromkeys(entry.movie_id for entry in entries))

@@ -1,0 +1,133 @@
+"""Says in what way a typed title resembles one of a film's names."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
+from engine.titles.words import ARTICLES, MINOR_WORDS, key_of, plain_words, standard_words, without_article
+
+_SUBTITLE_BREAK = re.compile(r": | [-–—] |[()]|,? or,? (?=How |The )|(?<=\.[A-Z]\.) (?=the )")
+
+
+class Fit(IntEnum):
+    """From the loosest resemblance to the closest."""
+
+    NONE = 0
+    FRAGMENT = 1
+    """Some words of the name, in a row: "eternal sunshine"."""
+    INITIALS = 2
+    TYPO = 3
+    SUBTITLE = 4
+    """What follows a colon or dash: "Fury Road"."""
+    MAIN_TITLE = 5
+    """What comes before the subtitle: "Borat"."""
+    ARTICLE_ADDED = 6
+    ARTICLE_DROPPED = 7
+    RESPELT = 8
+    """The same but for numerals or abbreviations."""
+    EXACT = 9
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A title in the forms that are compared."""
+
+    plain: tuple[str, ...]
+    words: tuple[str, ...]
+    """In standard spelling."""
+    core: tuple[str, ...]
+    """`words` without the minor ones."""
+    parts: tuple[tuple[str, ...], ...]
+    """`words`, divided into the main title and its subtitles."""
+
+    @property
+    def key(self) -> str:
+        return key_of(self.words)
+
+    @property
+    def numbers(self) -> set[str]:
+        return {word for word in self.words if word.isdigit()}
+
+    def main_titles(self) -> list[tuple[str, ...]]:
+        """The name without one or more of its subtitles."""
+        return [sum(self.parts[:end], ()) for end in range(1, len(self.parts))]
+
+    def subtitles(self) -> list[tuple[str, ...]]:
+        tails = [sum(self.parts[start:], ()) for start in range(1, len(self.parts))]
+        return [tail for tail in tails if not "".join(tail).isdigit()]
+
+
+@lru_cache(maxsize=2048)
+def name_of(text: str) -> Name:
+    # A title of nothing but signs, such as "$", stands for itself.
+    plain = plain_words(text) or text.split()
+    parts = [tuple(standard_words(plain_words(part))) for part in _SUBTITLE_BREAK.split(text)]
+    words = tuple(standard_words(plain))
+    core = tuple(word for word in words if word not in MINOR_WORDS) or words
+    return Name(tuple(plain), words, core, tuple(part for part in parts if part))
+
+
+def allowed_typos(length: int) -> int:
+    return 0 if length < 4 else 1 if length < 8 else 2 if length < 18 else 3
+
+
+def fit_of(typed: Name, name: Name) -> Fit:
+    if "".join(typed.plain) == "".join(name.plain):
+        return Fit.EXACT
+    if "".join(typed.words) == "".join(name.words):
+        return Fit.RESPELT
+    key = typed.key
+    if key == name.key:
+        return Fit.ARTICLE_ADDED if typed.words[0] in ARTICLES else Fit.ARTICLE_DROPPED
+    mains, subtitles = name.main_titles(), name.subtitles()
+    if key in map(key_of, mains):
+        return Fit.MAIN_TITLE
+    if key in map(key_of, subtitles):
+        return Fit.SUBTITLE
+    if len(mains) > 0 and any(
+        key == key_of(_unnumbered(name.parts[0]) + tail) for tail in (name.parts[-1], *subtitles)
+    ):
+        return Fit.SUBTITLE
+    if any(_is_typo(typed, words) for words in (name.words, name.plain, *mains)):
+        return Fit.TYPO
+    if any(key in _initials(words) for words in (name.words, *mains, *subtitles)):
+        return Fit.INITIALS
+    return Fit.FRAGMENT if f" {' '.join(typed.core)} " in f" {' '.join(name.core)} " else Fit.NONE
+
+
+def is_longer_form(short: Name, long: Name) -> bool:
+    """Whether `long` could be `short` written out, with a subtitle, a series or an author. A sequel is not."""
+    kept, added = set(short.core), set(long.core) - set(short.core)
+    if added and all(word.isdigit() and word != "1" for word in added):
+        return len(short.parts) > 1 and not short.numbers and kept <= set(long.core)
+    if short.key in map(key_of, (*long.main_titles(), *long.subtitles())):
+        return True
+    if len(kept) < 2 or not kept <= set(long.core):
+        return False
+    if len(long.parts) > 1:
+        return len(kept) >= 3 or short.core[0] == long.core[0]
+    return len(added) <= len(kept) - (1 if short.numbers else 2)
+
+
+def typos_between(typed: Name, name: Name) -> int:
+    return OSA.distance("".join(typed.core), "".join(name.core))
+
+
+def _is_typo(typed: Name, words: tuple[str, ...]) -> bool:
+    # A different number is a different film, however few keys it is away.
+    if any(word.isdigit() for word in set(words) ^ set(typed.words)) and words != typed.plain:
+        return False
+    key = key_of(words)
+    allowed = allowed_typos(min(len(key), len(typed.key) + 1))
+    return min(OSA.distance(typed.key, key), OSA.distance("".join(typed.plain), "".join(words))) <= allowed
+
+
+def _unnumbered(words: tuple[str, ...]) -> tuple[str, ...]:
+    return words[:-1] if words[-1].isdigit() else words
+
+
+def _initials(words: tuple[str, ...]) -> set[str]:
+    return {"".join(word[0] for word in form) for form in (words, without_article(words)) if len(form) >= 3}
