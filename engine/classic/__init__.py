@@ -1,0 +1,1 @@
+"""The four classic methods: popularity, plot TF-IDF, nearest users and item-to-item cosine."""

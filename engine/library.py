@@ -1,0 +1,79 @@
+"""The films, and everything about them that does not depend on who is asking."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints, Mask, best
+from engine.catalogue import Catalogue
+from engine.classic.audience import Audience
+from engine.classic.plot import PlotSimilarity
+from engine.classic.popularity import Popularity
+from engine.errors import UnsupportedError
+from engine.filters import allowed_films, check_choice
+from engine.frames import RatingTable
+from engine.picks import Filters, Likeness, Pick, Ranking, Weights
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    """The catalogue and the parts that make the lists which are not personal."""
+
+    catalogue: Catalogue
+    popularity: Popularity
+    audience: Audience
+    plots: PlotSimilarity
+
+    @classmethod
+    def fit(cls, films: pd.DataFrame, table: RatingTable) -> Self:
+        """`films` comes from `clean_films`."""
+        catalogue = Catalogue.of(films, table)
+        return cls(
+            catalogue, Popularity.fit(films, catalogue, table), Audience.fit(table), PlotSimilarity.fit(catalogue)
+        )
+
+    def extended(self, films: pd.DataFrame) -> Self:
+        """With those of `films` (from `clean_films`) that it lacks, at the end of the catalogue."""
+        films = films[self.catalogue.positions(films["movie_id"]) < 0]
+        if films.empty:
+            return self
+        catalogue = self.catalogue.extended(films)
+        return replace(
+            self, catalogue=catalogue, popularity=self.popularity.extended(films), plots=self.plots.extended(catalogue)
+        )
+
+    def relabelled(self, movie_ids: Iterable[int]) -> Self:
+        return replace(self, catalogue=self.catalogue.relabelled(movie_ids))
+
+    def allowed(self, filters: Filters, exclude: Iterable[int] = (), among: Iterable[int] | None = None) -> Mask:
+        """A new mask of the films that a list may hold."""
+        return allowed_films(self.catalogue, filters, exclude, among)
+
+    def popular(self, n: int, by: Ranking, allowed: Mask) -> list[Pick]:
+        check_choice("ranking", by, Ranking)
+        scores = self.popularity.scores(self.catalogue, by)
+        positions = best(scores, allowed if by == "popular" else allowed & (scores > 0), n)
+        return self._picks(positions, scores[positions])
+
+    def similar(self, movie_id: int, n: int, by: Likeness | None, weights: Weights, allowed: Mask) -> list[Pick]:
+        position = self.catalogue.position(movie_id)
+        by = by or ("fans" if len(self.audience.raters(position)[0]) else "plot")
+        check_choice("kind of likeness", by, Likeness)
+        check_choice("kind of weights", weights, Weights)
+        allowed[position] = False
+        scores = self.plots.cosines(self.catalogue, position, weights) if by == "plot" else self.fan_cosines(position)
+        positions = best(scores, allowed & (scores > 0), n)
+        return self._picks(positions, scores[positions])
+
+    def fan_cosines(self, position: int) -> Floats:
+        if not self.audience.by_user.nnz:
+            raise UnsupportedError("This catalogue has no ratings, so films cannot be compared by their fans.")
+        cosines = self.audience.cosines(position)
+        return np.pad(cosines, (0, len(self.catalogue) - len(cosines)))
+
+    def _picks(self, positions: Ints, scores: Floats) -> list[Pick]:
+        ids, stars = self.catalogue.movie_ids[positions], self.popularity.typical_stars(self.catalogue, positions)
+        return [Pick(*row) for row in zip(ids.tolist(), scores.tolist(), stars.tolist(), strict=True)]

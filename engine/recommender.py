@@ -1,0 +1,207 @@
+"""The engine's front door: takes ids and ratings, and answers with picks."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints, best
+from engine.catalogue import Member
+from engine.classic.neighbours import nearest_users, neighbour_picks
+from engine.errors import UsherError
+from engine.filters import check_choice
+from engine.frames import RatingTable, clean_films
+from engine.library import Library
+from engine.picks import (
+    LIKED_STARS,
+    MAX_STARS,
+    MIN_STARS,
+    NO_FILTERS,
+    Depth,
+    Film,
+    Filters,
+    Likeness,
+    Method,
+    Pick,
+    Ranking,
+    Similarity,
+    Strategy,
+    Weights,
+)
+from engine.storage import load_part, save_part
+
+Ratings = Mapping[int, float]
+Progress = Callable[[str, float], None]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Recommender:
+    """A fitted model. It never changes, so any number of threads may ask it at once."""
+
+    library: Library
+
+    @classmethod
+    def fit(cls, films: pd.DataFrame, ratings: pd.DataFrame | None, progress: Progress | None = None) -> Self:
+        """Learns from a catalogue and its ratings, which may be empty. `progress` hears each stage and share done."""
+        report = progress or (lambda stage, done: None)
+        report("Reading ratings", 0.0)
+        films = clean_films(films)
+        if films.empty:
+            raise UsherError("There are no films to learn from.")
+        table = RatingTable.of(ratings, films["movie_id"].to_numpy())
+        report("Describing films", 0.3)
+        model = cls(Library.fit(films, table))
+        report("Done", 1.0)
+        return model
+
+    def save(self, folder: Path | str) -> None:
+        save_part(self, folder)
+
+    @classmethod
+    def load(cls, folder: Path | str) -> Self:
+        """Raises DamagedModelError for a model that is missing, cut short, corrupt or in another format."""
+        return load_part(cls, folder)
+
+    def relabelled(self, movie_ids: Iterable[int]) -> Self:
+        """The same model, answering to other ids, given in catalogue order."""
+        return replace(self, library=self.library.relabelled(movie_ids))
+
+    def extended(self, films: pd.DataFrame) -> Self:
+        """The same model plus films that it was not fitted on. Ids that it already has are left as they are."""
+        return self if films.empty else replace(self, library=self.library.extended(clean_films(films)))
+
+    @property
+    def films(self) -> pd.DataFrame:
+        """Ids, titles as given, years and votes, in catalogue order. Built on each use, so that no copy lingers."""
+        return self.library.catalogue.frame()
+
+    def film(self, movie_id: int) -> Film:
+        return self.library.catalogue.film(self.library.catalogue.position(movie_id))
+
+    def __contains__(self, movie_id: object) -> bool:
+        return movie_id in self.library.catalogue
+
+    @property
+    def genres(self) -> tuple[str, ...]:
+        return tuple(sorted(self.library.catalogue.genres.names))
+
+    def genre(self, text: str) -> str:
+        """The catalogue's name for the genre that a person typed."""
+        genres = self.library.catalogue.genres
+        return genres.names[genres.row(text)]
+
+    def popular(
+        self,
+        genre: str | None = None,
+        n: int = 10,
+        *,
+        by: Ranking = "popular",
+        filters: Filters = NO_FILTERS,
+        exclude: Iterable[int] = (),
+        among: Iterable[int] | None = None,
+    ) -> list[Pick]:
+        filters = replace(filters, genres=(*filters.genres, genre)) if genre else filters
+        return self.library.popular(n, by, self.library.allowed(filters, exclude, among))
+
+    def similar(
+        self,
+        movie_id: int,
+        n: int = 10,
+        *,
+        by: Likeness | None = None,
+        weights: Weights = "tfidf",
+        filters: Filters = NO_FILTERS,
+        exclude: Iterable[int] = (),
+    ) -> list[Pick]:
+        return self.library.similar(movie_id, n, by, weights, self.library.allowed(filters, exclude))
+
+    def recommend(
+        self,
+        ratings: Ratings,
+        n: int = 10,
+        *,
+        method: Method = "blend",
+        filters: Filters = NO_FILTERS,
+        depth: Depth = "balanced",
+        exclude: Iterable[int] = (),
+        among: Iterable[int] | None = None,
+        beside: Iterable[int] = (),
+        similarity: Similarity = "pearson",
+        complete_only: bool = False,
+        everything: bool = False,
+        user: int | str | None = None,
+    ) -> list[Pick]:
+        """Films for one member, best first. The last four options belong to the "neighbours" method."""
+        check_choice("method", method, Method)
+        check_choice("depth", depth, Depth)
+        check_choice("similarity", similarity, Similarity)
+        library = self.library
+        member = library.catalogue.member(ratings)
+        allowed = library.allowed(filters, (*exclude, *beside), among)
+        if method == "neighbours":
+            neighbours = nearest_users(library.audience, member, similarity, complete_only, user)
+            positions, scores = neighbour_picks(library.audience, member, neighbours, allowed, n, everything)
+            ids = library.catalogue.movie_ids[positions].tolist()
+            return [Pick(movie_id, score, score) for movie_id, score in zip(ids, scores.tolist(), strict=True)]
+        allowed[member.positions] = False
+        liked = member.positions[member.stars >= LIKED_STARS][:50]
+        cosines = np.array([self._cosines(position) for position in liked]).reshape(len(liked), len(allowed))
+        scores = cosines.sum(axis=0) if cosines.any() else library.popularity.popular
+        positions = best(scores, allowed, n)
+        ids = library.catalogue.movie_ids
+        return [
+            Pick(int(ids[at]), float(scores[at]), stars, tuple(ids[liked[best(why, why > 0, 2)]].tolist()))
+            for at, stars, why in zip(
+                positions, self._stars(member, positions).tolist(), cosines.T[positions], strict=True
+            )
+        ]
+
+    def recommend_group(
+        self,
+        members: Sequence[Ratings],
+        n: int = 10,
+        *,
+        strategy: Strategy = "fair",
+        filters: Filters = NO_FILTERS,
+        depth: Depth = "balanced",
+        exclude: Iterable[int] = (),
+        among: Iterable[int] | None = None,
+        beside: Iterable[int] = (),
+        rewatch: bool = False,
+    ) -> list[Pick]:
+        """Films for several members to watch together, from their pooled ratings."""
+        check_choice("strategy", strategy, Strategy)
+        pooled = {movie_id: stars for ratings in members for movie_id, stars in ratings.items()}
+        picks = self.recommend(pooled, n, filters=filters, depth=depth, exclude=exclude, among=among, beside=beside)
+        return [
+            replace(pick, because=(), member_stars=tuple(self.predict(each, [pick.movie_id])[0] for each in members))
+            for pick in picks
+        ]
+
+    def predict(self, ratings: Ratings, movie_ids: Iterable[int]) -> list[float]:
+        """The member's predicted stars, one for each id."""
+        catalogue = self.library.catalogue
+        positions = np.array([catalogue.position(movie_id) for movie_id in movie_ids], int)
+        stars: list[float] = self._stars(catalogue.member(ratings), positions).tolist()
+        return stars
+
+    def explain(self, ratings: Ratings, movie_id: int) -> Pick:
+        """The member's predicted stars for one film, and why."""
+        (stars,) = self.predict(ratings, [movie_id])
+        picks = self.recommend(ratings, 1, among=[movie_id])
+        return picks[0] if picks else Pick(movie_id, stars, stars)
+
+    def _cosines(self, position: int) -> Floats:
+        if len(self.library.audience.raters(position)[0]):
+            return self.library.fan_cosines(position)
+        return self.library.plots.cosines(self.library.catalogue, position)
+
+    def _stars(self, member: Member, positions: Ints) -> Floats:
+        catalogue, popularity = self.library.catalogue, self.library.popularity
+        residuals = member.stars - popularity.typical_stars(catalogue, member.positions)
+        offset = residuals.sum() / (len(residuals) + 5)
+        stars: Floats = np.clip(popularity.typical_stars(catalogue, positions) + offset, MIN_STARS, MAX_STARS)
+        return stars

@@ -1,0 +1,53 @@
+"""A column of strings that can be memory-mapped."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from engine.arrays import Ints
+
+_SEPARATOR = "\x1f"
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Strings as one run of UTF-8, decoded when asked for. Later additions stay apart, so the run is never copied."""
+
+    utf8: Ints
+    bounds: Ints
+    added: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        encoded = [text.encode(errors="replace") for text in texts]
+        bounds = np.cumsum([0, *map(len, encoded)])
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), bounds.astype(np.min_scalar_type(bounds[-1])))
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1 + len(self.added)
+
+    def __getitem__(self, position: int) -> str:
+        stored = len(self.bounds) - 1
+        if position >= stored:
+            return self.added[position - stored]
+        return self.utf8[self.bounds[position] : self.bounds[position + 1]].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        run = self.utf8.tobytes()
+        yield from (run[start:end].decode() for start, end in pairwise(self.bounds.tolist()))
+        yield from self.added
+
+    def extended(self, texts: Iterable[str]) -> Self:
+        return replace(self, added=(*self.added, *texts))
+
+
+def pack(items: Iterable[str]) -> str:
+    """A list of names as one string, to be kept in `Texts`."""
+    return _SEPARATOR.join(item.replace(_SEPARATOR, " ") for item in items)
+
+
+def unpack(text: str) -> tuple[str, ...]:
+    return tuple(text.split(_SEPARATOR)) if text else ()
