@@ -3,14 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.titles.fame import CLEARLY_BETTER_KNOWN, FAMOUS, FAR_BETTER_KNOWN, WELL_KNOWN
 from engine.titles.likeness import Fit, Name, allowed_typos, is_longer_form, name_of, typos_between
 from engine.titles.shelf import Entry
 
-WELL_KNOWN = 0.5
-"""The fame from which a film is one that people mention without its full name."""
-
-CLEARLY_BETTER_KNOWN = 0.15
-FAR_BETTER_KNOWN = 0.35
 # How much more fame a film needs to be preferred although the text fits it less well.
 _HANDICAP = {
     Fit.EXACT: 0.0,
@@ -102,8 +98,10 @@ def meant_by(typed: Name, candidates: Sequence[Candidate], has_rare_word: bool) 
     lead = best.merit - rivals[0].merit if rivals else 1.0
     well_known = best.entry.fame >= WELL_KNOWN
     match best.fit:
-        case Fit.EXACT | Fit.RESPELT | Fit.ARTICLE_DROPPED | Fit.MAIN_TITLE:
+        case Fit.EXACT | Fit.RESPELT | Fit.ARTICLE_DROPPED:
             sure = True
+        case Fit.MAIN_TITLE:
+            sure = well_known or (lead >= FAR_BETTER_KNOWN and (has_rare_word or len(typed.core) > 1))
         case Fit.SUBTITLE:
             sure = lead >= CLEARLY_BETTER_KNOWN and all(film.fit < Fit.RESPELT for film in rest)
         case Fit.INITIALS:
@@ -111,8 +109,15 @@ def meant_by(typed: Name, candidates: Sequence[Candidate], has_rare_word: bool) 
         case Fit.TYPO:
             sure = lead >= CLEARLY_BETTER_KNOWN / 2 and len(typed.key) >= (5 if well_known else 7)
         case Fit.FRAGMENT:
-            sure = lead >= FAR_BETTER_KNOWN and well_known and (has_rare_word or len(typed.core) > 1)
+            sure = lead >= FAR_BETTER_KNOWN and well_known
+            sure &= len(typed.core) > 1 or (has_rare_word and best.entry.fame >= FAMOUS)
         case _:
             # "The Batman" may well be a film that the catalogue lacks, rather than "Batman".
             sure = False
+    if sure and best.fit in (Fit.MAIN_TITLE, Fit.INITIALS):
+        # The name of a series stands for its first film.
+        series = [
+            film for film in candidates if film.fit is best.fit and best.merit - film.merit < CLEARLY_BETTER_KNOWN
+        ]
+        return min(series, key=lambda film: film.entry.year or 9999)
     return best if sure else None

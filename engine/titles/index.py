@@ -1,16 +1,11 @@
 """Finds films by title: for autocomplete, for imports, and from whatever a person typed."""
 
 import copy
-import math
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from engine.titles.choice import (
-    CLEARLY_BETTER_KNOWN,
-    FAR_BETTER_KNOWN,
     Candidate,
     among_namesakes,
     best_first,
@@ -18,8 +13,9 @@ from engine.titles.choice import (
     stands_out,
     under_other_wording,
 )
+from engine.titles.fame import CLEARLY_BETTER_KNOWN, FAR_BETTER_KNOWN, counted_fame, guessed_fame
 from engine.titles.likeness import Fit, Name, fit_of, name_of
-from engine.titles.shelf import Entry, Shelf
+from engine.titles.shelf import Entry, Shelf, whole_numbers
 from engine.titles.spelling import names_in
 from engine.titles.typed import MAX_TITLE_LENGTH, TypedTitle, split_typed
 
@@ -28,7 +24,6 @@ _COMPARED = 24
 _MAX_SEARCHED_WORDS = 12
 _RARE_WORD_USES = 3
 _INITIALS_SCORE = 4.0
-_FAME_OF_FIRST_LISTED = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +42,8 @@ class TitleIndex:
     """An immutable, thread-safe index over a films frame."""
 
     def __init__(self, films: pd.DataFrame) -> None:
-        self._most_votes = float(_votes(films).max(initial=0))
-        if self._most_votes:
-            fame = self._fame(films)
-        else:
-            # Catalogues grow from the films that everybody knows to the ones that few do.
-            fame = _FAME_OF_FIRST_LISTED * (1 - np.arange(len(films)) / max(len(films), 10_000)) ** 2
+        self._most_votes = int(whole_numbers(films, "votes").max(initial=0))
+        fame = counted_fame(films, self._most_votes) if self._most_votes else guessed_fame(films)
         self._shelves = [Shelf(films, fame)] if len(films) else []
         self._added: pd.DataFrame | None = None
 
@@ -63,7 +54,7 @@ class TitleIndex:
         index = copy.copy(self)
         index._added = films if self._added is None else pd.concat([self._added, films], ignore_index=True)
         first = self._shelves if self._added is None else self._shelves[:-1]
-        index._shelves = [*first, Shelf(index._added, self._fame(index._added))]
+        index._shelves = [*first, Shelf(index._added, counted_fame(index._added, self._most_votes))]
         return index
 
     def search(self, text: str, n: int = 25) -> list[int]:
@@ -83,7 +74,7 @@ class TitleIndex:
         for name in names:
             if films := among_namesakes(self._namesakes(name), year, self._newest_year):
                 # With no year to go by, only real votes can choose between remakes.
-                lead = CLEARLY_BETTER_KNOWN if year else FAR_BETTER_KNOWN if self._most_votes else 1.0
+                lead = CLEARLY_BETTER_KNOWN if year else FAR_BETTER_KNOWN if self.knows_fame else 1.0
                 return films[0].entry.movie_id if stands_out(films, lead) else None
         typed = split_typed(title)
         if linked := self._linked(typed):
@@ -111,10 +102,13 @@ class TitleIndex:
             return TitleMatch(linked[0], (), Fit.EXACT, 1.0)
         if (typed.imdb_id or typed.tmdb_id) and typed.year is None:
             return TitleMatch(None, tuple(self.search(text, _MAX_OTHERS)))
-        if typed.year is not None and self._namesakes(name_of(text[:MAX_TITLE_LENGTH])):
-            typed = TypedTitle(text[:MAX_TITLE_LENGTH])  # "Wonder Woman 1984"
+        whole = f"{typed.title} {typed.year}"
+        if typed.year is not None and text.rstrip()[-1].isdigit() and self._namesakes(name_of(whole)):
+            typed = TypedTitle(whole)  # "Wonder Woman 1984"
         films = self._candidates(typed)
         chosen = self._chosen(typed, films)
+        if not any(film.fit for film in films) and (instalment := self._instalment(typed)):
+            return instalment
         likeliest = chosen or next(iter(films), None)
         if likeliest is None:
             return TitleMatch(None)
@@ -132,12 +126,13 @@ class TitleIndex:
         return sum(shelf.uses_of(word) for shelf in self._shelves)
 
     @property
+    def knows_fame(self) -> bool:
+        """False where the films came without votes, so that fame is only a guess."""
+        return self._most_votes > 0
+
+    @property
     def _newest_year(self) -> int:
         return self._shelves[0].newest_year if self._shelves else 0
-
-    def _fame(self, films: pd.DataFrame) -> NDArray[np.float64]:
-        """log(1 + votes) / log(1 + the most votes of any film)"""
-        return (np.log1p(_votes(films)) / math.log1p(max(self._most_votes, 1))).clip(max=1)
 
     def _linked(self, typed: TypedTitle) -> list[int]:
         wanted = [(column, id_) for column, id_ in (("imdb_id", typed.imdb_id), ("tmdb_id", typed.tmdb_id)) if id_]
@@ -170,13 +165,27 @@ class TitleIndex:
     def _candidates(self, typed: TypedTitle) -> list[Candidate]:
         """The films that resemble the title, by merit, then whatever else a search finds."""
         names = [name_of(name) for name in dict.fromkeys((typed.title, names_in(typed.title)[0]))]
-        if len(names[-1].words) > 1 and names[-1].words[-1] in ("1", "i") and not self._namesakes(names[-1]):
-            names.append(name_of(" ".join(names[-1].words[:-1])))  # "Shrek 1"
         found = self._ranked(typed, _COMPARED)[:_COMPARED]
         compared = [Candidate(entry, max(fit_of(name, name_of(entry.name)) for name in names)) for entry in found]
         alike = best_first([film for name in names for film in self._namesakes(name)] + [f for f in compared if f.fit])
         seen = {film.entry.movie_id for film in alike}
         return alike + list({f.entry.movie_id: f for f in compared if f.entry.movie_id not in seen}.values())
+
+    def _instalment(self, typed: TypedTitle) -> TitleMatch | None:
+        """For "Shrek 1" or "Harry Potter 3", where no title has the number: the series, that film of it first."""
+        *words, number = name_of(typed.title).words or ("",)
+        if not words or len(number) > 1 or not "1" <= number <= "9":
+            return None
+        first = TypedTitle(" ".join(words), typed.year)
+        films = self._candidates(first)
+        if number == "1" and (chosen := self._chosen(first, films)):
+            others = tuple(film.entry.movie_id for film in films if film is not chosen)
+            return TitleMatch(chosen.entry.movie_id, others[:_MAX_OTHERS], Fit.FRAGMENT, chosen.entry.fame)
+        series = [film.entry for film in films if film.fit and film.fit is not Fit.TYPO]
+        series = [entry for entry in series if series[0].fame - entry.fame < FAR_BETTER_KNOWN]
+        series.sort(key=lambda entry: entry.year or 9999)
+        ids = _film_ids(series[int(number) - 1 :] + series)[:_MAX_OTHERS]
+        return TitleMatch(None, tuple(ids), Fit.FRAGMENT, series[0].fame) if ids else None
 
     def _chosen(self, typed: TypedTitle, films: list[Candidate]) -> Candidate | None:
         name, year = name_of(typed.title), typed.year
@@ -190,10 +199,6 @@ class TitleIndex:
             ]
         is_rare = len(name.key) >= 6 and any(self.uses_of(word) <= _RARE_WORD_USES for word in name.core)
         return meant_by(name, films, is_rare)
-
-
-def _votes(films: pd.DataFrame) -> NDArray[np.float64]:
-    return films["votes"].fillna(0).to_numpy(np.float64) if "votes" in films else np.zeros(len(films))
 
 
 def _film_ids(entries: list[Entry]) -> list[int]:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from engine.titles.words import ARTICLES, MINOR_WORDS, key_of, plain_words, standard_words, without_article
 
-_SUBTITLE_BREAK = re.compile(r": | [-–—] |[()]|,? or,? (?=How |The )|(?<=\.[A-Z]\.) (?=the )")
+_SUBTITLE_BREAK = re.compile(r": | [-–—] |[()]|,? or[,:]? (?=How |The )|(?<=\.[A-Z]\.) (?=the )")
 
 
 class Fit(IntEnum):
@@ -84,7 +84,7 @@ def fit_of(typed: Name, name: Name) -> Fit:
         return Fit.ARTICLE_ADDED if typed.words[0] in ARTICLES else Fit.ARTICLE_DROPPED
     mains, subtitles = name.main_titles(), name.subtitles()
     if key in map(key_of, mains):
-        return Fit.MAIN_TITLE
+        return Fit.ARTICLE_ADDED if typed.words[0] in ARTICLES - {name.words[0]} else Fit.MAIN_TITLE
     if key in map(key_of, subtitles):
         return Fit.SUBTITLE
     if len(mains) > 0 and any(

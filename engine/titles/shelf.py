@@ -66,9 +66,9 @@ class Shelf:
                     words_in_rows += [word_numbers.setdefault(word, len(word_numbers)) for word in words]
 
         self._film_ids = films["movie_id"].to_numpy(np.int64)
-        self._outside_ids = {column: _whole_numbers(films, column) for column in ("imdb_id", "tmdb_id")}
+        self._outside_ids = {column: whole_numbers(films, column) for column in ("imdb_id", "tmdb_id")}
         self._movie_ids = self._film_ids[owners]
-        self._years = _whole_numbers(films, "year")[owners].astype(np.int32)
+        self._years = whole_numbers(films, "year")[owners].astype(np.int32)
         self._fame = fame[order][owners]
         self._is_title = np.array(is_title, bool)
         self._lengths = np.array(lengths, np.int32)
@@ -129,7 +129,7 @@ class Shelf:
 
     def ranked(self, words: Sequence[str], year: int | None, n: int) -> list[tuple[float, int]]:
         """The `n` best (score, row) pairs for words as they are typed: the last may be unfinished, any mistyped."""
-        weights = [_MINOR_WEIGHT if word in MINOR_WORDS else 1.0 for word in words]
+        weights = [_MINOR_WEIGHT if word in MINOR_WORDS or word.isdigit() else 1.0 for word in words]
         found = np.zeros(len(self._names), np.float32)
         for place, (word, weight) in enumerate(zip(words, weights, strict=True), 1):
             credit = np.zeros_like(found)
@@ -168,11 +168,12 @@ class Shelf:
         """Known words that are a slip or two away. A slip in the first letter has to be the only one."""
         start, end = self._words_beginning(word[0])
         words = self._words[start:end]
-        choices = [known[: len(word)] for known in words] if unfinished else words
-        slips = allowed_typos(len(word))
-        near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=slips, limit=40)
+        # The beginning that was meant is one letter longer where the slip was to leave a letter out.
+        choices = [known[:end] for end in (len(word), len(word) + 1) for known in words] if unfinished else words
+        near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=allowed_typos(len(word)), limit=60)
+        closest = [words[at % len(words)] for _, slips, at in near if slips <= max(near[0][1], 1)]
         first_letter = [letter + rest for letter in ascii_lowercase for rest in (word, word[1:])]
-        return [words[at] for _, _, at in near] + first_letter + [word[1:], word[1::-1] + word[2:]]
+        return closest + first_letter + [word[1:], word[1::-1] + word[2:]]
 
     def _words_beginning(self, letters: str) -> tuple[int, int]:
         return bisect_left(self._words, letters), bisect_left(self._words, letters + _AFTER_ALL_LETTERS)
@@ -201,7 +202,7 @@ def _names_of(films: pd.DataFrame) -> Iterator[list[str]]:
         yield [name for name in dict.fromkeys(names) if name]
 
 
-def _whole_numbers(films: pd.DataFrame, column: str) -> NDArray[np.int64]:
+def whole_numbers(films: pd.DataFrame, column: str) -> NDArray[np.int64]:
     """A column with 0 for whatever is missing."""
     if column not in films:
         return np.zeros(len(films), np.int64)

@@ -26,6 +26,7 @@ _NUMBER_WORDS = _CARDINAL | _ORDINAL
 _SCALES = {"hundred": 100, "thousand": 1000}
 _SAME_AS = {word: str(value) for value, word in enumerate(_ROMAN.split(), 2)} | {
     "doctor": "dr",
+    "drive": "dr",
     "mister": "mr",
     "saint": "st",
     "street": "st",

@@ -1,0 +1,37 @@
+"""How well known films are, from 0 to 1."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.titles.shelf import whole_numbers
+
+WELL_KNOWN = 0.5
+"""From here on, people mention a film without its full name."""
+FAMOUS = 0.75
+CLEARLY_BETTER_KNOWN = 0.15
+FAR_BETTER_KNOWN = 0.35
+
+_MOST_GUESSED = 0.7
+_FADING_YEARS = 250
+_FULL_YEAR = 50
+
+
+def counted_fame(films: pd.DataFrame, most_votes: float) -> NDArray[np.float64]:
+    """log(1 + votes) / log(1 + most_votes), one per film."""
+    return (np.log1p(whole_numbers(films, "votes")) / math.log1p(max(most_votes, 1))).clip(max=1)
+
+
+def guessed_fame(films: pd.DataFrame) -> NDArray[np.float64]:
+    """For a catalogue without votes: of each year's films it lists the big ones first, and old films fade.
+
+    0.7 * (1 - share of the year's films that are listed earlier)^2 * (1 - age / 250), one per film.
+    """
+    years = whole_numbers(films, "year")
+    same_year = pd.Series(years).groupby(years)
+    earlier = same_year.cumcount().to_numpy() / same_year.transform("size").clip(lower=_FULL_YEAR).to_numpy()
+    age = np.minimum(years.max(initial=0) - years, _FADING_YEARS / 2)
+    fame: NDArray[np.float64] = _MOST_GUESSED * (1 - earlier) ** 2 * (1 - age / _FADING_YEARS)
+    return fame
