@@ -1,0 +1,1 @@
+"""Everything Usher keeps about members and films. Each module holds the queries of one subject."""

@@ -1,0 +1,112 @@
+"""The one way to change a member's entries, and to take a change back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from data.store import entries, films, members
+from data.store.database import Connection, batches
+from data.store.entries import Entry, Mark, Source
+from data.store.schema import change_steps, changes
+from engine.errors import UsherError
+
+UNDO_PERIOD = timedelta(days=30)
+
+Edit = Callable[[Entry], Entry]
+
+_ENTRY_JSON = TypeAdapter(Entry)
+# Fields that only make sense together, so an undo restores all of a group or none of it.
+_FACETS = (("stars", "rated_at", "source"), ("seen_at",), ("saved_at",), ("dismissed_at",))
+
+
+class NothingToUndoError(UsherError):
+    def __init__(self) -> None:
+        super().__init__("There is nothing to undo: it was already undone or changed since, or it is too old.")
+
+
+@dataclass(frozen=True)
+class Step:
+    film_id: int
+    before: Entry
+    after: Entry
+
+
+@dataclass(frozen=True)
+class Change:
+    id: int
+    steps: list[Step]
+    """One for each film asked for, altered or not. A merged film appears under the id that it has now."""
+
+
+async def apply(db: Connection, member_id: int, edits: Mapping[int, Edit]) -> Change:
+    """Edit the member's entries for these films, as one change that can be undone."""
+    await members.enrol(db, member_id)
+    created = sa.insert(changes).values(member_id=member_id, made_at=datetime.now(UTC)).returning(changes.c.id)
+    change_id: int = (await db.execute(created)).scalar_one()
+    current_ids = await films.current_ids(db, edits, member_id)
+    edits = {current_ids[film_id]: edit for film_id, edit in edits.items()}
+    steps: list[Step] = []
+    for batch in batches(list(edits)):
+        before = await entries.read(db, member_id, batch)
+        made = [Step(film_id, entry, edits[film_id](entry)) for film_id, entry in before.items()]
+        steps += made
+        if altered := [step for step in made if step.before != step.after]:
+            await entries.write(db, member_id, {step.film_id: step.after for step in altered})
+            await db.execute(sa.insert(change_steps), [_step_row(change_id, step) for step in altered])
+    return Change(change_id, steps)
+
+
+def rating(stars: float, source: Source) -> Edit:
+    return lambda entry: entry.rated(stars, source)
+
+
+def marking(mark: Mark, on: bool = True) -> Edit:
+    return lambda entry: entry.marked(mark) if on else entry.unmarked(mark)
+
+
+async def undo(db: Connection, member_id: int, change_id: int, film_id: int | None = None) -> list[Step]:
+    """Take back a change, or its part for one film. Whatever the member has changed again since stays as it is."""
+    await members.enrol(db, member_id)
+    own_change = sa.select(changes.c.id).where(changes.c.id == change_id, changes.c.member_id == member_id)
+    chosen: sa.ColumnElement[bool] = change_steps.c.change_id.in_(own_change)
+    if film_id is not None:
+        chosen &= change_steps.c.film_id == (await films.current_ids(db, [film_id], member_id))[film_id]
+    rows = (await db.execute(sa.delete(change_steps).where(chosen).returning(change_steps))).all()
+    undone: list[Step] = []
+    for batch in batches(rows):
+        now = await entries.read(db, member_id, [row.film_id for row in batch])
+        steps = (Step(row.film_id, now[row.film_id], _reverted(now[row.film_id], row.before, row.after)) for row in batch)
+        altered = [step for step in steps if step.before != step.after]
+        await entries.write(db, member_id, {step.film_id: step.after for step in altered})
+        undone += altered
+    if not undone:
+        raise NothingToUndoError
+    return undone
+
+
+async def latest(db: Connection, member_id: int) -> int:
+    """The id of the member's newest change that has not been undone."""
+    has_steps = sa.exists().where(change_steps.c.change_id == changes.c.id)
+    newest = sa.select(sa.func.max(changes.c.id)).where(changes.c.member_id == member_id, has_steps)
+    change_id: int | None = await db.scalar(newest)
+    if change_id is None:
+        raise NothingToUndoError
+    return change_id
+
+
+async def expire(db: Connection) -> None:
+    await db.execute(sa.delete(changes).where(changes.c.made_at < datetime.now(UTC) - UNDO_PERIOD))
+
+
+def _step_row(change_id: int, step: Step) -> dict[str, object]:
+    before, after = (_ENTRY_JSON.dump_json(entry, exclude_none=True).decode() for entry in (step.before, step.after))
+    return {"change_id": change_id, "film_id": step.film_id, "before": before, "after": after}
+
+
+def _reverted(entry: Entry, before_json: str, after_json: str) -> Entry:
+    before, after = _ENTRY_JSON.validate_json(before_json), _ENTRY_JSON.validate_json(after_json)
+    untouched = (facet for facet in _FACETS if all(getattr(entry, name) == getattr(after, name) for name in facet))
+    return replace(entry, **{name: getattr(before, name) for facet in untouched for name in facet})

@@ -1,0 +1,136 @@
+"""Opening the database, and its transactions."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from engine.errors import UsherError
+
+Connection = AsyncConnection
+T = TypeVar("T")
+
+_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
+_SQLITE_PRAGMAS = (
+    "busy_timeout = 30000",
+    "journal_mode = WAL",
+    "synchronous = FULL",  # a confirmed rating survives a power cut
+    "foreign_keys = ON",
+    "secure_delete = ON",
+)
+_BATCH_ROWS = 500
+_POSTGRES_LOCK = 0x5553484552
+
+
+class StoreError(UsherError):
+    """The database cannot be used as it is set up."""
+
+
+class Store:
+    """A migrated database. Queries take a connection from `reading` or `writing`, so several can share a commit."""
+
+    def __init__(self, url: sa.URL) -> None:
+        # Error messages reach the logs, so they must not carry members' ratings.
+        self._engine = create_async_engine(url, hide_parameters=True, pool_pre_ping=not _is_sqlite(url))
+        self._turn: AbstractAsyncContextManager[None] = nullcontext()
+        if _is_sqlite(url):
+            # SQLite has one writer. Queueing here is fair, and quicker than its sleep-and-retry.
+            self._turn = asyncio.Lock()
+            sa.event.listen(self._engine.sync_engine, "connect", _configure_sqlite)
+
+    @classmethod
+    async def open(cls, url: str) -> Self:
+        """Connect, creating or upgrading the tables as needed."""
+        address = _async_url(url)
+        store = cls(address)
+        try:
+            if _is_sqlite(address):
+                _create_private_file(Path(address.database or ""))
+            async with store.writing(alone=True) as db:
+                await db.run_sync(_migrate)
+        except (OSError, sa.exc.DBAPIError, CommandError) as error:
+            await store.close()
+            reason = "a newer Usher wrote it" if isinstance(error, CommandError) else getattr(error, "orig", error)
+            raise StoreError(f"Cannot open the database at {address.render_as_string()}: {reason}.") from error
+        return store
+
+    async def close(self) -> None:
+        await self._engine.dispose()
+
+    def reading(self) -> AbstractAsyncContextManager[Connection]:
+        return self._engine.connect()
+
+    @asynccontextmanager
+    async def writing(self, *, alone: bool = False) -> AsyncIterator[Connection]:
+        """One transaction, committed on leaving. No two with `alone` overlap, even in different processes."""
+        async with self._turn, self._engine.begin() as db:
+            if db.dialect.name == "sqlite":
+                # Lock before reading: a transaction that upgrades later fails at once if another process wrote.
+                await db.exec_driver_sql("BEGIN IMMEDIATE")
+            elif alone:
+                await db.execute(sa.select(sa.func.pg_advisory_xact_lock(_POSTGRES_LOCK)))
+            yield db
+
+
+@asynccontextmanager
+async def opened_store(url: str) -> AsyncIterator[Store]:
+    store = await Store.open(url)
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Slices small enough for any database's parameter limit, and for the event loop to get a turn between them."""
+    return (items[start : start + _BATCH_ROWS] for start in range(0, len(items), _BATCH_ROWS))
+
+
+async def upsert(db: Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
+    """Insert rows; where the primary key exists, overwrite the columns given. Either way the rows end up locked."""
+    for batch in batches(rows):
+        insert = sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+        given = {name: insert.excluded[name] for name in batch[0]}
+        await db.execute(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=given), batch)
+
+
+def _is_sqlite(url: sa.URL) -> bool:
+    return url.get_backend_name() == "sqlite"
+
+
+def _async_url(text: str) -> sa.URL:
+    try:
+        url = sa.make_url(text)
+        return url.set(drivername=_DRIVERS[url.get_backend_name()])
+    except (sa.exc.ArgumentError, KeyError, ValueError):
+        raise StoreError("The database URL must look like sqlite:///usher.db or postgresql://user@host/name.") from None
+
+
+def _create_private_file(path: Path) -> None:
+    """SQLite gives its write-ahead log the permissions of this file."""
+    if path.name in ("", ":memory:"):
+        raise StoreError("The database URL must name a file: ratings kept in memory would be lost.")
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    path.chmod(0o600)
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    cursor = connection.cursor()
+    for pragma in _SQLITE_PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _migrate(connection: sa.Connection) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "data.store:migrations")
+    command.upgrade(config, "head")

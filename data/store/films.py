@@ -1,0 +1,86 @@
+"""Films as the store knows them. A film's id here outlasts every dataset and model."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, fields
+
+import sqlalchemy as sa
+
+from data.store.database import Connection, batches
+from data.store.schema import entries, films
+from engine.errors import UnknownFilmError
+
+OUTSIDE_IDS = ("movielens_id", "imdb_id", "tmdb_id", "wikidata_id")
+_LARGEST_ID = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class FilmRecord:
+    title: str
+    year: int | None = None
+    genres: Sequence[str] = ()
+    movielens_id: int | None = None
+    imdb_id: int | None = None
+    tmdb_id: int | None = None
+    wikidata_id: int | None = None
+    added_by: int | None = None
+    """The member who supplied the title, until a dataset confirms it. Only they may see the film."""
+
+
+_RECORD_COLUMNS = [films.c[field.name] for field in fields(FilmRecord)]
+_LIVE = films.c.merged_into.is_(None)
+IN_USE = sa.exists().where(entries.c.film_id == films.c.id)
+
+
+async def add(db: Connection, records: Sequence[FilmRecord]) -> list[int]:
+    """Store new films; returns their ids in the same order. Whoever is named in `added_by` must be enrolled."""
+    ids: list[int] = []
+    for batch in batches(records):
+        # Ids rise in the order of the rows. Asking SQLAlchemy to sort them would make it insert one row at a time.
+        ids += sorted(await db.scalars(sa.insert(films).returning(films.c.id), [vars(record) for record in batch]))
+    return ids
+
+
+async def update(db: Connection, records: dict[int, FilmRecord]) -> None:
+    statement = sa.update(films).where(films.c.id == sa.bindparam("film_id"))
+    for batch in batches(list(records.items())):
+        await db.execute(statement, [{"film_id": film_id, **vars(record)} for film_id, record in batch])
+
+
+async def read(db: Connection, film_ids: Collection[int]) -> dict[int, FilmRecord]:
+    found: dict[int, FilmRecord] = {}
+    for batch in batches(list(film_ids)):
+        found |= await _select(db, films.c.id.in_(batch))
+    return found
+
+
+async def where(db: Connection, *conditions: sa.ColumnElement[bool]) -> dict[int, FilmRecord]:
+    """Every film that meets the conditions, leaving out those that were merged into another."""
+    return await read(db, list(await db.scalars(sa.select(films.c.id).where(_LIVE, *conditions))))
+
+
+async def added_by(db: Connection, member_id: int) -> dict[int, FilmRecord]:
+    return await where(db, films.c.added_by == member_id)
+
+
+async def confirmed_and_in_use(db: Connection, beyond: Collection[int]) -> dict[int, FilmRecord]:
+    """Films that some dataset has listed and some member has an entry for, other than those in `beyond`."""
+    in_use = await db.scalars(sa.select(films.c.id).where(films.c.added_by.is_(None), IN_USE))
+    return await read(db, set(in_use).difference(beyond))
+
+
+async def current_ids(db: Connection, film_ids: Iterable[int], member_id: int) -> dict[int, int]:
+    """What each id has become after any merges. Refuses ids that do not exist or that are another member's own."""
+    wanted = set(film_ids)
+    visible = films.c.added_by.is_(None) | (films.c.added_by == member_id)
+    query = sa.select(films.c.id, sa.func.coalesce(films.c.merged_into, films.c.id)).where(visible)
+    current: dict[int, int] = {}
+    for batch in batches([film_id for film_id in wanted if 0 < film_id <= _LARGEST_ID]):
+        current.update((old, new) for old, new in await db.execute(query.where(films.c.id.in_(batch))))
+    if len(current) < len(wanted):
+        raise UnknownFilmError("I no longer know that film. Try its title.")
+    return current
+
+
+async def _select(db: Connection, condition: sa.ColumnElement[bool]) -> dict[int, FilmRecord]:
+    rows = await db.execute(sa.select(films.c.id, *_RECORD_COLUMNS).where(condition))
+    return {film_id: FilmRecord(title, year, tuple(genres), *ids) for film_id, title, year, genres, *ids in rows}

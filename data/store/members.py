@@ -1,0 +1,42 @@
+"""Members and their consent: to training, and to sharing in a server."""
+
+import sqlalchemy as sa
+
+from data.store.database import Connection, upsert
+from data.store.schema import members, shares
+
+
+async def enrol(db: Connection, member_id: int) -> None:
+    """Make sure that the member exists, and hold their row so that their changes happen one at a time."""
+    await upsert(db, members, [{"id": member_id}])
+
+
+async def trains(db: Connection, member_id: int) -> bool:
+    """Whether the member's ratings join the shared model."""
+    return await db.scalar(sa.select(members.c.trains).where(members.c.id == member_id)) is not False
+
+
+async def set_trains(db: Connection, member_id: int, allowed: bool) -> None:
+    await upsert(db, members, [{"id": member_id, "trains": allowed, "told_of_training": True}])
+
+
+async def claim_training_notice(db: Connection, member_id: int) -> bool:
+    """True once for each member: the caller must now tell them that their ratings train the model."""
+    untold = sa.update(members).where(members.c.id == member_id, ~members.c.told_of_training)
+    return (await db.execute(untold.values(told_of_training=True))).rowcount == 1
+
+
+async def set_sharing(db: Connection, member_id: int, guild_id: int, sharing: bool) -> None:
+    if sharing:
+        await enrol(db, member_id)
+        await upsert(db, shares, [{"member_id": member_id, "guild_id": guild_id}])
+    else:
+        await db.execute(sa.delete(shares).where(shares.c.member_id == member_id, shares.c.guild_id == guild_id))
+
+
+async def sharers(db: Connection, guild_id: int) -> list[int]:
+    return list(await db.scalars(sa.select(shares.c.member_id).where(shares.c.guild_id == guild_id)))
+
+
+async def shared_guilds(db: Connection, member_id: int) -> list[int]:
+    return list(await db.scalars(sa.select(shares.c.guild_id).where(shares.c.member_id == member_id)))

@@ -1,0 +1,6 @@
+"""Alembic runs this inside the transaction that `Store.open` holds, so an upgrade happens whole or not at all."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"])
+context.run_migrations()

@@ -1,0 +1,45 @@
+"""The state behind a reply's buttons, where it is too large for a button's id: a list's filters and pages, say."""
+
+from datetime import UTC, datetime, timedelta
+from typing import TypeVar
+
+import sqlalchemy as sa
+from pydantic import BaseModel, ValidationError
+
+from data.store import members
+from data.store.database import Connection
+from data.store.schema import panels
+from engine.errors import UsherError
+
+IDLE_PERIOD = timedelta(days=30)
+
+State = TypeVar("State", bound=BaseModel)
+
+
+class ExpiredError(UsherError):
+    def __init__(self) -> None:
+        super().__init__("That reply is too old to use. Run the command again for a fresh one.")
+
+
+async def create(db: Connection, member_id: int, state: BaseModel) -> int:
+    await members.enrol(db, member_id)
+    insert = sa.insert(panels).values(member_id=member_id, state=state.model_dump_json(), used_at=datetime.now(UTC))
+    panel_id: int = (await db.execute(insert.returning(panels.c.id))).scalar_one()
+    return panel_id
+
+
+async def read(db: Connection, member_id: int, panel_id: int, kind: type[State]) -> State:
+    state = await db.scalar(sa.select(panels.c.state).where(panels.c.id == panel_id, panels.c.member_id == member_id))
+    try:
+        return kind.model_validate_json(state or "")
+    except ValidationError:
+        raise ExpiredError from None
+
+
+async def update(db: Connection, member_id: int, panel_id: int, state: BaseModel) -> None:
+    own = sa.update(panels).where(panels.c.id == panel_id, panels.c.member_id == member_id)
+    await db.execute(own.values(state=state.model_dump_json(), used_at=datetime.now(UTC)))
+
+
+async def expire(db: Connection) -> None:
+    await db.execute(sa.delete(panels).where(panels.c.used_at < datetime.now(UTC) - IDLE_PERIOD))

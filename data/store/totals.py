@@ -1,0 +1,52 @@
+"""Members' ratings taken together: anonymous totals, and what the shared model may learn from."""
+
+from datetime import UTC, datetime, timedelta
+
+import pandas as pd
+import sqlalchemy as sa
+
+from data.store.database import Connection
+from data.store.schema import entries, films, members
+
+ANONYMOUS_MINIMUM = 5
+"""A total of fewer ratings than this could give one member's away."""
+TRENDING_PERIOD = timedelta(days=30)
+
+_CONFIRMED = films.c.added_by.is_(None)
+# Discord's developer policy bars training on message content, and a rating read from a sentence may count as that.
+_TRAINABLE = (
+    sa.select(entries.c.member_id, entries.c.film_id, entries.c.stars)
+    .join_from(entries, members)
+    .join_from(entries, films)
+    .where(entries.c.stars.is_not(None), entries.c.source != "conversation", members.c.trains, _CONFIRMED)
+)
+
+
+async def trending(db: Connection) -> dict[int, int]:
+    """How many members have rated each film lately, most first. Imports may carry no dates, so they do not count."""
+    raters = sa.func.count()
+    query = (
+        sa.select(entries.c.film_id, raters)
+        .join_from(entries, films)
+        .where(entries.c.rated_at > datetime.now(UTC) - TRENDING_PERIOD, entries.c.source != "import", _CONFIRMED)
+        .group_by(entries.c.film_id)
+        .having(raters >= ANONYMOUS_MINIMUM)
+        .order_by(raters.desc(), sa.func.avg(entries.c.stars).desc(), entries.c.film_id)
+    )
+    return {film_id: count for film_id, count in await db.execute(query)}
+
+
+async def trainable_ratings(db: Connection) -> pd.DataFrame:
+    """Columns member_id, film_id and stars."""
+    types = {"member_id": "int64", "film_id": "int64", "stars": "float32"}
+    parts = [pd.DataFrame(columns=list(types)).astype(types)]
+    async for rows in (await db.stream(_TRAINABLE)).partitions(100_000):
+        parts.append(pd.DataFrame(rows, columns=list(types)).astype(types))
+    return pd.concat(parts, ignore_index=True)
+
+
+async def changes_to_learn(db: Connection, read_at: datetime, taught: int) -> int:
+    """How far the trainable ratings are from the `taught` that a model read: new ones plus those withdrawn."""
+    counts = _TRAINABLE.with_only_columns(sa.func.count(), sa.func.count().filter(entries.c.changed_at > read_at))
+    total, new = (await db.execute(counts)).one()
+    return int(new + abs(taught - (total - new)))
