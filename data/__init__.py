@@ -1,0 +1,1 @@
+"""What is kept or fetched: the store, datasets and models."""

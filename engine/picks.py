@@ -14,6 +14,8 @@ Strategy = Literal["fair", "average", "least-misery"]
 MIN_STARS = 0.5
 MAX_STARS = 5.0
 LIKED_STARS = 4.0
+ANONYMOUS_MINIMUM = 5
+"""A total of fewer ratings than this could give one member's away."""
 
 
 @dataclass(frozen=True, slots=True)

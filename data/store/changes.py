@@ -40,6 +40,11 @@ class Change:
     steps: list[Step]
     """One for each film asked for, altered or not. A merged film appears under the id that it has now."""
 
+    @property
+    def altered(self) -> bool:
+        """Whether there is anything to undo."""
+        return any(step.before != step.after for step in self.steps)
+
 
 async def apply(db: Connection, member_id: int, edits: Mapping[int, Edit]) -> Change:
     """Edit the member's entries for these films, as one change that can be undone."""
@@ -78,7 +83,9 @@ async def undo(db: Connection, member_id: int, change_id: int, film_id: int | No
     undone: list[Step] = []
     for batch in batches(rows):
         now = await entries.read(db, member_id, [row.film_id for row in batch])
-        steps = (Step(row.film_id, now[row.film_id], _reverted(now[row.film_id], row.before, row.after)) for row in batch)
+        steps = (
+            Step(row.film_id, now[row.film_id], _reverted(now[row.film_id], row.before, row.after)) for row in batch
+        )
         altered = [step for step in steps if step.before != step.after]
         await entries.write(db, member_id, {step.film_id: step.after for step in altered})
         undone += altered

@@ -77,6 +77,11 @@ class Taste:
     saved: frozenset[int]
     dismissed: frozenset[int]
 
+    @property
+    def dealt_with(self) -> frozenset[int]:
+        """Films that the member needs no recommendation of."""
+        return self.seen | self.saved | self.dismissed
+
 
 async def taste(db: Connection, member_id: int) -> Taste:
     marks = (entries.c[name].is_not(None) for name in ("seen_at", "saved_at", "dismissed_at"))

@@ -17,7 +17,7 @@ _LARGEST_ID = 2**31 - 1
 class FilmRecord:
     title: str
     year: int | None = None
-    genres: Sequence[str] = ()
+    genres: tuple[str, ...] = ()
     movielens_id: int | None = None
     imdb_id: int | None = None
     tmdb_id: int | None = None
@@ -26,9 +26,13 @@ class FilmRecord:
     """The member who supplied the title, until a dataset confirms it. Only they may see the film."""
 
 
+def imdb_code(imdb_id: int | None) -> str:
+    """The id as IMDb writes it, tt0113277, or nothing."""
+    return f"tt{imdb_id:07}" if imdb_id else ""
+
+
 _RECORD_COLUMNS = [films.c[field.name] for field in fields(FilmRecord)]
 _LIVE = films.c.merged_into.is_(None)
-IN_USE = sa.exists().where(entries.c.film_id == films.c.id)
 
 
 async def add(db: Connection, records: Sequence[FilmRecord]) -> list[int]:
@@ -64,7 +68,8 @@ async def added_by(db: Connection, member_id: int) -> dict[int, FilmRecord]:
 
 async def confirmed_and_in_use(db: Connection, beyond: Collection[int]) -> dict[int, FilmRecord]:
     """Films that some dataset has listed and some member has an entry for, other than those in `beyond`."""
-    in_use = await db.scalars(sa.select(films.c.id).where(films.c.added_by.is_(None), IN_USE))
+    has_entries = sa.exists().where(entries.c.film_id == films.c.id)
+    in_use = await db.scalars(sa.select(films.c.id).where(films.c.added_by.is_(None), has_entries))
     return await read(db, set(in_use).difference(beyond))
 
 
@@ -79,6 +84,17 @@ async def current_ids(db: Connection, film_ids: Iterable[int], member_id: int) -
     if len(current) < len(wanted):
         raise UnknownFilmError("I no longer know that film. Try its title.")
     return current
+
+
+async def confirmed_version(db: Connection) -> tuple[int, ...]:
+    """A value that changes whenever a confirmed film is added or merged."""
+    counts = sa.select(sa.func.count(), sa.func.count(films.c.merged_into)).where(films.c.added_by.is_(None))
+    return tuple((await db.execute(counts)).one())
+
+
+async def still_as_read(db: Connection, version: tuple[int, ...], film_ids: Collection[int]) -> bool:
+    """Whether a plan made at `version` holds: no confirmed film came or went, and these films still exist."""
+    return await confirmed_version(db) == version and len(await read(db, film_ids)) == len(set(film_ids))
 
 
 async def _select(db: Connection, condition: sa.ColumnElement[bool]) -> dict[int, FilmRecord]:

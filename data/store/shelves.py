@@ -37,4 +37,4 @@ async def page(db: Connection, member_id: int, shelf: Shelf, order: Order, start
 
 async def star_counts(db: Connection, member_id: int) -> dict[float, int]:
     query = sa.select(entries.c.stars, sa.func.count()).where(_on("rated", member_id)).group_by(entries.c.stars)
-    return {stars: count for stars, count in await db.execute(query)}
+    return dict((await db.execute(query)).all())

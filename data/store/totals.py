@@ -7,9 +7,8 @@ import sqlalchemy as sa
 
 from data.store.database import Connection
 from data.store.schema import entries, films, members
+from engine.picks import ANONYMOUS_MINIMUM
 
-ANONYMOUS_MINIMUM = 5
-"""A total of fewer ratings than this could give one member's away."""
 TRENDING_PERIOD = timedelta(days=30)
 
 _CONFIRMED = films.c.added_by.is_(None)
@@ -33,7 +32,7 @@ async def trending(db: Connection) -> dict[int, int]:
         .having(raters >= ANONYMOUS_MINIMUM)
         .order_by(raters.desc(), sa.func.avg(entries.c.stars).desc(), entries.c.film_id)
     )
-    return {film_id: count for film_id, count in await db.execute(query)}
+    return dict((await db.execute(query)).all())
 
 
 async def trainable_ratings(db: Connection) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""Joins the films of a model to the films of the store."""

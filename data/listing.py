@@ -1,0 +1,53 @@
+"""A member's pages of picks, in which a film that they have dealt with gives its slot to a new one."""
+
+from collections.abc import Collection
+
+from pydantic import BaseModel
+
+from data.store.entries import Taste
+from engine.picks import NO_FILTERS, Depth, Filters, Likeness, Method, Pick
+from engine.recommender import Recommender
+
+PAGE_SIZE = 5
+MAX_PAGES = 20
+
+Slot = list[Pick]
+"""Every pick that a place on a page has held. It shows the first one still open, so an undo brings a film back."""
+
+
+class Listing(BaseModel):
+    """Picks for the member or, with `like`, films like that one."""
+
+    like: int | None = None
+    by: Likeness | None = None
+    method: Method = "blend"
+    depth: Depth = "balanced"
+    filters: Filters = NO_FILTERS
+    pages: list[list[Slot]] = []
+
+    def show(self, page: int, model: Recommender, taste: Taste) -> list[Pick]:
+        """The page's picks, after filling its empty slots. The page after the last is a new one."""
+        if page == len(self.pages):
+            self.pages.append([[] for _ in range(PAGE_SIZE)])
+        # Films like another stay listed when seen or saved, and are marked instead.
+        closed = taste.dismissed if self.like else taste.dealt_with
+        slots = self.pages[page]
+        if empty := [slot for slot in slots if not _open_pick(slot, closed)]:
+            offered = {pick.movie_id for other in self.pages for slot in other for pick in slot}
+            beside = [pick.movie_id for slot in slots if (pick := _open_pick(slot, closed))]
+            for slot, fresh in zip(
+                empty, self._fresh(model, taste, len(empty), offered | closed, beside), strict=False
+            ):
+                slot.append(fresh)
+        return [pick for slot in slots if (pick := _open_pick(slot, closed))]
+
+    def _fresh(self, model: Recommender, taste: Taste, n: int, exclude: set[int], beside: list[int]) -> list[Pick]:
+        if self.like:
+            return model.similar(self.like, n, by=self.by, filters=self.filters, exclude=exclude)
+        return model.recommend(
+            taste.ratings, n, method=self.method, filters=self.filters, depth=self.depth, exclude=exclude, beside=beside
+        )
+
+
+def _open_pick(slot: Slot, closed: Collection[int]) -> Pick | None:
+    return next((pick for pick in slot if pick.movie_id not in closed), None)
