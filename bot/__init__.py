@@ -1,0 +1,16 @@
+"""What people touch: the Discord bot, its command line and its demo."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bot.client import UsherBot
+    from bot.settings import Settings
+
+
+def create_bot(settings: "Settings | None" = None) -> "UsherBot":
+    """The bot, set up from the environment unless `settings` are given. It needs no token until it connects."""
+    # Imported here so that the command line starts without loading discord.py and the engine.
+    from bot.client import UsherBot
+    from bot.settings import load_settings
+
+    return UsherBot(settings or load_settings())

@@ -1,0 +1,67 @@
+"""The discord.py bot."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs import COGS
+from bot.services import Services
+from bot.settings import Settings
+from bot.sync import sync_if_changed
+from bot.trainer import load_or_build
+from bot.ui import actions
+from bot.ui.errors import report
+from data.store.database import Store
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
+    embed_links=True,
+    attach_files=True,
+)
+"""What the invite link asks for."""
+
+
+class _Tree(app_commands.CommandTree["UsherBot"]):
+    async def on_error(self, interaction: discord.Interaction["UsherBot"], error: app_commands.AppCommandError) -> None:
+        await report(interaction, error)
+
+
+class UsherBot(commands.Bot):
+    services: Services
+    """Ready once `setup_hook` has run."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            tree_cls=_Tree,
+            intents=discord.Intents.default(),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,  # no cache of what people write
+        )
+        self.settings = settings
+        self._store: Store | None = None
+
+    async def setup_hook(self) -> None:
+        self._store = await Store.open(self.settings.store_url)
+        self.services = Services(self.settings, self._store, await load_or_build(self.settings, self._store))
+        for cog in COGS:
+            await self.add_cog(cog(self))
+        await sync_if_changed(self)
+
+    async def close(self) -> None:
+        await super().close()
+        if self._store:
+            await self._store.close()
+
+    async def on_interaction(self, interaction: discord.Interaction["UsherBot"]) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await actions.dispatch(interaction)
+
+    async def on_message(self, message: discord.Message) -> None:
+        """Usher has no prefix commands, so the default, which looks for one in every message, is switched off."""

@@ -1,0 +1,53 @@
+"""The base of every cog, and its recurring jobs."""
+
+import functools
+import logging
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from discord.ext import commands, tasks
+
+if TYPE_CHECKING:
+    from bot.client import UsherBot
+
+log = logging.getLogger(__name__)
+
+C = TypeVar("C", bound="Cog")
+
+
+class Cog(commands.Cog):
+    """Runs its `every` jobs for as long as it is loaded."""
+
+    def __init__(self, bot: "UsherBot") -> None:
+        self.bot = bot
+
+    async def cog_load(self) -> None:
+        for job in self._jobs():
+            job.start()
+
+    async def cog_unload(self) -> None:
+        for job in self._jobs():
+            job.cancel()
+
+    def _jobs(self) -> list[tasks.Loop[Any]]:
+        return [getattr(self, name) for name, value in vars(type(self)).items() if isinstance(value, tasks.Loop)]
+
+
+def every(
+    seconds: float, *, at_start: bool = False
+) -> Callable[[Callable[[C], Coroutine[Any, Any, None]]], tasks.Loop[Any]]:
+    """Make a cog's method a recurring job. A run that fails is logged, and the next one still happens."""
+
+    def decorate(job: Callable[[C], Coroutine[Any, Any, None]]) -> tasks.Loop[Any]:
+        @functools.wraps(job)
+        async def guarded(cog: C) -> None:
+            if not at_start and getattr(cog, job.__name__).current_loop == 0:
+                return
+            try:
+                await job(cog)
+            except Exception:
+                log.exception("The job %s failed", job.__name__)
+
+        return tasks.loop(seconds=seconds)(guarded)
+
+    return decorate

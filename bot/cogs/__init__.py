@@ -1,0 +1,22 @@
+"""One cog for each feature. A new one needs a line here."""
+
+from bot.cog import Cog
+from bot.cogs.export import Export
+from bot.cogs.film import FilmDetails
+from bot.cogs.help import Help
+from bot.cogs.picks import Picks
+from bot.cogs.popular import Popular
+from bot.cogs.rate import Rate
+from bot.cogs.ratings import Ratings
+from bot.cogs.upkeep import Upkeep
+
+COGS: tuple[type[Cog], ...] = (
+    Rate,
+    Picks,
+    Popular,
+    FilmDetails,
+    Ratings,
+    Export,
+    Help,
+    Upkeep,
+)

@@ -1,0 +1,88 @@
+"""/film: all that is known of one film, and what the member might make of it."""
+
+import asyncio
+
+from discord import app_commands
+
+from bot.cog import Cog
+from bot.cogs.picks import more_like
+from bot.services import Visit
+from bot.ui import options, reasons, text
+from bot.ui.card import Button, Card, button, link
+from bot.ui.film_controls import FilmControls, Status
+from bot.ui.finding import ask_which, find_film
+from bot.ui.rating import entry_of, standing
+from bot.ui.replies import Interaction, reply
+from bot.ui.sharing import share_button
+from data.store import films
+from data.store.films import FilmRecord, imdb_code
+from engine.picks import Film
+
+
+class FilmDetails(Cog):
+    @app_commands.command()
+    @app_commands.describe(title="The film")
+    async def film(self, interaction: Interaction, title: options.Title) -> None:
+        """A film's details, and how much you would enjoy it."""
+        await reply(interaction, film_typed, title)
+
+
+async def film_typed(visit: Visit, typed: str) -> Card:
+    match = await find_film(visit, typed)
+    if match.movie_id is None:
+        return await ask_which(visit, typed, match, lambda film_id: _CONTROLS.go(visit, film_id))
+    return await film_card(visit, match.movie_id, Status())
+
+
+async def film_card(visit: Visit, film_id: int, status: Status) -> Card:
+    """Personal: show it in private."""
+    me, film = visit.member_id, await visit.library.film(film_id, visit.member_id)
+    film_id = film.movie_id
+    entry = await entry_of(visit, film_id)
+    async with visit.store.reading() as db:
+        record = (await films.read(db, [film_id]))[film_id]
+    known = film_id in visit.library.model
+
+    card = Card().text(f"### {text.plain(text.label(film, 200))}", *_details(film))
+    card.text(standing(entry), *(await _forecast(visit, film_id) if known and not entry.stars else ()))
+    card.note(status.text).buttons(*_CONTROLS.buttons(visit, film_id, film_id, entry))
+    card.buttons(
+        status.undo,
+        button("More like this", more_like.id(me, film_id)) if known else None,
+        share_button(visit),
+    )
+    return card.buttons(*_links(record))
+
+
+def _details(film: Film) -> list[str]:
+    facts = text.dotted(text.plain(", ".join(film.genres)), text.runtime(film.minutes), reasons.reception(film))
+    return [
+        facts and f"-# {facts}",
+        f"Directed by {text.plain(text.listed(film.directors[:3]))}" if film.directors else "",
+        f"With {text.plain(text.listed(film.cast[:4]))}" if film.cast else "",
+        f"> {text.plain(film.plot, 600)}" if film.plot else "",
+        f"-# {text.plain(', '.join(film.tags[:8]))}" if film.tags else "",
+    ]
+
+
+async def _forecast(visit: Visit, film_id: int) -> list[str]:
+    ratings = (await visit.taste()).ratings
+    if not ratings:
+        return ["Rate a few films and I can say how much you would enjoy this one."]
+    pick = await asyncio.to_thread(visit.library.model.explain, ratings, film_id)
+    named = await visit.library.films([film_id, *pick.because])
+    return [f"**{text.predicted(pick.stars)} for you**" if pick.stars else "", reasons.reason(pick, named, ratings)]
+
+
+def _links(record: FilmRecord) -> list[Button]:
+    imdb, tmdb = imdb_code(record.imdb_id), record.tmdb_id
+    letterboxd = f"imdb/{imdb}" if imdb else f"tmdb/{tmdb}" if tmdb else ""
+    urls = {
+        "IMDb": imdb and f"https://www.imdb.com/title/{imdb}/",
+        "Letterboxd": letterboxd and f"https://letterboxd.com/{letterboxd}/",
+        "Where to watch": f"https://www.themoviedb.org/movie/{tmdb}/watch" if tmdb else "",
+    }
+    return [link(label, url) for label, url in urls.items() if url]
+
+
+_CONTROLS = FilmControls("film", int, film_card)

@@ -1,0 +1,81 @@
+"""/popular: a top ten and its chart, for the whole channel."""
+
+import asyncio
+
+from discord import app_commands
+from pydantic import BaseModel
+
+from bot.cog import Cog
+from bot.cogs.rate import ask_stars
+from bot.services import Visit
+from bot.ui import options, text
+from bot.ui.actions import ANYONE, Press, action
+from bot.ui.card import Card, button, select
+from bot.ui.options import Genres, Minutes, Words, Year
+from bot.ui.rankings import RANKINGS, ranking_chart
+from bot.ui.replies import Interaction, announce
+from data.store import panels
+from engine.picks import NO_FILTERS, Filters, Ranking
+
+_PAGE_SIZE = 10
+_PAGES = 10
+
+
+class TopList(BaseModel):
+    by: Ranking = "popular"
+    filters: Filters = NO_FILTERS
+
+
+class Popular(Cog):
+    @app_commands.command()
+    @options.describe_filters
+    @app_commands.describe(by="What to rank by")
+    @app_commands.choices(by=options.choices(RANKINGS))
+    async def popular(
+        self,
+        interaction: Interaction,
+        genre: Genres | None = None,
+        by: Ranking = "popular",
+        without: Genres | None = None,
+        from_year: Year | None = None,
+        to_year: Year | None = None,
+        max_minutes: Minutes | None = None,
+        about: Words | None = None,
+    ) -> None:
+        """The top ten films, overall or in a genre."""
+        filters = options.filters_from(genre, without, from_year, to_year, max_minutes, about)
+        await announce(interaction, open_top_list, TopList(by=by, filters=filters))
+
+
+async def open_top_list(visit: Visit, top: TopList) -> Card:
+    async with visit.store.writing() as db:
+        panel_id = await panels.create(db, visit.member_id, top)
+    return await _page(visit, panel_id, top, 0)
+
+
+@action("update")
+async def turn_top_list(press: Press, panel_id: int, page: int) -> Card:
+    async with press.store.reading() as db:
+        top = await panels.read(db, press.member_id, panel_id, TopList)
+    return await _page(press, panel_id, top, max(0, min(page, _PAGES - 1)))
+
+
+async def _page(visit: Visit, panel_id: int, top: TopList, page: int) -> Card:
+    start = page * _PAGE_SIZE
+    # One more than the page, to learn whether there is another.
+    ranked = await visit.library.ranked(top.by, top.filters, start + _PAGE_SIZE + 1)
+    shown = dict(enumerate(ranked[start : start + _PAGE_SIZE], start + 1))
+    narrowed = options.filters_in_words(top.filters, visit.library.model)
+    card = Card().text(f"### {RANKINGS[top.by]}", narrowed and f"-# {narrowed}")
+    if not shown:
+        return card.text("No film fits. Try fewer filters.")
+
+    card.text(*(f"{rank}. {text.name(entry.film)}" for rank, entry in shown.items()))
+    chart = await asyncio.to_thread(ranking_chart, visit.library.model, shown.values(), top.by)
+    card.picture("popular.png", chart, "A bar chart of the films listed above")
+    titles = {entry.film.movie_id: text.label(entry.film) for entry in shown.values()}
+    has_more = len(ranked) > start + _PAGE_SIZE and page + 1 < _PAGES
+    return card.menu(select("Seen one? Rate it", ask_stars.id(ANYONE), titles)).buttons(
+        button("Back", turn_top_list.id(visit.member_id, panel_id, page - 1)) if page else None,
+        button("More", turn_top_list.id(visit.member_id, panel_id, page + 1)) if has_more else None,
+    )

@@ -1,0 +1,102 @@
+"""/ratings: the member's own films, to look through and put right."""
+
+import asyncio
+import math
+from typing import NamedTuple
+
+from discord import app_commands
+
+from bot.cog import Cog
+from bot.services import Visit
+from bot.ui import options, text
+from bot.ui.actions import Press, action
+from bot.ui.card import Card, Style, button, select
+from bot.ui.charts import histogram
+from bot.ui.film_controls import FilmControls, Status
+from bot.ui.replies import Interaction, reply
+from bot.ui.sharing import share_button
+from data.store import entries, shelves
+from data.store.shelves import Order, Shelf
+
+_PAGE_SIZE = 10
+_SHELVES: dict[Shelf, str] = {"rated": "Ratings", "saved": "Watchlist", "seen": "Seen", "dismissed": "Not for me"}
+_ORDERS: dict[Order, str] = {
+    "newest": "Newest first",
+    "highest": "Highest first",
+    "lowest": "Lowest first",
+    "title": "By title",
+    "year": "By year",
+}
+
+
+class Place(NamedTuple):
+    shelf: Shelf
+    order: Order
+    page: int
+
+
+class Ratings(Cog):
+    @app_commands.command()
+    @app_commands.describe(sort="The order", show="Your ratings, or the films that you have marked")
+    @app_commands.choices(sort=options.choices(_ORDERS), show=options.choices(_SHELVES))
+    async def ratings(self, interaction: Interaction, sort: Order = "newest", show: Shelf = "rated") -> None:
+        """See, change and remove your ratings."""
+        await reply(interaction, shelf_page, Place(show, sort, 0), Status())
+
+
+async def shelf_page(visit: Visit, place: Place, status: Status) -> Card:
+    me, (shelf, order, page) = visit.member_id, place
+    async with visit.store.reading() as db:
+        sizes = await shelves.sizes(db, me, tuple(_SHELVES))
+        pages = max(1, math.ceil(sizes[shelf] / _PAGE_SIZE))
+        place = place._replace(page=(page := max(0, min(page, pages - 1))))
+        own = await entries.read(db, me, await shelves.page(db, me, shelf, order, page * _PAGE_SIZE, _PAGE_SIZE))
+        counts = await shelves.star_counts(db, me) if shelf == "rated" else {}
+    films = await visit.library.films(own)
+
+    mean = sum(stars * count for stars, count in counts.items()) / sum(counts.values()) if counts else None
+    summary = text.dotted(
+        text.count(sizes[shelf], "film"),
+        f"average {mean:.1f}" if mean else "",
+        f"page {page + 1} of {pages}" if pages > 1 else "",
+    )
+    card = Card().text(f"### {_SHELVES[shelf]}", f"-# {summary}" if own else "Nothing here yet. Try `/rate`.")
+    card.text(*(f"{text.name(films[film_id])} {text.stars(entry.stars or 0)}" for film_id, entry in own.items()))
+    if counts:
+        chart = await asyncio.to_thread(histogram, counts)
+        card.picture("ratings.png", chart, "How often you gave each number of stars")
+    card.note(status.text)
+    if own:
+        titles = {film_id: text.label(films[film_id]) for film_id in own}
+        card.menu(select("Change or remove one", open_on_shelf.id(me, place), titles))
+    if sizes[shelf] > 1:
+        card.menu(select("Order", sort_shelf.id(me, shelf), _ORDERS, order))
+    if any(size for other, size in sizes.items() if other != shelf):
+        labels = {other: f"{label} ({sizes[other]:,})" for other, label in _SHELVES.items()}
+        card.menu(select("List", switch_shelf.id(me), labels, shelf))
+    return card.buttons(
+        status.undo,
+        button("Back", _CONTROLS.go(visit, place._replace(page=page - 1))) if page else None,
+        button("Next", _CONTROLS.go(visit, place._replace(page=page + 1))) if page + 1 < pages else None,
+        share_button(visit) if own else None,
+    )
+
+
+_CONTROLS = FilmControls("shelf", Place, shelf_page)
+
+
+@action("update")
+async def sort_shelf(press: Press, shelf: Shelf) -> Card:
+    return await shelf_page(press, Place(shelf, press.chosen(Order), 0), Status())
+
+
+@action("update")
+async def switch_shelf(press: Press) -> Card:
+    return await shelf_page(press, Place(press.chosen(Shelf), "newest", 0), Status())
+
+
+@action("update")
+async def open_on_shelf(press: Press, place: Place) -> Card:
+    film_id: int = press.chosen(int)
+    remove = _CONTROLS.remove(press, place, film_id, None if place.shelf == "rated" else place.shelf)
+    return await _CONTROLS.ask_stars(press, place, film_id, button("Remove", remove, Style.danger))

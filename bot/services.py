@@ -1,0 +1,37 @@
+"""What a running bot holds, and who is asking it."""
+
+from dataclasses import dataclass
+
+from bot.settings import Settings
+from data.catalogue.library import Library
+from data.store import entries
+from data.store.database import Store
+from data.store.entries import Taste
+
+
+@dataclass
+class Services:
+    settings: Settings
+    store: Store
+    library: Library
+    """Replaced whenever a new model is ready."""
+
+    def visit(self, member_id: int, guild_id: int | None, *, private: bool) -> "Visit":
+        return Visit(self.settings, self.store, self.library, member_id, guild_id, private or guild_id is None)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One request by one member, whether it came as a command, a button or a message."""
+
+    settings: Settings
+    store: Store
+    library: Library
+    member_id: int
+    guild_id: int | None
+    private: bool
+    """Whether only the member will see the reply. If not, it must show nothing drawn from their ratings."""
+
+    async def taste(self) -> Taste:
+        async with self.store.reading() as db:
+            return await entries.taste(db, self.member_id)

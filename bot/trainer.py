@@ -1,0 +1,47 @@
+"""Running `usher train` in a process of its own, so that the bot keeps answering."""
+
+import asyncio
+import logging
+import os
+import subprocess
+import sys
+from contextlib import suppress
+
+import psutil
+
+from bot.settings import Settings
+from data.catalogue.library import Library
+from data.store.database import Store
+from data.training.models import Models
+from engine.errors import DamagedModelError, UsherError
+
+log = logging.getLogger(__name__)
+
+
+def start_training(settings: Settings, *, in_background: bool) -> subprocess.Popen[bytes]:
+    environment = os.environ | {"USHER_DATA_DIR": str(settings.data_dir), "USHER_DATABASE_URL": settings.store_url}
+    # -P keeps a folder named bot, data or engine in the working folder from being imported.
+    command = [sys.executable, "-P", "-m", "bot", "train", *(["--quiet"] if in_background else [])]
+    process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    if in_background:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(process.pid).nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    return process
+
+
+async def load_or_build(settings: Settings, store: Store) -> Library:
+    """The current model, built first if there is none or it is damaged."""
+    models = Models(settings.data_dir)
+    if edition := models.current():
+        try:
+            return await Library.load(store, edition)
+        except DamagedModelError as error:
+            log.warning("Building the model again: %s", error)
+    process = start_training(settings, in_background=False)
+    try:
+        failed = await asyncio.to_thread(process.wait)
+    finally:
+        process.terminate()
+    if failed or not (edition := models.current()):
+        raise UsherError("The model could not be built. `usher train` shows why.")
+    return await Library.load(store, edition)

@@ -1,0 +1,135 @@
+"""Buttons, menus and forms that keep working after a restart.
+
+A control's id names an action, the member it is meant for and the action's arguments: `undo:1234:[56,78]`.
+"""
+
+import asyncio
+import inspect
+import json
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass
+from types import GenericAlias
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+import discord
+from pydantic import TypeAdapter
+
+from bot.services import Visit
+from bot.ui.card import Card
+from bot.ui.errors import report
+from bot.ui.replies import Interaction, Placement, deliver, visit_of
+from data.store.panels import ExpiredError
+from engine.errors import UsherError
+
+ANYONE = 0
+"""In place of a member's id: the control is for whoever presses it."""
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Press(Visit):
+    """A visit that came through a control."""
+
+    interaction: Interaction
+    values: list[str]
+    """What was chosen in a menu, or typed into a form's fields."""
+
+    def chosen(self, kind: type[T] | Any) -> T:
+        """A menu's value, checked against the type that its options have."""
+        try:
+            return TypeAdapter[T](kind).validate_python(self.values[0])
+        except (IndexError, ValueError):
+            raise ExpiredError from None
+
+
+class Action(Generic[P]):
+    """A handler that a control can name. With no placement it returns a form to open, not a card."""
+
+    def __init__(self, handler: Callable[Concatenate[Press, P], Awaitable[Any]], placement: Placement | None) -> None:
+        self.handler, self.placement, self.name = handler, placement, handler.__name__
+        self._signature = inspect.signature(handler, eval_str=True)
+        types = tuple(parameter.annotation for parameter in self._signature.parameters.values())[1:]
+        as_tuple: Any = GenericAlias(tuple, types)
+        self._arguments = TypeAdapter[tuple[Any, ...]](as_tuple)
+        if _ACTIONS.setdefault(self.name, self) is not self:
+            raise ValueError(f"Two actions are named {self.name}")
+
+    def id(self, member_id: int, /, *args: P.args, **kwargs: P.kwargs) -> str:
+        """The id for a control that calls the handler with these arguments when this member uses it."""
+        bound = self._signature.bind(None, *args, **kwargs)
+        bound.apply_defaults()
+        return f"{self.name}:{member_id}:{json.dumps(bound.args[1:], separators=(',', ':'))}"
+
+    def parse(self, arguments: str) -> tuple[Any, ...]:
+        return self._arguments.validate_json(arguments)
+
+
+_ACTIONS: dict[str, Action[...]] = {}
+_MESSAGE_LOCKS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+
+def action(placement: Placement) -> Callable[[Callable[Concatenate[Press, P], Awaitable[Card]]], Action[P]]:
+    """Register a handler under its own name. Controls already in Discord hold that name, so keep it stable."""
+    return lambda handler: Action(handler, placement)
+
+
+def opens_form(handler: Callable[Concatenate[Press, P], Awaitable[discord.ui.Modal]]) -> Action[P]:
+    return Action(handler, None)
+
+
+def form(title: str, action_id: str, *fields: tuple[str, discord.ui.TextInput[Any]]) -> discord.ui.Modal:
+    """A pop-up of labelled fields. Its action finds what was typed in `Press.values`."""
+    modal = discord.ui.Modal(title=title, custom_id=action_id)
+    for label, field in fields:
+        modal.add_item(discord.ui.Label(text=label, component=field))
+    modal.stop()
+    return modal
+
+
+async def dispatch(interaction: Interaction) -> None:
+    """Run the action behind a used control, and answer whatever happens."""
+    data: dict[str, Any] = dict(interaction.data or {})
+    try:
+        chosen, arguments = _decode(data["custom_id"], interaction.user.id)
+        visit = visit_of(interaction, chosen.placement or "private")
+        press = Press(**vars(visit), interaction=interaction, values=list(_values(data)))
+        if chosen.placement is None:
+            await interaction.response.send_modal(await chosen.handler(press, *arguments))
+        else:
+            await _deliver_in_turn(interaction, lambda: chosen.handler(press, *arguments), chosen.placement)
+    except Exception as error:
+        await report(interaction, error)
+
+
+def _decode(custom_id: str, member_id: int) -> tuple[Action[...], tuple[Any, ...]]:
+    try:
+        name, owner, arguments = custom_id.split(":", 2)
+        chosen = _ACTIONS[name]
+        if int(owner) not in (ANYONE, member_id):
+            raise UsherError("Those buttons are someone else's. Run the command yourself to get your own.")
+        return chosen, chosen.parse(arguments)
+    except (KeyError, ValueError):
+        raise ExpiredError from None
+
+
+async def _deliver_in_turn(interaction: Interaction, make: Callable[[], Awaitable[Card]], placement: Placement) -> None:
+    """Presses that redraw one message take turns, so that an older drawing never replaces a newer one."""
+    if placement != "update" or interaction.message is None:
+        await deliver(interaction, make(), placement)
+        return
+    lock = _MESSAGE_LOCKS.setdefault(interaction.message.id, asyncio.Lock())
+    if lock.locked():
+        await interaction.response.defer()
+    async with lock:
+        await deliver(interaction, make(), placement)
+
+
+def _values(data: dict[str, Any]) -> Iterator[str]:
+    yield from data.get("values", ())
+    if "value" in data:
+        yield data["value"]
+    for child in (*data.get("components", ()), *([data["component"]] if "component" in data else ())):
+        yield from _values(child)

@@ -1,0 +1,101 @@
+"""A reply under construction: text, pictures, files and controls in one frame."""
+
+import io
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import discord
+from discord import ui
+
+from bot.ui.text import shorten
+
+ACCENT = discord.Colour(0xE8A33D)
+FIRST_NOTE_ID = 1000
+"""Notes are numbered from here, which is how Share tells them from a card's text."""
+
+Button = ui.Button[ui.LayoutView]
+Select = ui.Select[ui.LayoutView]
+Accessory = Button | ui.Thumbnail[ui.LayoutView]
+Style = discord.ButtonStyle
+
+_BUTTONS_IN_A_ROW = 5
+
+
+def button(label: str, action_id: str, style: Style = Style.secondary, *, disabled: bool = False) -> Button:
+    return Button(label=shorten(label, 80), custom_id=action_id, style=style, disabled=disabled)
+
+
+def link(label: str, url: str) -> Button:
+    return Button(label=label, url=url)
+
+
+def select(placeholder: str, action_id: str, options: Mapping[Any, str], chosen: object = None) -> Select:
+    """A menu of `options`, which map the value that the action receives to its label."""
+    choices = [
+        discord.SelectOption(label=shorten(label, 100), value=str(value), default=value == chosen)
+        for value, label in options.items()
+    ]
+    return Select(placeholder=placeholder, custom_id=action_id, options=choices)
+
+
+class Card:
+    """Every reply is a card, so any reply can turn into any other. Discord allows 40 parts and 4,000 characters."""
+
+    def __init__(self, *paragraphs: str) -> None:
+        self._parts: list[ui.Item[ui.LayoutView]] = []
+        self._files: dict[str, bytes] = {}
+        for paragraph in paragraphs:
+            self.text(paragraph)
+
+    def text(self, *lines: str, beside: Accessory | None = None) -> Self:
+        """A paragraph of those `lines` that are not empty. Pass other people's words through `text.plain`."""
+        return self._paragraph(lines, beside, None)
+
+    def note(self, *lines: str, beside: Accessory | None = None) -> Self:
+        """A paragraph for the member alone, which Share leaves out."""
+        return self._paragraph(lines, beside, FIRST_NOTE_ID + len(self._parts))
+
+    def buttons(self, *buttons: Button | None) -> Self:
+        present = [button for button in buttons if button]
+        for start in range(0, len(present), _BUTTONS_IN_A_ROW):
+            self._parts.append(ui.ActionRow(*present[start : start + _BUTTONS_IN_A_ROW]))
+        return self
+
+    def menu(self, menu: Select | ui.UserSelect[ui.LayoutView] | ui.ChannelSelect[ui.LayoutView]) -> Self:
+        self._parts.append(ui.ActionRow(menu))
+        return self
+
+    def picture(self, filename: str, png: bytes, description: str) -> Self:
+        self._files[filename] = png
+        self._parts.append(
+            ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{filename}", description=description))
+        )
+        return self
+
+    def file(self, filename: str, content: bytes) -> Self:
+        self._files[filename] = content
+        self._parts.append(ui.File(f"attachment://{filename}"))
+        return self
+
+    def sending(self) -> dict[str, Any]:
+        """Keyword arguments for any of discord.py's `send` methods."""
+        return {"view": self._view(), "files": list(self._attachments())}
+
+    def editing(self) -> dict[str, Any]:
+        """Keyword arguments for any of discord.py's `edit` methods."""
+        return {"view": self._view(), "attachments": list(self._attachments())}
+
+    def _paragraph(self, lines: Iterable[str], beside: Accessory | None, part_id: int | None) -> Self:
+        if content := "\n".join(line for line in lines if line):
+            paragraph: ui.TextDisplay[ui.LayoutView] = ui.TextDisplay(content, id=part_id)
+            self._parts.append(ui.Section(paragraph, accessory=beside) if beside else paragraph)
+        return self
+
+    def _view(self) -> ui.LayoutView:
+        view = ui.LayoutView(timeout=None).add_item(ui.Container(*self._parts, accent_colour=ACCENT))
+        # Presses arrive through `actions`. A stopped view is one that discord.py neither keeps nor times out.
+        view.stop()
+        return view
+
+    def _attachments(self) -> Iterable[discord.File]:
+        return (discord.File(io.BytesIO(content), filename) for filename, content in self._files.items())

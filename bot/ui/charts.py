@@ -1,0 +1,79 @@
+"""Charts as PNG bytes, sized to read on a phone. Drawing takes tens of milliseconds: call these from a thread."""
+
+import io
+import threading
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_BACKGROUND, _INK, _FAINT, _AMBER = "#232428", "#f2f3f5", "#b5bac1", "#e8a33d"
+_LINE_COLOURS = (_AMBER, "#6fb1ff", "#8bd3a0", "#d99be8", _FAINT)
+# matplotlib shares fonts and caches between figures.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class Bar(NamedTuple):
+    label: str
+    value: float
+    caption: str
+
+
+@lru_cache(maxsize=64)
+def bar_chart(bars: tuple[Bar, ...]) -> bytes:
+    """Horizontal bars, each under its label so that long titles fit."""
+    with _canvas(height=0.2 + 0.52 * len(bars), margins=(0.03, 0.01, 0.94, 0.98)) as (axes, png):
+        longest = max(bar.value for bar in bars) or 1
+        axes.barh(range(len(bars)), [bar.value / longest for bar in bars], height=0.3, color=_AMBER)
+        for row, bar in enumerate(bars):
+            axes.text(0, row - 0.28, bar.label, color=_INK, size=13, parse_math=False)
+            axes.text(1, row - 0.28, bar.caption, color=_FAINT, size=12, ha="right", parse_math=False)
+        axes.set(xlim=(0, 1), ylim=(len(bars) - 0.6, -0.8))
+    return png.getvalue()
+
+
+def histogram(counts: Mapping[float, int]) -> bytes:
+    """How often each number of stars was given."""
+    steps = [half / 2 for half in range(1, 11)]
+    with _canvas(height=2.2, margins=(0.02, 0.02, 0.96, 0.96)) as (axes, png):
+        tallest = max(counts.values())
+        axes.bar(steps, [counts.get(stars, 0) / tallest for stars in steps], width=0.42, color=_AMBER)
+        for stars in steps:
+            axes.text(stars, -0.17, f"{stars:g}★", color=_FAINT, size=12, ha="center")
+            if count := counts.get(stars):
+                axes.text(stars, count / tallest + 0.04, f"{count:,}", color=_INK, size=12, ha="center")
+        axes.set(xlim=(0.2, 5.3), ylim=(-0.24, 1.2))
+    return png.getvalue()
+
+
+def line_chart(lines: Mapping[str, Sequence[float]], steps: Sequence[str], across: str, up: str) -> bytes:
+    with _canvas(height=4.2, margins=(0.12, 0.13, 0.85, 0.83)) as (axes, png):
+        axes.set_axis_on()
+        axes.set_prop_cycle(color=_LINE_COLOURS)
+        for name, values in lines.items():
+            axes.plot(steps, values, marker="o", label=name)
+        axes.set_xlabel(across, color=_INK)
+        axes.set_ylabel(up, color=_INK)
+        axes.tick_params(colors=_FAINT)
+        axes.grid(color=_FAINT, alpha=0.15)
+        axes.legend(frameon=False, labelcolor=_INK)
+    return png.getvalue()
+
+
+@contextmanager
+def _canvas(height: float, margins: tuple[float, float, float, float]) -> Iterator[tuple["Axes", io.BytesIO]]:
+    from matplotlib.figure import Figure
+
+    with _ONE_AT_A_TIME, warnings.catch_warnings():
+        # A title in a script that the font lacks shows as boxes here, and properly in the message's text.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(6.4, height), dpi=110, facecolor=_BACKGROUND)
+        axes = figure.add_axes(margins, facecolor=_BACKGROUND)
+        axes.set_axis_off()
+        png = io.BytesIO()
+        yield axes, png
+        figure.savefig(png, format="png", pil_kwargs={"compress_level": 1})

@@ -1,0 +1,38 @@
+"""Rankings by name, and a ranked list as a chart."""
+
+from collections.abc import Iterable
+
+from bot.ui import text
+from bot.ui.charts import Bar, bar_chart
+from data.rankings import Ranked
+from engine.picks import ANONYMOUS_MINIMUM, Ranking
+from engine.recommender import Recommender
+
+RANKINGS: dict[Ranking, str] = {
+    "popular": "Popular",
+    "top-rated": "Top rated",
+    "most-rated": "Most rated",
+    "trending": "Trending",
+    "box-office": "Box office",
+}
+_MOST_BARS = 50
+
+
+def ranking_chart(model: Recommender, ranked: Iterable[Ranked], by: Ranking) -> bytes:
+    return bar_chart(tuple(_bar(entry, by, True) for entry in ranked)[:_MOST_BARS])
+
+
+def _bar(entry: Ranked, by: Ranking, has_popularity: bool) -> Bar:
+    """Captioned in the ranking's own unit."""
+    label, figure = text.label(entry.film, 38), entry.figure
+    if entry.by_members:
+        return Bar(label, figure, f"{figure:.0f} members this month")
+    if by == "box-office":
+        return Bar(label, figure, f"${figure / 1e6:,.0f}M")
+    if by == "popular" and has_popularity:
+        return Bar(label, figure, f"{figure:,.0f}")
+    if entry.film.votes < ANONYMOUS_MINIMUM:
+        return Bar(label, 0, "few ratings")
+    if by == "top-rated":
+        return Bar(label, figure, f"★ {figure:.2f}")
+    return Bar(label, figure, f"{figure:,.0f} liked it" if by == "popular" else text.count(round(figure), "rating"))

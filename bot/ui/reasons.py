@@ -1,0 +1,42 @@
+"""A film's facts and a pick's reason, in words."""
+
+from collections.abc import Mapping
+
+from bot.ui import text
+from engine.picks import ANONYMOUS_MINIMUM, Film, Pick
+
+_NAMED_FILMS = 2
+_VERBS = ((4.5, "loved"), (3.5, "liked"), (3.0, "didn't mind"))
+
+
+def facts(film: Film) -> str:
+    return text.dotted(text.plain(", ".join(film.genres[:3]), 60), text.runtime(film.minutes))
+
+
+def reception(film: Film) -> str:
+    """How others rated it, where enough did for the figure to give nobody away."""
+    if film.mean_stars is None or film.votes < ANONYMOUS_MINIMUM:
+        return ""
+    return f"{film.mean_stars:.1f} from {text.count(film.votes, 'rating')}"
+
+
+def reason(pick: Pick, films: Mapping[int, Film], ratings: Mapping[int, float]) -> str:
+    """Why this is for the member. `films` must hold the pick and the films behind it."""
+    # The member may have changed a rating since the pick was made.
+    behind = [film_id for film_id in pick.because if ratings.get(film_id, 0) >= _VERBS[-1][0]][:_NAMED_FILMS]
+    if behind:
+        weakest = min(ratings[film_id] for film_id in behind)
+        verb = next(verb for least, verb in _VERBS if weakest >= least)
+        return f"Because you {verb} {text.listed([text.plain(films[film_id].title, 60) for film_id in behind])}"
+    if pick.shares:
+        return f"Fits your taste for {_shared(pick)}"
+    viewers = reception(films[pick.movie_id])
+    return f"Others gave it {viewers}" if viewers else "Judged by its genres and year"
+
+
+def likeness(pick: Pick) -> str:
+    return f"In common: {_shared(pick)}" if pick.shares else ""
+
+
+def _shared(pick: Pick) -> str:
+    return text.plain(", ".join(pick.shares[:4]), 100)

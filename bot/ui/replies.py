@@ -1,0 +1,65 @@
+"""Getting a card to Discord inside its three-second deadline."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeAlias
+
+import discord
+
+from bot.services import Visit
+from bot.ui.card import Card
+from bot.ui.errors import report
+
+if TYPE_CHECKING:
+    from bot.client import UsherBot
+
+Interaction: TypeAlias = "discord.Interaction[UsherBot]"
+Placement = Literal["private", "public", "update"]
+"""A new message that only the member sees, a new message for the channel, or the pressed message redrawn."""
+
+P = ParamSpec("P")
+Screen: TypeAlias = Callable[Concatenate[Visit, P], Awaitable[Card]]
+
+_SECONDS_BEFORE_DEFERRING = 1.5
+
+
+def visit_of(interaction: Interaction, placement: Placement) -> Visit:
+    redraws_private = placement == "update" and interaction.message is not None and interaction.message.flags.ephemeral
+    private = placement == "private" or redraws_private
+    return interaction.client.services.visit(interaction.user.id, interaction.guild_id, private=private)
+
+
+async def reply(interaction: Interaction, screen: Screen[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
+    """Answer with a screen that only the member sees."""
+    await deliver(interaction, screen(visit_of(interaction, "private"), *args, **kwargs), "private")
+
+
+async def announce(interaction: Interaction, screen: Screen[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
+    """Answer with a screen that the whole channel sees."""
+    await deliver(interaction, screen(visit_of(interaction, "public"), *args, **kwargs), "public")
+
+
+async def deliver(interaction: Interaction, making: Awaitable[Card], placement: Placement) -> None:
+    """Send the card in one call if it is ready soon, as it usually is; otherwise defer first. A failure is answered too."""
+    try:
+        await _send(interaction, making, placement)
+    except Exception as error:
+        await report(interaction, error)
+
+
+async def _send(interaction: Interaction, making: Awaitable[Card], placement: Placement) -> None:
+    task = asyncio.ensure_future(making)
+    # In a DM nobody else is reading, and an ordinary message stays in the history.
+    ephemeral = placement == "private" and not (interaction.context.dm_channel and interaction.guild_id is None)
+    done, _ = await asyncio.wait([task], timeout=_SECONDS_BEFORE_DEFERRING)
+    try:
+        if not done and not interaction.response.is_done():
+            await interaction.response.defer(ephemeral=ephemeral, thinking=placement != "update")
+    finally:
+        card = await task
+    if interaction.response.is_done():
+        await interaction.edit_original_response(**card.editing())
+    elif placement == "update":
+        await interaction.response.edit_message(**card.editing())
+    else:
+        await interaction.response.send_message(**card.sending(), ephemeral=ephemeral)

@@ -1,0 +1,24 @@
+"""The Share button, which posts a private reply's text to the channel."""
+
+import discord
+from discord import ui
+
+from bot.services import Visit
+from bot.ui.actions import Press, action
+from bot.ui.card import FIRST_NOTE_ID, Button, Card, button
+from data.store.panels import ExpiredError
+
+
+def share_button(visit: Visit) -> Button | None:
+    """Offered only where there is someone to share with."""
+    return button("Share", share.id(visit.member_id)) if visit.guild_id and visit.private else None
+
+
+@action("public")
+async def share(press: Press) -> Card:
+    message: discord.Message | None = press.interaction.message
+    if message is None:
+        raise ExpiredError
+    parts = (part for part in ui.LayoutView.from_message(message).walk_children() if isinstance(part, ui.TextDisplay))
+    shown = (part.content for part in parts if (part.id or 0) < FIRST_NOTE_ID)
+    return Card(f"-# Shared by <@{press.member_id}>").text(*shown)

@@ -1,0 +1,40 @@
+from contextlib import asynccontextmanager
+
+import pytest
+import simcord
+
+from bot import create_bot
+from tests.bot.club import Club
+from tests.bot.limits import check_request
+
+
+@asynccontextmanager
+async def running_club():
+    """The real bot, set up from the environment. Everything that it sent is held to Discord's limits at the end."""
+    # Not `simcord.run`: it must be entered and left in one context, and a fixture's two halves run in two.
+    env = simcord.Env(create_bot(), settle_timeout=60)
+    await env.start()
+    try:
+        yield Club(env)
+    finally:
+        await env.bot.close()
+        await env.shutdown()
+    env.raise_errors()
+    for request in env.http_requests:
+        check_request(request.json)
+
+
+@pytest.fixture
+async def club(data_dir):
+    async with running_club() as running:
+        yield running
+
+
+@pytest.fixture
+def ann(club):
+    return club.join("ann")
+
+
+@pytest.fixture
+def bob(club):
+    return club.join("bob")

@@ -1,0 +1,79 @@
+"""Fixtures for every package: the starter model, a store, and a guard against logged errors."""
+
+import hashlib
+import logging
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from data.store.database import opened_store
+from data.training import job
+from data.training.models import Models
+from engine.recommender import Recommender
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch, tmp_path):
+    """No test sees the developer's settings or data, or reaches an outside host."""
+    for name in [name for name in os.environ if name.startswith(("USHER_", "DISCORD_")) and name != "USHER_DATASETS"]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("USHER_DATA_DIR", str(tmp_path / "usher"))
+    monkeypatch.setenv("USHER_OFFLINE", "1")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def logged_errors():
+    """Fails any test that logs an error. A test that expects one checks this list, then clears it."""
+    records = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = records.append
+    logging.getLogger().addHandler(handler)
+    yield records
+    logging.getLogger().removeHandler(handler)
+    assert not records, "\n".join(logging.Formatter().format(record) for record in records)
+
+
+@pytest.fixture(scope="session")
+def starter_home(request, tmp_path_factory):
+    """A data folder as the first start leaves it. Kept between runs until the code that builds it changes."""
+    sources = sorted(path for package in ("engine", "data") for path in (ROOT / package).rglob("*.py"))
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in [*sources, ROOT / "uv.lock"])).hexdigest()
+    cache = getattr(request.config, "cache", None)
+    folder = cache.mkdir("starter") if cache else tmp_path_factory.mktemp("starter")
+    home = folder / digest[:16]
+    with FileLock(folder / "lock"):
+        if Models(home).current() is None:
+            for outdated in folder.glob("*/"):
+                shutil.rmtree(outdated)
+            job.train(home, f"sqlite:///{home / 'usher.db'}", None, lambda stage, done: None)
+    return home
+
+
+@pytest.fixture(scope="session")
+def starter_model(starter_home):
+    """The starter pack's model, in MovieLens ids."""
+    return Recommender.load(Models(starter_home).current().folder)
+
+
+@pytest.fixture
+def data_dir(starter_home, tmp_path):
+    """This test's USHER_DATA_DIR, with the starter model built and nobody's ratings."""
+    return Path(shutil.copytree(starter_home, tmp_path / "usher"))
+
+
+@pytest.fixture
+def store_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'store.db'}"
+
+
+@pytest.fixture
+async def store(store_url):
+    """An empty, migrated store."""
+    async with opened_store(store_url) as opened:
+        yield opened
