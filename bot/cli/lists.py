@@ -1,0 +1,121 @@
+"""`usher popular`, `usher like` and `usher recommend`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.models import PATH_HELP
+from bot.cli.output import print_films
+from engine.picks import Depth, Filters, Likeness, Method, Ranking, Similarity, Weights
+
+_FILTERS = "Filters"
+_NEIGHBOURS = "With --method neighbours"
+
+Count = Annotated[int, typer.Option("-n", min=1, help="How many films.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print a list of {title, year, score}.")]
+Data = Annotated[Path | None, typer.Option(help=f"Answer from this dataset, not from the bot's model. {PATH_HELP}")]
+Genre = Annotated[list[str] | None, typer.Option(help="Only this genre. May be repeated.", rich_help_panel=_FILTERS)]
+Without = Annotated[list[str] | None, typer.Option(help="Not this genre. May be repeated.", rich_help_panel=_FILTERS)]
+FromYear = Annotated[int | None, typer.Option(help="Released in this year or later.", rich_help_panel=_FILTERS)]
+ToYear = Annotated[int | None, typer.Option(help="Released in this year or earlier.", rich_help_panel=_FILTERS)]
+MaxMinutes = Annotated[int | None, typer.Option(min=1, help="The longest runtime.", rich_help_panel=_FILTERS)]
+About = Annotated[str, typer.Option(help="Words to find in plots and tags.", rich_help_panel=_FILTERS)]
+
+
+def popular(
+    by: Annotated[Ranking, typer.Option(help="What to rank by.")] = "popular",
+    chart: Annotated[Path | None, typer.Option(help="Also draw the list as a bar chart in this PNG.")] = None,
+    n: Count = 10,
+    as_json: AsJson = False,
+    data: Data = None,
+    genre: Genre = None,
+    without: Without = None,
+    from_year: FromYear = None,
+    to_year: ToYear = None,
+    max_minutes: MaxMinutes = None,
+    about: About = "",
+) -> None:
+    """List the top films, overall or in a genre."""
+    from bot.cli.answers import top_films
+    from bot.ui.rankings import RANKINGS, ranking_chart
+
+    filters = Filters(tuple(genre or ()), tuple(without or ()), from_year, to_year, max_minutes, about)
+    model, ranked = top_films(data, by, filters, n)
+    if chart and ranked:
+        chart.write_bytes(ranking_chart(model, ranked, by))
+    rows = [(entry.film, entry.figure, "members this month" if entry.by_members else "") for entry in ranked]
+    print_films(RANKINGS[by], rows, as_json)
+
+
+def like(
+    title: Annotated[str, typer.Argument(help="The film to start from; add the year to be sure.")],
+    by: Annotated[Likeness | None, typer.Option(help="What to go by. By default, both.")] = None,
+    weights: Annotated[Weights, typer.Option(help="How --by plot weighs words.")] = "tfidf",
+    n: Count = 10,
+    as_json: AsJson = False,
+    data: Data = None,
+    genre: Genre = None,
+    without: Without = None,
+    from_year: FromYear = None,
+    to_year: ToYear = None,
+    max_minutes: MaxMinutes = None,
+    about: About = "",
+) -> None:
+    """List films like one that you name."""
+    from bot.cli.answers import film_named, model_for
+    from bot.ui.text import label
+
+    filters = Filters(tuple(genre or ()), tuple(without or ()), from_year, to_year, max_minutes, about)
+    model = model_for(data)
+    film = film_named(model, title)
+    picks = model.similar(film.movie_id, n, by=by, weights=weights, filters=filters)
+    rows = [(model.film(pick.movie_id), pick.score, ", ".join(pick.shares)) for pick in picks]
+    print_films(f"Like {label(film)}", rows, as_json)
+
+
+def recommend(
+    user: Annotated[str, typer.Option(help="A member's Discord id, or a user of the dataset.")],
+    method: Annotated[Method, typer.Option(help="How to choose.")] = "blend",
+    depth: Annotated[Depth, typer.Option(help="How far from the best-known films to look.")] = "balanced",
+    similarity: Annotated[Similarity, typer.Option(help="How users compare.", rich_help_panel=_NEIGHBOURS)] = "pearson",
+    complete_only: Annotated[
+        bool, typer.Option("--complete-only", help="Compare on films that all rated.", rich_help_panel=_NEIGHBOURS)
+    ] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every prediction, however low.", rich_help_panel=_NEIGHBOURS)
+    ] = False,
+    n: Annotated[
+        int | None, typer.Option("-n", min=1, help="How many films. By default 10, or all with --all.")
+    ] = None,
+    as_json: AsJson = False,
+    data: Data = None,
+    genre: Genre = None,
+    without: Without = None,
+    from_year: FromYear = None,
+    to_year: ToYear = None,
+    max_minutes: MaxMinutes = None,
+    about: About = "",
+) -> None:
+    """List the picks for one person."""
+    if method != "neighbours" and (similarity != "pearson" or complete_only or everything):
+        raise typer.BadParameter("--similarity, --complete-only and --all need --method neighbours")
+    from bot.cli.answers import person_named, why
+
+    filters = Filters(tuple(genre or ()), tuple(without or ()), from_year, to_year, max_minutes, about)
+    person = person_named(data, user, blend=method == "blend")
+    model = person.model
+    picks = model.recommend(
+        person.ratings,
+        n or (len(model.films) if everything else 10),
+        method=method,
+        filters=filters,
+        depth=depth,
+        exclude=person.closed,
+        similarity=similarity,
+        complete_only=complete_only,
+        everything=everything,
+        user=person.dataset_id,
+    )
+    rows = [(model.film(pick.movie_id), pick.score, why(model, pick) if method == "blend" else "") for pick in picks]
+    print_films(f"For {user}", rows, as_json)

@@ -1,0 +1,1 @@
+"""The real bot in a simulated server, shown in a browser page."""

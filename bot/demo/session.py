@@ -1,0 +1,66 @@
+"""Sets the demo's server up and serves its page."""
+
+import tempfile
+import threading
+import tomllib
+import webbrowser
+from importlib.resources import files
+from pathlib import Path
+
+import simcord
+
+from bot.client import UsherBot
+from bot.services import Services
+from bot.settings import Settings
+from data.store import changes, members
+
+WHAT_TO_TRY = """
+Type in the message box, and press the buttons on the replies:
+
+  /rate         a few films that you love or hate
+  /recommend    picks for you, each with its reason
+  /like         films like Alien, or any other
+  /popular      a top ten; try the genre sci-fi
+  /ratings      what you have rated
+
+"Viewing as" switches to a sample member who has ratings already. Ctrl+C ends the demo.
+"""
+
+
+async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None:
+    with tempfile.TemporaryDirectory(prefix="usher-demo-", ignore_cleanup_errors=True) as scratch:
+        # The demo's model is kept, apart from the real one, so that only the first demo waits for it.
+        settings = Settings(data_dir=data_dir / "demo", database_url=f"sqlite:///{scratch}/demo.db", offline=True)
+        bot = UsherBot(settings)
+        async with simcord.run(bot, check_errors=False, settle_timeout=60) as env:
+            try:
+                await _serve(env, bot, port, open_browser)
+            finally:
+                await bot.close()
+
+
+async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser: bool) -> None:
+    guild = env.create_guild("Film club")
+    channel = guild.create_text_channel("films")
+    viewers = [guild.add_member(env.create_user("you"))]
+    for name, ratings in tomllib.loads(files(__package__).joinpath("members.toml").read_text("utf-8")).items():
+        viewers.append(guild.add_member(env.create_user(name)))
+        await _seed(bot.services, viewers[-1].id, guild.id, ratings)
+    await viewers[0].slash(channel, "help")
+
+    async with env.preview(channel, viewers=viewers, layout="channel", port=port) as page:
+        print(f"Usher's demo is at {page.url}\n{WHAT_TO_TRY}", flush=True)
+        if open_browser:
+            # A text-mode browser would block here, so it gets a thread that nothing waits for.
+            threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
+        await page.wait_closed()
+
+
+async def _seed(services: Services, member_id: int, guild_id: int, ratings: dict[str, float]) -> None:
+    found = {services.library.titles.match(title).movie_id: stars for title, stars in ratings.items()}
+    edits = {film_id: changes.rating(stars, "command") for film_id, stars in found.items() if film_id}
+    async with services.store.writing() as db:
+        await changes.apply(db, member_id, edits)
+        await members.set_sharing(db, member_id, guild_id, True)
+        # Invented tastes must not end up in the model that later demos reuse.
+        await members.set_trains(db, member_id, False)
