@@ -18,8 +18,8 @@ from engine.picks import MAX_STARS, MIN_STARS, Film
 from engine.texts import Texts, pack, unpack
 from engine.titles.spelling import display_title
 
-_MOST_TAGS = 40
-_MOST_CAST = 10
+MOST_TAGS = 40
+MOST_CAST = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class Catalogue:
             votes = np.maximum(votes, counts)
         texts = {name: Texts.of(films[name].tolist()) for name in ("title", "original_title", "plot")}
         texts |= {name: Texts.of(map(pack, films[name])) for name in ("other_titles", "directors")}
-        texts["cast"] = Texts.of(pack(names[:_MOST_CAST]) for names in films["cast"])
+        texts["cast"] = Texts.of(pack(names[:MOST_CAST]) for names in films["cast"])
         texts["tags"] = Texts.of(map(_commonest, films["tags"]))
         return cls(
             movie_ids=films["movie_id"].to_numpy(),
@@ -153,6 +153,7 @@ class Catalogue:
             "movie_id": self.movie_ids,
             "title": list(self.texts["title"]),
             "year": pd.array(np.floor(self.years), dtype="Int64"),
+            "genres": self.genres.of_all(),
             "votes": self.votes,
             "pickable": self.pickable,
         }
@@ -167,4 +168,4 @@ class Catalogue:
 
 
 def _commonest(tags: tuple[str, ...]) -> str:
-    return pack(tag for tag, _ in Counter(map(str.lower, tags)).most_common(_MOST_TAGS)) if tags else ""
+    return pack(tag for tag, _ in Counter(map(str.lower, tags)).most_common(MOST_TAGS)) if tags else ""

@@ -1,24 +1,20 @@
 """Which films a list may hold."""
 
-from collections.abc import Iterable
 from typing import Any, get_args
 
 import numpy as np
 
 from engine.arrays import Mask
 from engine.catalogue import Catalogue
+from engine.content.about import films_about
+from engine.content.features import Content
 from engine.errors import UnsupportedError, UsherError
 from engine.picks import Filters
 
 
-def allowed_films(
-    catalogue: Catalogue, filters: Filters, exclude: Iterable[int] = (), among: Iterable[int] | None = None
-) -> Mask:
+def allowed_films(catalogue: Catalogue, content: Content, filters: Filters) -> Mask:
     """A new mask over the catalogue. A film whose year or runtime is unknown fails a filter on it."""
     allowed: Mask = catalogue.pickable & ~(catalogue.released > np.datetime64("today"))
-    if among is not None:
-        allowed &= np.bincount(catalogue.known(among), minlength=len(catalogue)) > 0
-    allowed[catalogue.known(exclude)] = False
     for genre in filters.genres:
         allowed &= catalogue.genres.having(genre)
     for genre in filters.without:
@@ -35,9 +31,7 @@ def allowed_films(
         if np.isnan(catalogue.minutes).all():
             raise UnsupportedError("This catalogue has no runtimes to filter by.")
         allowed &= catalogue.minutes <= filters.max_minutes
-    if filters.about.strip():
-        raise UnsupportedError("This catalogue has no plots or tags to search.")
-    return allowed
+    return films_about(content, filters.about, allowed) if filters.about.strip() else allowed
 
 
 def check_choice(name: str, value: str, choices: Any) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -28,7 +29,7 @@ _SYNONYMS = {
     "scary": "horror",
     "funny": "comedy",
 }
-_NOT_GENRES = {"", "nogenreslisted"}
+NOT_GENRES = {"", "nogenreslisted"}
 
 
 @lru_cache(maxsize=1024)
@@ -53,7 +54,7 @@ class Genres:
     def extended(self, lists: Sequence[Iterable[str]]) -> Self:
         spelling = {genre_key(name): name for name in self.names}
         for name in sorted({name for names in lists for name in names}):
-            if genre_key(name) not in _NOT_GENRES:
+            if genre_key(name) not in NOT_GENRES:
                 spelling.setdefault(genre_key(name), name)
         rows = {key: row for row, key in enumerate(spelling)}
         table = np.pad(self.table, ((0, len(rows) - len(self.names)), (0, len(lists))))
@@ -83,4 +84,10 @@ class Genres:
         return films
 
     def of_film(self, position: int) -> tuple[str, ...]:
-        return tuple(self.names[row] for row in np.flatnonzero(self.table[:, position]))
+        return tuple(compress(self.names, self.table[:, position].tolist()))
+
+    def of_all(self) -> list[tuple[str, ...]]:
+        """Every film's genres. Films with the same ones share a tuple."""
+        patterns = [column.tobytes() for column in self.table.T]
+        names = {pattern: tuple(compress(self.names, pattern)) for pattern in set(patterns)}
+        return [names[pattern] for pattern in patterns]

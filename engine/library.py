@@ -12,6 +12,9 @@ from engine.catalogue import Catalogue
 from engine.classic.audience import Audience
 from engine.classic.plot import PlotSimilarity
 from engine.classic.popularity import Popularity
+from engine.content.features import Content
+from engine.content.series import Series
+from engine.content.shared import in_common, traits
 from engine.errors import UnsupportedError
 from engine.filters import allowed_films, check_choice
 from engine.frames import RatingTable
@@ -26,13 +29,22 @@ class Library:
     popularity: Popularity
     audience: Audience
     plots: PlotSimilarity
+    content: Content
+    series: Series
 
     @classmethod
     def fit(cls, films: pd.DataFrame, table: RatingTable) -> Self:
         """`films` comes from `clean_films`."""
         catalogue = Catalogue.of(films, table)
+        plots = PlotSimilarity.fit(catalogue)
+        content = Content.fit(films, plots.stop_words)
         return cls(
-            catalogue, Popularity.fit(films, catalogue, table), Audience.fit(table), PlotSimilarity.fit(catalogue)
+            catalogue=catalogue,
+            popularity=Popularity.fit(films, catalogue, table),
+            audience=Audience.fit(table),
+            plots=plots,
+            content=content,
+            series=Series.fit(catalogue, content),
         )
 
     def extended(self, films: pd.DataFrame) -> Self:
@@ -40,17 +52,31 @@ class Library:
         films = films[self.catalogue.positions(films["movie_id"]) < 0]
         if films.empty:
             return self
-        catalogue = self.catalogue.extended(films)
+        catalogue, content = self.catalogue.extended(films), self.content.extended(films)
         return replace(
-            self, catalogue=catalogue, popularity=self.popularity.extended(films), plots=self.plots.extended(catalogue)
+            self,
+            catalogue=catalogue,
+            popularity=self.popularity.extended(films),
+            plots=self.plots.extended(catalogue),
+            content=content,
+            series=self.series.extended(catalogue, content),
         )
 
     def relabelled(self, movie_ids: Iterable[int]) -> Self:
         return replace(self, catalogue=self.catalogue.relabelled(movie_ids))
 
     def allowed(self, filters: Filters, exclude: Iterable[int] = (), among: Iterable[int] | None = None) -> Mask:
-        """A new mask of the films that a list may hold."""
-        return allowed_films(self.catalogue, filters, exclude, among)
+        """A new mask of the films that a list may hold. Excluding a film excludes its duplicate entries."""
+        allowed = allowed_films(self.catalogue, self.content, filters)
+        if among is not None:
+            allowed &= np.bincount(self.catalogue.known(among), minlength=len(allowed)) > 0
+        if len(excluded := self.catalogue.known(exclude)):
+            allowed &= ~self.series.entries_of(excluded)
+        return allowed
+
+    def shared(self, position: int, others: Iterable[int]) -> tuple[str, ...]:
+        """What a film has in common with some others, in a few words, the most telling first."""
+        return in_common(traits(self.catalogue, position), (traits(self.catalogue, other) for other in others))
 
     def popular(self, n: int, by: Ranking, allowed: Mask) -> list[Pick]:
         check_choice("ranking", by, Ranking)

@@ -16,6 +16,14 @@ def term_keys(terms: Iterable[str]) -> Ints:
     return pd.util.hash_array(np.array(list(terms), dtype=object), categorize=False)
 
 
+def find_keys(known: Ints, keys: Ints) -> tuple[Ints, Ints]:
+    """Which of `keys` are among the sorted `known`, and where."""
+    rows = np.searchsorted(known, keys)
+    inside = np.flatnonzero(rows < len(known))
+    found = inside[known[rows[inside]] == keys[inside]]
+    return found, rows[found]
+
+
 @dataclass(frozen=True, eq=False)
 class Block:
     """The postings of a run of films."""
@@ -54,21 +62,14 @@ class Block:
             left.shape[1] + right.shape[1],
         )
 
-    def find(self, keys: Ints) -> tuple[Ints, Ints]:
-        """Which of `keys` are here, and their rows."""
-        rows = np.searchsorted(self.keys, keys)
-        inside = np.flatnonzero(rows < len(self.keys))
-        found = inside[self.keys[rows[inside]] == keys[inside]]
-        return found, rows[found]
-
     def film_counts(self, keys: Ints) -> Ints:
         counts = np.zeros(len(keys), int)
-        found, rows = self.find(keys)
+        found, rows = find_keys(self.keys, keys)
         counts[found] = self.values.indptr[rows + 1] - self.values.indptr[rows]
         return counts
 
     def dot(self, keys: Ints, weights: Floats) -> Floats:
-        found, rows = self.find(keys)
+        found, rows = find_keys(self.keys, keys)
         products: Floats = self.values[rows].T @ weights[found] if len(rows) else np.zeros(self.values.shape[1], "f4")
         return products
 
@@ -80,13 +81,21 @@ class Postings:
     fitted: Block
     added: Block | None = None
 
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        return (self.fitted,) if self.added is None else (self.fitted, self.added)
+
+    def film_counts(self, keys: Ints) -> Ints:
+        """How many films have each term."""
+        counts: Ints = np.sum([block.film_counts(keys) for block in self.blocks], axis=0)
+        return counts
+
     def extended(self, block: Block) -> Self:
         return type(self)(self.fitted, block if self.added is None else self.added.joined(block))
 
     def dot(self, keys: Ints, weights: Floats) -> Floats:
         """For each film, Σ weight(term) · value(term, film)."""
-        products = self.fitted.dot(keys, weights)
-        return products if self.added is None else np.concatenate([products, self.added.dot(keys, weights)])
+        return np.concatenate([block.dot(keys, weights) for block in self.blocks])
 
     def idf(self, keys: Ints) -> Floats:
         """ln((1 + films) / (1 + films with the term)) + 1, over the fitted films."""

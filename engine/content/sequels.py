@@ -1,0 +1,67 @@
+"""Reads from a title which other titles it may continue."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.titles.spelling import names_in
+from engine.titles.words import MINOR_WORDS, key_of, plain_words, standard_words, without_article
+
+_SUBTITLE = re.compile(r": | [-–—] ")
+_NUMBER = r"(?:[1-9]|1[0-3])"
+_AFTER = (
+    "returns?|begins|rises|forever|reloaded|revolutions|resurrections?|origins|legacy|saga|movie|3d|revisited|too"
+    "|reborn|again|strikes back|strikes again|rides again"
+)
+_BEFORE = "return|revenge|bride|son|curse|rise|dawn|escape|beneath|conquest"
+_CONTINUATIONS = (
+    re.compile(rf"(.+?) {_NUMBER}(?: (?:1 2|1 3|the .+|3d|3 d))?"),
+    re.compile(rf"(.+?)(?: the)? (?:{_AFTER})"),
+    re.compile(r"(\S+ \S+) and the .+"),
+    re.compile(rf"(?:{_BEFORE}) (?:of|to|from) (.+)"),
+    re.compile(r"([a-z]{3,})[2-9]"),
+)
+_LONGEST_PHRASE = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    """Keys as `key_of` makes them."""
+
+    whole: str
+    stem: str
+    """The title without its subtitle, number or "Returns"."""
+    lead: str
+    """Its first word."""
+    continues: tuple[str, ...]
+    """Stems that one of its names plainly carries on."""
+    mentions: tuple[str, ...]
+    """Runs of its words, which count only if a series has that name."""
+
+
+def read_title(raw: str) -> Title:
+    names = names_in(raw)
+    words = without_article(standard_words(plain_words(names[0])))
+    stems = [_stem(names[0], words), *(_stem(name, standard_words(plain_words(name))) for name in names[1:])]
+    whole = "".join(words)
+    mentions = [
+        "".join(words[start:end])
+        for start in range(len(words) - 1)
+        for end in range(start + 2, min(len(words), start + _LONGEST_PHRASE) + 1)
+        if words[start] not in MINOR_WORDS and words[end - 1] not in MINOR_WORDS
+    ]
+    if len(words) == 1:
+        mentions.append(whole.removesuffix("s"))
+    elif len(words) > 2 and words[1] in ("and", "vs", "meets"):
+        mentions.append(words[0])
+    return Title(whole, stems[0] or whole, words[0] if words else "", tuple(filter(None, stems)), tuple(mentions))
+
+
+def _stem(name: str, words: Sequence[str]) -> str:
+    """What is left of a name without the marks of an instalment; empty if it has none."""
+    head, *subtitle = _SUBTITLE.split(name, maxsplit=1)
+    text = " ".join(without_article(standard_words(plain_words(head)) if subtitle else words))
+    for pattern in _CONTINUATIONS:
+        if found := pattern.fullmatch(text):
+            return key_of(found[1].split())
+    return text.replace(" ", "") if subtitle else ""

@@ -1,0 +1,82 @@
+"""The terms that describe a film, facet by facet."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+import pandas as pd
+
+from engine.catalogue import MOST_CAST, MOST_TAGS
+from engine.genres import NOT_GENRES, genre_key
+from engine.titles.spelling import display_title
+from engine.titles.words import plain_words
+
+Bag = dict[str, float]
+
+_HOUSEKEEPING = re.compile(
+    r"netflix|\bdvd|\bvhs\b|blu-?ray|\bimdb|\bafi\b|creditsstinger|^(seen|own|owned|watched|to see|3d|bd-r|clv)\b"
+)
+_ENDING = re.compile(r"(?<=\w{3})(ies|ied|ie|y|ing|ed|es|e|(?<![su])s)$")
+_ERA_YEARS = 5
+
+
+def is_about_the_film(tag: str) -> bool:
+    """People also use tags for their own housekeeping: "In Netflix queue"."""
+    return not _HOUSEKEEPING.search(tag)
+
+
+def stems(text: str, stop_words: frozenset[str]) -> list[str]:
+    return [_stem(word) for word in plain_words(text) if len(word) > 1 and word not in stop_words]
+
+
+@lru_cache(maxsize=1 << 14)
+def _stem(word: str) -> str:
+    """Rough, but enough for "zombies" to meet "zombie" and "travelling" to meet "travel"."""
+    stem = _ENDING.sub("", word)
+    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
+
+
+def facet_bags(films: pd.DataFrame, stop_words: frozenset[str]) -> dict[str, Iterable[Bag]]:
+    """For each facet, every film's terms and how strongly it has them. `films` comes from `clean_films`."""
+    tags = [_tags(given) if given else {} for given in films["tags"]]
+    return {
+        "genres": (dict.fromkeys(set(map(genre_key, names)) - NOT_GENRES, 1.0) for names in films["genres"]),
+        "era": map(_era, films["year"].fillna(0).astype(int)),
+        "title": (_title(title, stop_words) for title in films["title"].tolist()),
+        "tags": tags,
+        "words": (_words(plot, bag, stop_words) for plot, bag in zip(films["plot"].tolist(), tags, strict=True)),
+        "directors": (dict.fromkeys(map(str.casefold, names), 1.0) for names in films["directors"]),
+        "cast": map(_cast, films["cast"]),
+    }
+
+
+def _tags(given: tuple[str, ...]) -> Bag:
+    counts = Counter(map(str.lower, given)).most_common(MOST_TAGS)
+    return {tag: math.sqrt(count) for tag, count in counts if is_about_the_film(tag)}
+
+
+@lru_cache(maxsize=256)
+def _era(year: int) -> Bag:
+    """Overlapping five-year steps, so that likeness fades with the gap and has no edge at a decade's end."""
+    steps = range(year // _ERA_YEARS - 1, year // _ERA_YEARS + 3) if year else ()
+    return {str(step): 2.01 - abs(step - year / _ERA_YEARS) for step in steps}
+
+
+def _title(title: str, stop_words: frozenset[str]) -> Bag:
+    return {stem: 1.0 for stem in stems(display_title(title), stop_words) if len(stem) > 2 and not stem.isdigit()}
+
+
+def _words(plot: str, tags: Bag, stop_words: frozenset[str]) -> Bag:
+    if not plot and not tags:
+        return {}
+    squares: dict[str, float] = dict(Counter(stems(plot, stop_words)))
+    for tag, weight in tags.items():
+        for stem in stems(tag, stop_words):
+            squares[stem] = squares.get(stem, 0) + weight**2
+    return {stem: math.sqrt(square) for stem, square in squares.items()}
+
+
+def _cast(names: tuple[str, ...]) -> Bag:
+    return {name.casefold(): 1 / math.sqrt(billing) for billing, name in enumerate(names[:MOST_CAST], 1)}

@@ -1,0 +1,69 @@
+"""Latent semantic analysis of plots and tags, so that "spaceship" meets "astronaut"."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, best, divide
+from engine.content.facet import Facet
+from engine.postings import find_keys
+
+MOST_TOPICS = 64
+_MOST_WORDS = 20_000
+_FILMS_PER_TOPIC = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    """A film's topics are its word vector times `loadings`, at unit length; all zero where it has no words."""
+
+    keys: Ints
+    loadings: Floats
+    """words × topics, in the order of `keys`."""
+    fitted: Floats
+    """films × topics."""
+    added: Floats
+    """The same for films added later."""
+
+    @classmethod
+    def fit(cls, words: Facet) -> Self | None:
+        """None where there is too little text to learn from."""
+        block = words.postings.fitted
+        film_counts = np.diff(block.values.indptr)
+        rows = np.sort(best(film_counts.astype(np.float32), film_counts > 1, _MOST_WORDS))
+        topics = min(MOST_TOPICS, words.described // _FILMS_PER_TOPIC, len(rows) - 1)
+        if topics < 2:
+            return None
+        from sklearn.utils.extmath import randomized_svd
+
+        matrix = block.values[rows]
+        # The first direction is what all texts have in common, and tells no two apart.
+        loadings = np.ascontiguousarray(randomized_svd(matrix, topics + 1, n_iter=4, random_state=0)[0][:, 1:])
+        return cls(block.keys[rows], loadings, _unit(matrix.T @ loadings), np.zeros((0, topics), np.float32))
+
+    def extended(self, words: Facet, positions: Ints) -> Self:
+        places, keys, values = words.entries(positions)
+        found, rows = find_keys(self.keys, keys)
+        vectors = np.zeros((len(positions), self.loadings.shape[1]), np.float32)
+        np.add.at(vectors, places[found], self.loadings[rows] * values[found, None])
+        return replace(self, added=np.concatenate([self.added, _unit(vectors)]))
+
+    def vectors(self, positions: Ints) -> Floats:
+        late = positions >= len(self.fitted)
+        vectors = self.fitted[np.where(late, 0, positions)]
+        vectors[late] = self.added[positions[late] - len(self.fitted)]
+        return vectors
+
+    def scan(self, positions: Ints, weights: Floats) -> Floats:
+        """Σ_i weight_i · cos(film i, film j), for every film j."""
+        query = weights.astype(np.float32) @ self.vectors(positions)
+        return np.concatenate([self.fitted @ query, self.added @ query])
+
+    def pairwise(self, rows: Ints, columns: Ints) -> Floats:
+        """Cosines, rows × columns."""
+        return self.vectors(rows) @ self.vectors(columns).T
+
+
+def _unit(vectors: Floats) -> Floats:
+    return divide(vectors, np.linalg.norm(vectors, axis=1, keepdims=True))
