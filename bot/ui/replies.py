@@ -40,7 +40,7 @@ async def announce(interaction: Interaction, screen: Screen[P], /, *args: P.args
 
 
 async def deliver(interaction: Interaction, making: Awaitable[Card], placement: Placement) -> None:
-    """Send the card in one call if it is ready soon, as it usually is; otherwise defer first. A failure is answered too."""
+    """Send the card, or word of its failure: in one call if it is ready soon, and otherwise after deferring."""
     try:
         await _send(interaction, making, placement)
     except Exception as error:

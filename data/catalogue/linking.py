@@ -15,7 +15,7 @@ from data.store import films as stored_films
 from data.store.database import Connection, Store
 from data.store.films import OUTSIDE_IDS, FilmRecord
 from data.store.merging import merge
-from data.store.schema import catalogue_links
+from data.store.schema.core import catalogue_links
 
 _ID_TYPE = "<i8"
 

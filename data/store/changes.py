@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from data.store import entries, films, members
 from data.store.database import Connection, batches
 from data.store.entries import Entry, Mark, Source
-from data.store.schema import change_steps, changes
+from data.store.schema.core import change_steps, changes
 from engine.errors import UsherError
 
 UNDO_PERIOD = timedelta(days=30)

@@ -8,7 +8,7 @@ from typing import Literal, Self
 import sqlalchemy as sa
 
 from data.store.database import Connection, batches, upsert
-from data.store.schema import entries
+from data.store.schema.core import entries
 from engine.errors import UsherError
 from engine.picks import MAX_STARS, MIN_STARS
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import sqlalchemy as sa
 
 from data.store.database import Connection, batches
-from data.store.schema import entries, films
+from data.store.schema.core import entries, films
 from engine.errors import UnknownFilmError
 
 OUTSIDE_IDS = ("movielens_id", "imdb_id", "tmdb_id", "wikidata_id")

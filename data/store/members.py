@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 
 from data.store.database import Connection, upsert
-from data.store.schema import members, shares
+from data.store.schema.core import members, shares
 
 
 async def enrol(db: Connection, member_id: int) -> None:

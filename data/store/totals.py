@@ -6,7 +6,7 @@ import pandas as pd
 import sqlalchemy as sa
 
 from data.store.database import Connection
-from data.store.schema import entries, films, members
+from data.store.schema.core import entries, films, members
 from engine.picks import ANONYMOUS_MINIMUM
 
 TRENDING_PERIOD = timedelta(days=30)

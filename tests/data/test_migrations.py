@@ -1,0 +1,40 @@
+import sqlite3
+import stat
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from data.store import members
+from data.store.database import Store, StoreError, opened_store
+from data.store.schema import metadata
+
+
+async def test_the_migrations_build_exactly_the_schema(store):
+    async with store.reading() as db:
+        assert await db.run_sync(lambda sync: compare_metadata(MigrationContext.configure(sync), metadata)) == []
+
+
+async def test_sqlite_is_in_wal_mode_and_only_its_owner_reads_it(tmp_path):
+    async with opened_store(f"sqlite:///{tmp_path}/new/usher.db") as store:
+        async with store.writing() as db:
+            await members.enrol(db, 1)
+            assert (await db.exec_driver_sql("PRAGMA journal_mode")).scalar() == "wal"
+        modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in (tmp_path / "new").iterdir()}
+    assert modes == dict.fromkeys(("usher.db", "usher.db-wal", "usher.db-shm"), 0o600)
+
+
+async def test_a_store_from_a_newer_release_is_refused_untouched(tmp_path):
+    url = f"sqlite:///{tmp_path}/usher.db"
+    await (await Store.open(url)).close()
+    with sqlite3.connect(tmp_path / "usher.db") as db:
+        db.execute("UPDATE alembic_version SET version_num = 'future'")
+    with pytest.raises(StoreError, match="newer Usher"):
+        await Store.open(url)
+
+
+@pytest.mark.parametrize("url", ["nonsense", "mysql://user:secret@host/name", "sqlite://"])
+async def test_unusable_urls_are_refused_without_their_password(url):
+    with pytest.raises(StoreError, match="database URL") as refusal:
+        await Store.open(url)
+    assert "secret" not in str(refusal.value)
