@@ -27,3 +27,7 @@ def divide(top: Floats | Ints, bottom: Floats | Ints) -> Floats:
     quotient = np.zeros(np.broadcast_shapes(top.shape, bottom.shape), np.result_type(top, bottom, np.float32))
     np.divide(top, bottom, out=quotient, where=bottom > 0)
     return quotient
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    return divide(vectors, np.linalg.norm(vectors, axis=1, keepdims=True))

@@ -35,12 +35,15 @@ class Audience:
     norms: Floats
     """Each film's ‖ratings‖ over all users, in the units of `by_user`."""
     user_keys: Ints
+    histories: Ints
+    """How many films each user rated, kept or not."""
 
     @classmethod
     def fit(cls, table: RatingTable, most_ratings: int = MOST_RATINGS, fewest_raters: int = FEWEST_RATERS) -> Self:
         users, films = table.stars.shape
         order = np.random.default_rng(0).permutation(users)
-        whole = int(np.searchsorted(np.cumsum(np.diff(table.stars.indptr)[order]), most_ratings, side="right"))
+        histories = np.diff(table.stars.indptr)[order]
+        whole = int(np.searchsorted(np.cumsum(histories), most_ratings, side="right"))
         horizons, raters = np.full(films, users, np.int32), np.zeros(films, np.int64)
         entries = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.uint8))]
         for start in range(0, users, _USERS_AT_ONCE):
@@ -56,7 +59,7 @@ class Audience:
         by_user = csr_array((steps, (rows, columns)), shape=(users, films))
         norms = np.sqrt(table.per_film(table.stars.data, power=2)) * STEPS_PER_STAR
         user_keys = term_keys(map(str, table.user_ids[order]))
-        return cls(by_user, by_user.T.tocsr(), whole, horizons, norms.astype(np.float32), user_keys)
+        return cls(by_user, by_user.T.tocsr(), whole, horizons, norms.astype(np.float32), user_keys, histories)
 
     def rows_of(self, user: int | str | None) -> Ints:
         """The row of the dataset's user with this id, if there is one."""

@@ -43,7 +43,7 @@ def nearest_users(
     if not audience.by_user.nnz:
         raise UnsupportedError("This catalogue has no ratings, so there are no neighbours to ask.")
     users = audience.whole
-    raters = np.diff(audience.by_user.indptr[: users + 1]) > 0
+    raters = audience.histories[:users] > 0
     sums = np.zeros((6, users))
     for position, mine in zip(member.positions.tolist(), member.stars.tolist(), strict=True):
         rows, steps = audience.raters(position)
@@ -63,7 +63,7 @@ def nearest_users(
     elif similarity == "euclidean":
         values = 1 / (1 + np.sqrt(np.maximum(xx + yy - 2 * xy, 0)))
     else:
-        either = len(member.positions) + np.diff(audience.by_user.indptr[: users + 1]) - overlap
+        either = len(member.positions) + audience.histories[:users] - overlap
         values = divide(overlap, overlap if complete_only else either)
     usable = (overlap > 0) & (values > 0)
     own = audience.rows_of(user)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, best, divide
+from engine.arrays import Floats, Ints, best, unit_rows
 from engine.content.facet import Facet
 from engine.postings import find_keys
 
@@ -40,14 +40,14 @@ class Topics:
         matrix = block.values[rows]
         # The first direction is what all texts have in common, and tells no two apart.
         loadings = np.ascontiguousarray(randomized_svd(matrix, topics + 1, n_iter=4, random_state=0)[0][:, 1:])
-        return cls(block.keys[rows], loadings, _unit(matrix.T @ loadings), np.zeros((0, topics), np.float32))
+        return cls(block.keys[rows], loadings, unit_rows(matrix.T @ loadings), np.zeros((0, topics), np.float32))
 
     def extended(self, words: Facet, positions: Ints) -> Self:
         places, keys, values = words.entries(positions)
         found, rows = find_keys(self.keys, keys)
         vectors = np.zeros((len(positions), self.loadings.shape[1]), np.float32)
         np.add.at(vectors, places[found], self.loadings[rows] * values[found, None])
-        return replace(self, added=np.concatenate([self.added, _unit(vectors)]))
+        return replace(self, added=np.concatenate([self.added, unit_rows(vectors)]))
 
     def vectors(self, positions: Ints) -> Floats:
         late = positions >= len(self.fitted)
@@ -63,7 +63,3 @@ class Topics:
     def pairwise(self, rows: Ints, columns: Ints) -> Floats:
         """Cosines, rows × columns."""
         return self.vectors(rows) @ self.vectors(columns).T
-
-
-def _unit(vectors: Floats) -> Floats:
-    return divide(vectors, np.linalg.norm(vectors, axis=1, keepdims=True))

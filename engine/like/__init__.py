@@ -1,0 +1,1 @@
+"""Films like a given one, by who likes it and by what it is."""

@@ -1,0 +1,81 @@
+"""Who likes each film, in two forms that tell kindred films from merely famous ones."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from engine.arrays import Floats, Ints, divide, unit_rows
+from engine.catalogue import Catalogue
+from engine.classic.audience import STEPS_PER_STAR, Audience
+from engine.frames import RatingTable
+
+MOST_RATERS = 400
+_DOUBT_RATINGS = 3
+_DOUBT_HISTORY = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Fans:
+    """Built on liking(u, j) = max(stars − 2, ¼) / (u's number of ratings)^¼: who rates everything says little."""
+
+    squares: Floats
+    """Each film's Σ_u liking²."""
+    doubt: float
+    """A few ratings' worth of liking², added to norms so that one shared rater proves nothing."""
+    profiles: Floats
+    """films × traits, unit length: how a film's fans differ from other people in the genres, eras and fame that
+    they like. Two films can match here without one rater in common."""
+
+    @classmethod
+    def fit(cls, catalogue: Catalogue, table: RatingTable) -> Self | None:
+        """None without ratings."""
+        stars = table.stars
+        if not stars.nnz:
+            return None
+        histories = np.diff(stars.indptr)
+        liking = csr_array((_warmth(stars.data), stars.indices, stars.indptr), shape=stars.shape)
+        liking.data *= np.repeat(_say(histories), histories)
+
+        tastes = divide(liking @ _traits(catalogue), liking.sum(axis=1)[:, None])
+        tastes = (tastes - tastes.mean(axis=0)) * (histories / (histories + _DOUBT_HISTORY))[:, None]
+        tastes = (tastes / (tastes.std(axis=0) + 0.01)).astype(np.float32)
+        totals = liking.T @ np.ones(len(histories), np.float32)
+        profiles = liking.T @ tastes / (totals[:, None] + 2)
+        profiles -= np.average(profiles, axis=0, weights=table.per_film())
+        squares = table.per_film(liking.data, power=2)
+        return cls(
+            squares.astype(np.float32),
+            float(_DOUBT_RATINGS * squares.sum() / stars.nnz),
+            unit_rows(profiles * (totals[:, None] > 0)),
+        )
+
+    def overlap(self, audience: Audience, position: int) -> Floats:
+        """The damped cosine of liking between a rated film and every fitted film, from its first raters."""
+        rows, steps = audience.raters(position)
+        horizon = rows[MOST_RATERS] if len(rows) > MOST_RATERS else audience.horizons[position]
+        rows, steps = rows[:MOST_RATERS], steps[:MOST_RATERS]
+        theirs = audience.by_user[rows]
+        theirs.data = _warmth(theirs.data * np.float32(1 / STEPS_PER_STAR))
+        mine = _warmth(steps * np.float32(1 / STEPS_PER_STAR)) * _say(audience.histories[rows]) ** 2
+        sampled = np.minimum(audience.horizons, horizon).astype(np.float32) / len(audience.histories)
+        norms = np.sqrt((sampled * self.squares + self.doubt) * sampled * self.squares[position])
+        cosines: Floats = theirs.T @ mine / (norms + 1e-9)
+        return cosines
+
+
+def _warmth(stars: Floats) -> Floats:
+    warmth = stars - 2
+    return np.maximum(warmth, 0.25, out=warmth)
+
+
+def _say(histories: Ints) -> Floats:
+    return (np.maximum(histories, 1) ** -0.25).astype(np.float32)
+
+
+def _traits(catalogue: Catalogue) -> Floats:
+    years = catalogue.years
+    age = np.nan_to_num(years - np.nanmean(years)) / 40 if (years > 0).any() else np.zeros(len(years))
+    genres = unit_rows(catalogue.genres.table.T.astype(np.float32))
+    return np.column_stack([genres, age, np.log1p(catalogue.votes) / 4]).astype(np.float32)
