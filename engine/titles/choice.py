@@ -17,6 +17,7 @@ _HANDICAP = {
     Fit.ARTICLE_ADDED: 0.6,
     Fit.INITIALS: 0.6,
     Fit.TYPO: 0.8,
+    Fit.OPENING: 0.85,
     Fit.FRAGMENT: 0.85,
     Fit.NONE: 2.0,
 }
@@ -108,16 +109,17 @@ def meant_by(typed: Name, candidates: Sequence[Candidate], has_rare_word: bool) 
             sure = well_known or len(typed.key) >= 4
         case Fit.TYPO:
             sure = lead >= CLEARLY_BETTER_KNOWN / 2 and len(typed.key) >= (5 if well_known else 7)
-        case Fit.FRAGMENT:
+            # A plural is how sequels are named: "Twisters".
+            sure &= typed.key != name_of(best.entry.name).key + "s"
+        case Fit.OPENING | Fit.FRAGMENT:
             sure = lead >= FAR_BETTER_KNOWN and well_known
-            sure &= len(typed.core) > 1 or (has_rare_word and best.entry.fame >= FAMOUS)
+            sure &= len(typed.core) > 1 or (has_rare_word and (best.entry.fame >= FAMOUS or len(typed.key) > 8))
         case _:
             # "The Batman" may well be a film that the catalogue lacks, rather than "Batman".
             sure = False
     if sure and best.fit in (Fit.MAIN_TITLE, Fit.INITIALS):
         # The name of a series stands for its first film.
-        series = [
-            film for film in candidates if film.fit is best.fit and best.merit - film.merit < CLEARLY_BETTER_KNOWN
-        ]
+        peers = [film for film in candidates if best.merit - film.merit < CLEARLY_BETTER_KNOWN]
+        series = [film for film in peers if name_of(film.entry.name).parts[0] == name_of(best.entry.name).parts[0]]
         return min(series, key=lambda film: film.entry.year or 9999)
     return best if sure else None

@@ -90,7 +90,7 @@ class TitleIndex:
     def near(self, title: str, year: int | None = None, n: int = 5) -> list[int]:
         """Films worth offering for a title and year that `resolve` refused. Often there are none."""
         typed = TypedTitle(names_in(title[:MAX_TITLE_LENGTH])[0], year)
-        films = [film for film in self._candidates(typed) if film.fit > Fit.INITIALS or film.fit is Fit.FRAGMENT]
+        films = [film for film in self._candidates(typed) if film.fit not in (Fit.NONE, Fit.INITIALS)]
         if year is not None:
             films = sorted((film for film in films if film.years_from(year) <= 3), key=lambda f: f.years_from(year))
         return _film_ids([film.entry for film in films])[:n]
@@ -118,7 +118,10 @@ class TitleIndex:
 
     def has_title(self, text: str) -> bool:
         """Whether `text`, with or without a year, is some film's whole title. Far quicker than `match`."""
-        titles = dict.fromkeys((text[:MAX_TITLE_LENGTH], split_typed(text).title))
+        typed = split_typed(text)
+        if typed.imdb_id or typed.tmdb_id:
+            return " " not in text and bool(self._linked(typed))
+        titles = dict.fromkeys((text[:MAX_TITLE_LENGTH], typed.title))
         return any(shelf.named(name_of(title)) for title in titles for shelf in self._shelves)
 
     def uses_of(self, word: str) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, auto
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
@@ -16,19 +16,21 @@ class Fit(IntEnum):
     """From the loosest resemblance to the closest."""
 
     NONE = 0
-    FRAGMENT = 1
-    """Some words of the name, in a row: "eternal sunshine"."""
-    INITIALS = 2
-    TYPO = 3
-    SUBTITLE = 4
+    FRAGMENT = auto()
+    """Some words of the name, in a row: "goblet of fire"."""
+    OPENING = auto()
+    """Its first words: "eternal sunshine"."""
+    INITIALS = auto()
+    TYPO = auto()
+    SUBTITLE = auto()
     """What follows a colon or dash: "Fury Road"."""
-    MAIN_TITLE = 5
+    MAIN_TITLE = auto()
     """What comes before the subtitle: "Borat"."""
-    ARTICLE_ADDED = 6
-    ARTICLE_DROPPED = 7
-    RESPELT = 8
+    ARTICLE_ADDED = auto()
+    ARTICLE_DROPPED = auto()
+    RESPELT = auto()
     """The same but for numerals or abbreviations."""
-    EXACT = 9
+    EXACT = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +66,8 @@ class Name:
 def name_of(text: str) -> Name:
     # A title of nothing but signs, such as "$", stands for itself.
     plain = plain_words(text) or text.split()
-    parts = [tuple(standard_words(plain_words(part))) for part in _SUBTITLE_BREAK.split(text)]
+    # "Part" is dropped before a number only inside a title, so each part is read as if a word came before it.
+    parts = [tuple(standard_words(["", *plain_words(part)])[1:]) for part in _SUBTITLE_BREAK.split(text)]
     words = tuple(standard_words(plain))
     core = tuple(word for word in words if word not in MINOR_WORDS) or words
     return Name(tuple(plain), words, core, tuple(part for part in parts if part))
@@ -95,6 +98,8 @@ def fit_of(typed: Name, name: Name) -> Fit:
         return Fit.TYPO
     if any(key in _initials(words) for words in (name.words, *mains, *subtitles)):
         return Fit.INITIALS
+    if name.core[: len(typed.core)] == typed.core:
+        return Fit.OPENING
     return Fit.FRAGMENT if f" {' '.join(typed.core)} " in f" {' '.join(name.core)} " else Fit.NONE
 
 
@@ -122,6 +127,8 @@ def _is_typo(typed: Name, words: tuple[str, ...]) -> bool:
         return False
     key = key_of(words)
     allowed = allowed_typos(min(len(key), len(typed.key) + 1))
+    if len(without_article(typed.words)) > len(words):
+        allowed = min(allowed, 1)  # An extra word is no slip of the finger.
     return min(OSA.distance(typed.key, key), OSA.distance("".join(typed.plain), "".join(words))) <= allowed
 
 

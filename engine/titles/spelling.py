@@ -5,7 +5,7 @@ import re
 _ARTICLES = "The|An?|L[aeo]s?|L'|El|Il|I|Gli|Un[aeo]?|Der|Die|Das|Eine?|De[nt]?|Het|Een|En|Ett|Os?|As"
 _TRAILING_ARTICLE = re.compile(rf"(?P<name>.+?), (?P<article>{_ARTICLES})(?P<subtitle>: .*)?")
 # One level of nesting occurs: "Life Is a Bed of Roses (C'est (la vie))". A bracket after "or" is part of the title.
-_TRAILING_BRACKET = re.compile(r"(?<! or) \(((?:[^()]|\([^()]*\))+)\)$")
+_TRAILING_BRACKET = re.compile(r"(?<! [oO]r) \(((?:[^()]|\([^()]*\))+)\)$")
 _ALSO_KNOWN_AS = re.compile(r"^a\.?k\.?a\b\.? *", re.IGNORECASE)
 
 

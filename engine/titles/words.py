@@ -70,7 +70,7 @@ def standard_words(words: list[str]) -> list[str]:
         word, at = _number_at(words, at) or (_SAME_AS.get(words[at], words[at]), at + 1)
         if words[at - 1] == "v" and standard and at < len(words) and standard[-1] not in _INSTALMENT:
             word = "vs"
-        if standard and standard[-1] in _INSTALMENT and (word.isdigit() or word == "i"):
+        if len(standard) > 1 and standard[-1] in _INSTALMENT and (word.isdigit() or word == "i"):
             standard[-1] = "1" if word == "i" else word
         else:
             standard.append(word)

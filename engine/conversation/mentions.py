@@ -1,0 +1,170 @@
+"""Judges whether some words of a message name a film, when nearly any word is the title of one."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from engine.conversation.verdicts import wording_of
+from engine.conversation.vocabulary import VOCABULARY, mentions, phrase_at, phrases, words_of
+from engine.titles.fame import WELL_KNOWN
+from engine.titles.index import TitleIndex, TitleMatch
+from engine.titles.likeness import Fit, name_of
+from engine.titles.typed import split_typed
+
+_LISTS = {name: phrases(listed) for name, listed in VOCABULARY["everyday"].items()}
+_THINGS = _LISTS["things"] | _LISTS["aspects"] | _LISTS["calendar"]
+_EVERYDAY = _THINGS | _LISTS["determiners"]
+_CIRCUMSTANCES = phrases(VOCABULARY["talk"]["circumstances"])
+_RARE_WORD_USES, _UNCOMMON_WORD_USES = 8, 40
+_LONG_KEY = 9
+_KNOWN_WITHOUT_ARTICLE = 0.6
+_LONGEST_TITLE_WORDS = 12
+
+
+class Trust(IntEnum):
+    NONE = 0
+    """Most likely no film at all."""
+    ASK = 1
+    SURE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """Words in the place of a title, and what the sentence says about them."""
+
+    text: str
+    opens_sentence: bool = False
+    """Its first capital then proves nothing."""
+    is_subject: bool = False
+    is_label: bool = False
+    """It stands alone before a score: "It 4/5"."""
+    scored: bool = False
+    of_films: bool = False
+    """The sentence speaks of watching, rating or films."""
+
+
+class Films:
+    """The index, as one message uses it."""
+
+    def __init__(self, index: TitleIndex, emphasised: frozenset[str]) -> None:
+        self.index = index
+        self._emphasised = emphasised
+        self._matches: dict[str, TitleMatch] = {}
+
+    def match(self, text: str) -> TitleMatch:
+        if text not in self._matches:
+            self._matches[text] = self.index.match(text)
+        return self._matches[text]
+
+    def is_marked(self, text: str) -> bool:
+        """Whether a year, a link, quotes or bold say that this is a title."""
+        typed = split_typed(text)
+        return text in self._emphasised or bool(typed.year or typed.imdb_id or typed.tmdb_id)
+
+    def trust(self, mention: Mention) -> Trust:
+        text = mention.text
+        match = self.match(text)
+        if not self.is_marked(text) and is_everyday(text):
+            return self._trust_in_everyday(mention, match)
+        if match.movie_id is not None and self._fits_closely(mention, match):
+            if self.is_marked(text) or self._stands_out(mention, match):
+                return Trust.SURE
+            return Trust.ASK
+        if text.rpartition(" ")[2] in _CIRCUMSTANCES:
+            return Trust.NONE  # "see you on 4/5"
+        capitals = _is_capitalised(text[1:] if mention.opens_sentence else text)
+        likely = match.fit is not Fit.NONE and (match.fame >= WELL_KNOWN or mention.of_films)
+        return Trust.ASK if mention.scored or self.is_marked(text) or capitals or likely else Trust.NONE
+
+    def named_in(self, text: str) -> str | None:
+        """The longest run of words that is surely a film, in text whose grammar is unknown."""
+        words = text.split()
+        best = None
+        for start in range(len(words)):
+            for end in range(start + 1, min(start + _LONGEST_TITLE_WORDS, len(words)) + 1):
+                title = " ".join(words[start:end]).strip(".,!?;:")
+                if len(title) <= len(best or "") or not self.index.has_title(title):
+                    continue
+                # A capital sets a title off from the words around it; without one it takes fame.
+                known = self.match(title).fame >= WELL_KNOWN and self.index.knows_fame
+                set_off = _is_capitalised(title.split()[-1]) or self.is_marked(title)
+                if (set_off or known) and self.trust(Mention(title, start == 0, of_films=start > 0)) is Trust.SURE:
+                    best = title
+        return best
+
+    def _trust_in_everyday(self, mention: Mention, match: TitleMatch) -> Trust:
+        text = mention.text
+        well_known = match.fame >= WELL_KNOWN
+        if match.movie_id is None or match.fit < Fit.RESPELT:
+            return Trust.ASK if match.fit >= Fit.ARTICLE_DROPPED and well_known and mention.scored else Trust.NONE
+        if text.lower() in _LISTS["never_subjects"] and mention.is_subject:
+            return Trust.SURE
+        words = [word for word in words_of(text) if word not in _LISTS["determiners"]]
+        if len(words) > 1 and well_known and (mention.scored or mention.of_films or len(words) > 2):
+            return Trust.SURE
+        if _is_capitalised(text[1:] if mention.opens_sentence else text) and text.lower() not in _LISTS["calendar"]:
+            plain = wording_of(text) or text.lower() in _LISTS["never_subjects"] or text.split()[-1] in text[1:]
+            return Trust.SURE if plain or well_known or mention.scored or mention.of_films else Trust.ASK
+        if mention.is_label and text.istitle() and text.lower() in _LISTS["things"]:
+            wording = wording_of(text)
+            if (wording and wording.roles == "P") or (well_known and (self.index.knows_fame or wording)):
+                return Trust.SURE
+        return Trust.ASK if (mention.scored or well_known) and wording_of(text) is None else Trust.NONE
+
+    def _fits_closely(self, mention: Mention, match: TitleMatch) -> bool:
+        """A sentence is weaker evidence than the title field of a command, so the looser fits need more."""
+        typed = split_typed(mention.text)
+        name = name_of(typed.title)
+        well_known = match.fame >= WELL_KNOWN
+        match match.fit:
+            case Fit.ARTICLE_DROPPED:
+                return len(name.core) > 1 or match.fame >= _KNOWN_WITHOUT_ARTICLE or typed.year is not None
+            case Fit.SUBTITLE:
+                return well_known or len(name.core) > 1
+            case Fit.TYPO:
+                misspelt = any(self.index.uses_of(word) == 0 for word in name.plain)
+                return misspelt and len(name.key) >= (7 if well_known else _LONG_KEY)
+            case Fit.INITIALS:
+                return well_known and len(name.key) >= 4
+            case Fit.OPENING:
+                return len(name.key) >= _LONG_KEY
+            case Fit.FRAGMENT:
+                return name.words[-1] == "1" or (len(name.key) >= _LONG_KEY and (mention.scored or mention.of_films))
+            case _:
+                return True
+
+    def _stands_out(self, mention: Mention, match: TitleMatch) -> bool:
+        """Whether the words are more likely the film than their ordinary meaning, a person or a place."""
+        name = name_of(mention.text)
+        well_known = match.fame >= WELL_KNOWN
+        if len(name.core) >= 3 or (well_known and self.index.knows_fame):
+            return True
+        rare = min(map(self.index.uses_of, name.core)) <= (_UNCOMMON_WORD_USES if well_known else _RARE_WORD_USES)
+        capitals = _is_capitalised(mention.text) or mention.text.isdigit()
+        several = len(name.core) > 1
+        deliberate = mention.scored or mention.of_films
+        signs = [capitals, well_known, rare, deliberate, several or len(name.key) >= _LONG_KEY]
+        titled = several and _is_capitalised(mention.text.split()[-1])
+        return sum(signs) >= (2 if well_known else 3) or titled or (capitals and (deliberate or rare))
+
+
+def is_everyday(text: str) -> bool:
+    """Whether these are words of ordinary talk: "it", "my day", "the weather today"."""
+    words = words_of(text)
+    rest, things, at = [], 0, 0
+    while at < len(words):
+        phrase = phrase_at(words, at, _EVERYDAY)
+        things += phrase in _THINGS
+        rest += [] if phrase else [words[at]]
+        at += phrase.count(" ") + 1
+    wording = wording_of(" ".join(rest))
+    return wording is not None and things <= 2 and "B" not in wording.roles
+
+
+def is_aspect(text: str) -> bool:
+    """Whether these words name a part of a film: "the soundtrack"."""
+    return mentions(text, _LISTS["aspects"])
+
+
+def _is_capitalised(text: str) -> bool:
+    """Shouting does not count, unless the word is short enough to be initials."""
+    return text != text.lower() and (text != text.upper() or len(text) <= 4 or "." in text)

@@ -1,0 +1,76 @@
+"""Turns a message into ratings, questions and a request. It reads nothing but its arguments and saves nothing."""
+
+from collections.abc import Collection, Sequence
+
+from engine.conversation.clauses import Clause, clauses_of
+from engine.conversation.cues import cue_in
+from engine.conversation.markup import unformatted
+from engine.conversation.meanings import Help, NothingSaved, Reason, Request, Understanding
+from engine.conversation.mentions import Films, Trust
+from engine.conversation.ratings import ratings_in
+from engine.conversation.requests import request_in
+from engine.conversation.vocabulary import VOCABULARY, mentions, phrases
+from engine.errors import UsherError
+from engine.titles.index import TitleIndex
+
+MAX_MESSAGE_LENGTH = 4000
+"""The most that Discord lets anybody send."""
+
+_GREETINGS = phrases(VOCABULARY["talk"]["greetings"])
+_MAX_REQUEST_CLAUSES = 4
+_SEARCHED_FOR_A_FILM = 300
+
+
+def understand(
+    text: str, index: TitleIndex, genres: Sequence[str] = (), own_ids: Collection[int] = ()
+) -> Understanding:
+    """What `text` means, in time linear in its length.
+
+    `text` is the message as Discord delivers it, and `genres` are the catalogue's, as `Recommender.genres`.
+    `own_ids` are the ids of the bot's user and role: a mention of any other id is a person, as in "@Sam loved Heat".
+    """
+    if len(text) > MAX_MESSAGE_LENGTH:
+        raise UsherError(f"That is too long to read. Send at most {MAX_MESSAGE_LENGTH:,} characters at a time.")
+    message = unformatted(text, own_ids)
+    whole = " ".join(message.lines)
+    if not whole.strip("?"):
+        return Understanding(request=Help())
+    films = Films(index, message.emphasised)
+    clauses = [clause for line in message.lines for clause in clauses_of(line, films)]
+    ratings, questions = ratings_in(clauses, films)
+    if not ratings and (request := request_in(whole, films, genres)):
+        return Understanding(request=request)
+    request = _closing_request(clauses, films, genres)
+    if ratings or questions or request:
+        return Understanding(tuple(ratings), tuple(questions), request)
+    return Understanding(nothing=_why_nothing(whole, clauses, films))
+
+
+def _closing_request(clauses: list[Clause], films: Films, genres: Sequence[str]) -> Request | None:
+    """The request in "loved Heat, anything like it?"."""
+    for start in range(max(len(clauses) - _MAX_REQUEST_CLAUSES, 1), len(clauses)):
+        first = clauses[start]
+        if (first.verdict and "?" not in clauses[-1].gap) or " " not in first.text or _sure_title([first], films):
+            continue
+        text = "".join(clause.text + clause.gap for clause in clauses[start:])
+        if request := request_in(" ".join(text.split()), films, genres, _sure_title(clauses[start - 1 :: -1], films)):
+            return request
+    return None
+
+
+def _sure_title(clauses: list[Clause], films: Films) -> str | None:
+    titles = (clause.title for clause in clauses if clause.title)
+    return next((title.text for title in titles if films.trust(title) is Trust.SURE), None)
+
+
+def _why_nothing(text: str, clauses: list[Clause], films: Films) -> NothingSaved:
+    title = _sure_title(clauses, films) or films.named_in(text[:_SEARCHED_FOR_A_FILM])
+    movie_id = films.match(title).movie_id if title else None
+    if reason := cue_in(text.replace(title, "X") if title else text):
+        return NothingSaved(reason, movie_id)
+    if movie_id is not None:
+        return NothingSaved(Reason.NO_STARS, movie_id)
+    if mentions(text, _GREETINGS):
+        return NothingSaved(Reason.ABOUT_THE_BOT)
+    has_verdict = any(clause.verdict and clause.title is None for clause in clauses)
+    return NothingSaved(Reason.NO_FILM if has_verdict else Reason.UNCLEAR)

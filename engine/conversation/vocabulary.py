@@ -1,0 +1,41 @@
+"""Loads the parser's words from vocabulary.toml, and finds phrases in text."""
+
+import re
+import tomllib
+from collections.abc import Container, Iterable, Mapping, Sequence
+from importlib.resources import files
+from typing import Any
+
+LONGEST_PHRASE = 6
+
+VOCABULARY: Mapping[str, Any] = tomllib.loads((files(__package__) / "vocabulary.toml").read_text(encoding="utf-8"))
+
+_WORD = re.compile(r"[^\W_]+")
+_HELD_KEY = re.compile(r"(oo)o+(?=d\b)|([a-z])\2{2,}")
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case words without apostrophes. A held-down key counts once: "sooo goood" is "so good"."""
+    return _WORD.findall(_HELD_KEY.sub(r"\1\2", text.lower().replace("'", "")))
+
+
+def phrases(listed: str) -> frozenset[str]:
+    return frozenset(" ".join(words_of(phrase)) for phrase in listed.split(","))
+
+
+def phrase_at(words: Sequence[str], at: int, known: Container[str]) -> str:
+    """The longest known phrase that starts at word `at`, or ""."""
+    for end in range(min(at + LONGEST_PHRASE, len(words)), at, -1):
+        if (phrase := " ".join(words[at:end])) in known:
+            return phrase
+    return ""
+
+
+def mentions(text: str, known: Container[str]) -> bool:
+    words = words_of(text)
+    return any(phrase_at(words, at, known) for at in range(len(words)))
+
+
+def by_phrase(lists: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Turns (name, listed phrases) pairs inside out."""
+    return {phrase: name for name, listed in lists for phrase in phrases(listed)}
