@@ -7,6 +7,7 @@ from data.catalogue.library import Library
 from data.store import entries
 from data.store.database import Store
 from data.store.entries import Taste
+from engine.errors import UsherError
 
 
 @dataclass
@@ -31,6 +32,13 @@ class Visit:
     guild_id: int | None
     private: bool
     """Whether only the member will see the reply. If not, it must show nothing drawn from their ratings."""
+
+    @property
+    def server_id(self) -> int:
+        """`guild_id`, for what makes no sense in a DM."""
+        if self.guild_id is None:
+            raise UsherError("That only works in a server.")
+        return self.guild_id
 
     async def taste(self) -> Taste:
         async with self.store.reading() as db:

@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: user_data_path("usher", appauthor=False))
     database_url: SecretStr | None = None
     offline: bool = False
+    message_content: bool = False
     contact: str = Field(default="", max_length=200)
     privacy_url: str = Field(default="", pattern=r"^(https?://\S+)?$", max_length=500)
 

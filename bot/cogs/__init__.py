@@ -8,6 +8,7 @@ from bot.cogs.picks import Picks
 from bot.cogs.popular import Popular
 from bot.cogs.rate import Rate
 from bot.cogs.ratings import Ratings
+from bot.cogs.settings import ServerSetup
 from bot.cogs.upkeep import Upkeep
 
 COGS: tuple[type[Cog], ...] = (
@@ -17,6 +18,7 @@ COGS: tuple[type[Cog], ...] = (
     FilmDetails,
     Ratings,
     Export,
+    ServerSetup,
     Help,
     Upkeep,
 )

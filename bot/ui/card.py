@@ -61,7 +61,7 @@ class Card:
             self._parts.append(ui.ActionRow(*present[start : start + _BUTTONS_IN_A_ROW]))
         return self
 
-    def menu(self, menu: Select | ui.UserSelect[ui.LayoutView] | ui.ChannelSelect[ui.LayoutView]) -> Self:
+    def menu(self, menu: Select | ui.UserSelect[Any] | ui.ChannelSelect[Any] | ui.RoleSelect[Any]) -> Self:
         self._parts.append(ui.ActionRow(menu))
         return self
 

@@ -65,6 +65,11 @@ class Seen:
         value = next(option["value"] for option in menu["options"] if option["label"].startswith(label))
         return self.person.seeing(await self._actor.select(self.message, [value], custom_id=menu["custom_id"]))
 
+    async def pick(self, placeholder, *handles):
+        """Choose members, roles or channels in a menu of them."""
+        menu = next(part for part in self.parts if part.get("placeholder", "").startswith(placeholder))
+        return self.person.seeing(await self._actor.select(self.message, list(handles), custom_id=menu["custom_id"]))
+
     async def fill_in(self, label, **values):
         """Press a button that opens a form, and submit it."""
         return self.person.seeing(await self._actor.submit_modal(await self._click(label, 0), values))

@@ -1,0 +1,143 @@
+"""/settings: a server's time zone, its channels, and who may start a movie night."""
+
+import asyncio
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+import discord
+from discord import app_commands, ui
+from discord.utils import utcnow
+
+from bot.cog import Cog
+from bot.services import Visit
+from bot.ui.actions import Press, action, form, opens_form
+from bot.ui.card import Card, button, select
+from bot.ui.options import MAX_CHOICES
+from bot.ui.replies import Interaction, reply
+from data.nights.zones import find_zone, suggest_zones, zone_label
+from data.store import servers
+from data.store.servers import Organisers, ServerSettings
+
+ChannelSetting = Literal["night_channel_id", "film_channel_id"]
+
+_ORGANISERS: dict[Organisers, str] = {
+    "everyone": "Everyone",
+    "moderators": "Moderators only",
+    "role": "Moderators and one role",
+}
+_TEXT_CHANNELS = [discord.ChannelType.text, discord.ChannelType.news]
+
+
+class ServerSetup(Cog):
+    @app_commands.command()
+    @app_commands.guild_only()
+    @app_commands.default_permissions(manage_guild=True)
+    @app_commands.checks.has_permissions(manage_guild=True)
+    @app_commands.describe(time_zone="The zone that typed times are in, such as London or New York")
+    async def settings(
+        self, interaction: Interaction, time_zone: app_commands.Range[str, 1, 100] | None = None
+    ) -> None:
+        """This server's time zone and channels, and who may start a movie night."""
+        await reply(interaction, settings_card, time_zone)
+
+    @settings.autocomplete("time_zone")
+    async def _zones(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        zones = await asyncio.to_thread(suggest_zones, typed)
+        return [app_commands.Choice(name=zone_label(zone), value=zone) for zone in zones[:MAX_CHOICES]]
+
+
+async def server_settings(visit: Visit) -> ServerSettings:
+    async with visit.store.reading() as db:
+        return await servers.read(db, visit.server_id)
+
+
+async def set_zone(visit: Visit, typed: str) -> None:
+    zone = await asyncio.to_thread(find_zone, typed)
+    async with visit.store.writing() as db:
+        await servers.update(db, visit.server_id, time_zone=zone)
+
+
+def zone_field() -> tuple[str, ui.TextInput[ui.Modal]]:
+    return "This server's time zone", ui.TextInput(custom_id="zone", placeholder="London, New York…", max_length=100)
+
+
+async def settings_card(visit: Visit, new_zone: str | None = None) -> Card:
+    if new_zone:
+        await set_zone(visit, new_zone)
+    me, now = visit.member_id, await server_settings(visit)
+    zone = now.time_zone
+    clock = f"{zone_label(zone)}, where it is {utcnow().astimezone(ZoneInfo(zone)):%H:%M}" if zone else ""
+    card = Card("### Settings").text(
+        "**Time zone**",
+        clock or "Not set. I will ask whoever first types a time.",
+        beside=button("Change", ask_zone.id(me)),
+    )
+    where = f"Posted in <#{now.night_channel_id}>" if now.night_channel_id else "Posted wherever they are started"
+    card.text("**Movie nights**", where).menu(_channel_menu(me, "night_channel_id", now.night_channel_id))
+
+    role_id = now.organiser_role_id if now.organisers == "role" else None
+    card.text(
+        "**Who may start a night**",
+        f"Moderators and <@&{role_id}>" if role_id else _ORGANISERS[now.organisers],
+        "-# Moderators are those who can manage the server, its events or its messages.",
+    ).menu(select("Who may start a night", set_organisers.id(me), _ORGANISERS, now.organisers))
+    if now.organisers == "role":
+        chosen = [discord.Object(role_id)] if role_id else []
+        card.menu(ui.RoleSelect(custom_id=set_organiser_role.id(me), placeholder="Which role", default_values=chosen))
+
+    if visit.settings.message_content:
+        listening = f"In <#{now.film_channel_id}> I answer without being mentioned" if now.film_channel_id else ""
+        card.text("**Film channel**", listening or "None. I answer only when mentioned.")
+        card.menu(_channel_menu(me, "film_channel_id", now.film_channel_id))
+    return card
+
+
+def _channel_menu(me: int, setting: ChannelSetting, current: int | None) -> ui.ChannelSelect[ui.LayoutView]:
+    """Emptying the menu clears the setting."""
+    return ui.ChannelSelect(
+        custom_id=set_channel.id(me, setting),
+        placeholder="Channel for movie nights" if setting == "night_channel_id" else "Film channel",
+        channel_types=_TEXT_CHANNELS,
+        min_values=0,
+        default_values=[discord.Object(current)] if current else [],
+    )
+
+
+def _must_manage(press: Press) -> None:
+    """The card outlasts the permission that opened it."""
+    if not press.interaction.permissions.manage_guild:
+        raise app_commands.MissingPermissions(["manage_guild"])
+
+
+async def _set(press: Press, **chosen: str | int | None) -> Card:
+    _must_manage(press)
+    async with press.store.writing() as db:
+        await servers.update(db, press.server_id, **chosen)
+    return await settings_card(press)
+
+
+@opens_form
+async def ask_zone(press: Press) -> ui.Modal:
+    return form("Time zone", save_zone.id(press.member_id), zone_field())
+
+
+@action("update")
+async def save_zone(press: Press) -> Card:
+    _must_manage(press)
+    return await settings_card(press, press.chosen(str))
+
+
+@action("update")
+async def set_channel(press: Press, setting: ChannelSetting) -> Card:
+    channel_id: int | None = press.chosen(int) if press.values else None
+    return await _set(press, **{setting: channel_id})
+
+
+@action("update")
+async def set_organisers(press: Press) -> Card:
+    return await _set(press, organisers=press.chosen(Organisers))
+
+
+@action("update")
+async def set_organiser_role(press: Press) -> Card:
+    return await _set(press, organisers="role", organiser_role_id=press.chosen(int))

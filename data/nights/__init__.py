@@ -1,0 +1,1 @@
+"""Watching together, apart from Discord: a group's picks, the vote, and times as people say them."""

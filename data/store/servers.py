@@ -1,0 +1,34 @@
+"""A server's settings."""
+
+from dataclasses import dataclass, fields
+from typing import Literal
+
+import sqlalchemy as sa
+
+from data.store.database import Connection, upsert
+from data.store.schema.servers import server_settings
+
+Organisers = Literal["everyone", "moderators", "role"]
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    time_zone: str | None = None
+    night_channel_id: int | None = None
+    """Where movie nights are posted. With none, each stays where it was started."""
+    film_channel_id: int | None = None
+    """Where the bot answers without being mentioned."""
+    organisers: Organisers = "everyone"
+    """Who may start a night. Moderators always may."""
+    organiser_role_id: int | None = None
+
+
+async def read(db: Connection, guild_id: int) -> ServerSettings:
+    columns = (server_settings.c[field.name] for field in fields(ServerSettings))
+    row = (await db.execute(sa.select(*columns).where(server_settings.c.guild_id == guild_id))).first()
+    return ServerSettings(*row) if row else ServerSettings()
+
+
+async def update(db: Connection, guild_id: int, **chosen: str | int | None) -> None:
+    """Set these fields of `ServerSettings`, and leave the others."""
+    await upsert(db, server_settings, [{"guild_id": guild_id, **chosen}])
