@@ -30,6 +30,8 @@ _SYNONYMS = {
     "funny": "comedy",
 }
 NOT_GENRES = {"", "nogenreslisted"}
+FORMATS = {"imax"}
+"""Listed among the genres and good for filtering, but they say nothing of what a film is like."""
 
 
 @lru_cache(maxsize=1024)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -18,6 +19,8 @@ from engine.content.shared import in_common, traits
 from engine.errors import UnsupportedError
 from engine.filters import allowed_films, check_choice
 from engine.frames import RatingTable
+from engine.like.fans import Fans
+from engine.like.kinship import Kinship
 from engine.picks import Filters, Likeness, Pick, Ranking, Weights
 
 
@@ -31,6 +34,7 @@ class Library:
     plots: PlotSimilarity
     content: Content
     series: Series
+    fans: Fans | None
 
     @classmethod
     def fit(cls, films: pd.DataFrame, table: RatingTable) -> Self:
@@ -45,6 +49,7 @@ class Library:
             plots=plots,
             content=content,
             series=Series.fit(catalogue, content),
+            fans=Fans.fit(catalogue, table),
         )
 
     def extended(self, films: pd.DataFrame) -> Self:
@@ -86,13 +91,26 @@ class Library:
 
     def similar(self, movie_id: int, n: int, by: Likeness | None, weights: Weights, allowed: Mask) -> list[Pick]:
         position = self.catalogue.position(movie_id)
-        by = by or ("fans" if len(self.audience.raters(position)[0]) else "plot")
-        check_choice("kind of likeness", by, Likeness)
+        check_choice("kind of likeness", by or "both", Likeness)
         check_choice("kind of weights", weights, Weights)
-        allowed[position] = False
-        scores = self.plots.cosines(self.catalogue, position, weights) if by == "plot" else self.fan_cosines(position)
-        positions = best(scores, allowed & (scores > 0), n)
-        return self._picks(positions, scores[positions])
+        allowed = allowed & (self.series.original != self.series.original[position])
+        if by in ("plot", "fans"):
+            cosines = (
+                self.fan_cosines(position) if by == "fans" else self.plots.cosines(self.catalogue, position, weights)
+            )
+            positions = best(cosines, allowed & (cosines > 0), n)
+            scores = cosines[positions]
+        else:
+            positions, scores = self._kinship.kindred(position, allowed, n)
+        film = traits(self.catalogue, position)
+        return [
+            replace(pick, shares=in_common(film, [traits(self.catalogue, other)]))
+            for pick, other in zip(self._picks(positions, scores), positions.tolist(), strict=True)
+        ]
+
+    @cached_property
+    def _kinship(self) -> Kinship:
+        return Kinship(self.catalogue, self.popularity, self.audience, self.fans, self.content, self.series)
 
     def fan_cosines(self, position: int) -> Floats:
         if not self.audience.by_user.nnz:

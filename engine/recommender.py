@@ -88,6 +88,11 @@ class Recommender:
     def genres(self) -> tuple[str, ...]:
         return tuple(sorted(self.library.catalogue.genres.names))
 
+    @property
+    def has_popularity(self) -> bool:
+        """Whether "popular" is the dataset's own figure, and not a count of the people who liked a film."""
+        return not self.library.popularity.counts_likes
+
     def genre(self, text: str) -> str:
         """The catalogue's name for the genre that a person typed."""
         genres = self.library.catalogue.genres

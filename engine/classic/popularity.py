@@ -29,6 +29,8 @@ class Popularity:
 
     popular: Floats
     """The dataset's own popularity figure, else how many people liked the film, else its votes."""
+    counts_likes: bool
+    """Whether `popular` is the count of likes."""
     trending: Floats
     """Ratings in the dataset's last year; without timestamps, `popular` among its last year's releases."""
     revenue: Floats
@@ -39,7 +41,8 @@ class Popularity:
 
     @classmethod
     def fit(cls, films: pd.DataFrame, catalogue: Catalogue, table: RatingTable) -> Self:
-        if films["popularity"].notna().any():
+        own_figure = bool(films["popularity"].notna().any())
+        if own_figure:
             popular = films["popularity"].fillna(0).to_numpy()
         elif table.stars.nnz:
             popular = table.per_film(table.stars.data >= LIKED_STARS)
@@ -55,6 +58,7 @@ class Popularity:
         votes = catalogue.votes[rated]
         return cls(
             popular=popular,
+            counts_likes=not own_figure and table.stars.nnz > 0,
             trending=np.asarray(trending),
             revenue=films["revenue"].fillna(0).to_numpy(),
             popular_per_vote=float(popular.sum() / max(catalogue.votes.sum(), 1)),

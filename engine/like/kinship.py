@@ -11,14 +11,37 @@ from engine.classic.audience import Audience
 from engine.classic.popularity import Popularity
 from engine.content.features import Content
 from engine.content.series import Series
+from engine.genres import FORMATS, genre_key
 from engine.like.fans import Fans
 
-WEIGHTS = {}
+WEIGHTS = {
+    "same fans": 15.0,
+    "like fans": 5.5,
+    "genres covered": 4.0,
+    "genres missing": -0.65,
+    "genres added": -0.4,
+    "years apart": -2.3,
+    "series": 5.0,
+    "title": 2.0,
+    "tags": 4.5,
+    "words": 3.0,
+    "topics": 4.5,
+    "directors": 4.0,
+    "cast": 2.0,
+    "quality gap": -1.25,
+    "more famous": -0.75,
+    "fame": 1.0,
+    "quality": 0.4,
+}
+"""One set for every dataset, chosen on the tuning half of the kindred benchmark."""
 _SCANNED_FACETS = ("title", "tags", "words", "directors", "cast")
 _SHORTLIST = 300
 _FEW_RATINGS = 5
 _USUAL_GAP = 15
 _PEERS = 20
+_FREE_INSTALMENTS = 3
+_CROWDING = 1.0
+_MIDDLING_SCORE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +55,30 @@ class Kinship:
     content: Content
     series: Series
 
-    def signals(self, position: int) -> dict[str, Floats]:
+    def kindred(self, position: int, allowed: Mask, n: int) -> tuple[Ints, Floats]:
+        """The `n` allowed films most like one, and their scores, squeezed to between 0 and 1."""
+        nature = _weighed(self._nature_signals(position))
+        following = _weighed(self._fan_signals(position))
+        if self.fans is not None and len(self.fans.squares) < len(following):
+            # Films added since fitting have no fans yet, so they borrow those of the films nearest in nature.
+            added = slice(len(self.fans.squares), None)
+            peers = best(nature[: added.start], self.catalogue.votes[: added.start] >= _FEW_RATINGS, _PEERS)
+            known = (self._votes[added] + _FEW_RATINGS) / (self._votes[added] + 2 * _FEW_RATINGS)
+            if len(peers) and len(self.audience.raters(position)[0]):
+                following[added] = np.median(following[peers]) * known
+        scores = nature + following
+        shortlist = best(scores, allowed, max(_SHORTLIST, 2 * n))
+        scores[shortlist] += self.content.pairwise(np.array([position]), shortlist, {"topics": WEIGHTS["topics"]})[0]
+        shortlist = shortlist[np.argsort(-scores[shortlist], kind="stable")]
+
+        # A long series would otherwise fill the page with what the member already knows about.
+        scores[shortlist] -= _CROWDING * np.maximum(_counted(self.series.series[shortlist]) - _FREE_INSTALMENTS, 0)
+        positions = self.series.page(shortlist[np.argsort(-scores[shortlist], kind="stable")], n, most=n)
+        return positions, (1 + np.tanh(scores[positions].astype(np.float64) / _MIDDLING_SCORE - 1)) / 2
+
+    def _nature_signals(self, position: int) -> dict[str, Floats]:
         """What the film's nature says of every other film. Signals that it cannot give are left out."""
-        genres = self.catalogue.genres.table[:, position]
+        genres = self.catalogue.genres.table[:, position] & (self._genre_rarity > 0)
         rows = self.catalogue.genres.table[genres].astype(np.float32)
         shared = self._genre_rarity[genres] @ rows
         signals = {
@@ -42,9 +86,10 @@ class Kinship:
             "genres missing": self._genre_totals[position] - shared,
             "genres added": self._genre_totals - shared,
             "series": (self.series.series == self.series.series[position]).astype(np.float32),
-            "quality gap": np.abs(self._quality - self._quality[position]),
-            "more famous": np.maximum(self._fame - self._fame[position], 0),
         }
+        if self.catalogue.votes[position] >= _FEW_RATINGS:
+            signals["quality gap"] = np.abs(self._quality - self._quality[position])
+            signals["more famous"] = np.maximum(self._fame - self._fame[position], 0)
         if self.catalogue.years[position] > 0:
             gaps = np.abs(self.catalogue.years - self.catalogue.years[position])
             gaps[np.isnan(gaps)] = _USUAL_GAP
@@ -54,7 +99,7 @@ class Kinship:
                 signals[name] = self.content.facets[name].scan(np.array([position]), np.ones(1))
         return signals
 
-    def fan_signals(self, position: int) -> dict[str, Floats]:
+    def _fan_signals(self, position: int) -> dict[str, Floats]:
         """What the film's raters say of every other film. The fewer they are, the more fame stands in for them."""
         raters = len(self.audience.raters(position)[0])
         trust = raters / (raters + _FEW_RATINGS)
@@ -75,7 +120,8 @@ class Kinship:
     @cached_property
     def _fame(self) -> Floats:
         """On a scale that does not grow with the dataset."""
-        return np.log1p(self._votes * (10 / self.popularity.mean_votes))
+        fame: Floats = np.log1p(self._votes * (10 / self.popularity.mean_votes))
+        return fame
 
     @cached_property
     def _quality(self) -> Floats:
@@ -83,9 +129,26 @@ class Kinship:
 
     @cached_property
     def _genre_rarity(self) -> Floats:
-        rarity: Floats = np.log(len(self.catalogue) / self.catalogue.genres.table.sum(axis=1), dtype=np.float32)
+        genres = self.catalogue.genres
+        rarity: Floats = np.log((len(self.catalogue) + 1) / genres.table.sum(axis=1), dtype=np.float32)
+        rarity[[genre_key(name) in FORMATS for name in genres.names]] = 0
         return rarity
 
     @cached_property
     def _genre_totals(self) -> Floats:
         return self._genre_rarity @ self.catalogue.genres.table
+
+
+def _weighed(signals: dict[str, Floats]) -> Floats:
+    total: Floats = np.zeros(len(next(iter(signals.values()))), np.float32)
+    for name, values in signals.items():
+        total += WEIGHTS[name] * values
+    return total
+
+
+def _counted(labels: Ints) -> Ints:
+    """1 for the first of each label, 2 for the second, and so on."""
+    order = np.argsort(labels, kind="stable")
+    counts = np.empty(len(labels), int)
+    counts[order] = np.arange(1, len(labels) + 1) - np.searchsorted(labels[order], labels[order])
+    return counts

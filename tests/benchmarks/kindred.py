@@ -1,0 +1,89 @@
+"""How many kindred films `similar` finds in its top ten, beside item-to-item cosine on ratings.
+
+The labels in kindred.txt are model-labelled. The weights were chosen on its odd seeds; the even ones are reported.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from data.datasets import STARTER_PACK, load_dataset
+from engine import NO_FILTERS, TitleIndex
+from engine.classic.audience import Audience
+from engine.frames import RatingTable, clean_films
+from engine.library import Library
+from tests.datasets import DATASETS
+
+BARE = ["movie_id", "title", "year", "genres"]
+FEWEST_KINDRED = 3
+
+
+def kindred_sets(library, half="reported"):
+    """{seed: its kindred films}, as positions, of those that the catalogue has."""
+    index = TitleIndex(library.catalogue.frame())
+
+    def find(names):
+        ids = (index.resolve(name.strip()[:-5], int(name.strip()[-4:])) for name in names.split("|"))
+        return set(library.catalogue.known(movie_id for movie_id in ids if movie_id is not None).tolist())
+
+    lines = Path(__file__).with_name("kindred.txt").read_text(encoding="utf-8").splitlines()
+    rows = [line.split("=>") for line in lines if not line.startswith("#")][half == "reported" :: 2]
+    found = ((find(seed), find(kindred)) for seed, kindred in rows)
+    return {seed.pop(): kindred for seed, kindred in found if seed and len(kindred) >= FEWEST_KINDRED}
+
+
+def found_in_top_ten(library, sets, by, sequels=True):
+    """The mean over seeds. Without `sequels`, the seed's own series is taken out of both list and labels."""
+    hits = []
+    for seed, kindred in sets.items():
+        allowed = library.allowed(NO_FILTERS) & (sequels | (library.series.series != library.series.series[seed]))
+        picks = library.similar(library.catalogue.movie_ids[seed], 10, by, "tfidf", allowed)
+        hits.append(len(kindred.intersection(library.catalogue.positions(pick.movie_id for pick in picks))))
+    return float(np.mean(hits))
+
+
+def fitted(films, ratings):
+    films = clean_films(films)
+    table = RatingTable.of(ratings, films["movie_id"].to_numpy())
+    return Library.fit(films, table), table
+
+
+def compared(name, library, peer="fans", sequels=True, exact=None):
+    sets = kindred_sets(library)
+    ours = found_in_top_ten(library, sets, "both", sequels)
+    theirs = found_in_top_ten(exact or library, sets, peer, sequels)
+    return {
+        "dataset": name,
+        "seeds": len(sets),
+        "both": ours,
+        "peer": f"--by {peer}",
+        "its": theirs,
+        "times": ours / theirs,
+    }
+
+
+def main():
+    small, tweets, tmdb = (
+        load_dataset(DATASETS / name) for name in ("ml-latest-small", "movietweetings-100k", "tmdb-5000")
+    )
+    rows = []
+    for dataset in (small, tweets, load_dataset(STARTER_PACK)):
+        library, table = fitted(dataset.films[BARE], dataset.ratings.drop(columns="timestamp"))
+        sample = replace(library, audience=Audience.fit(table, most_ratings=table.stars.nnz // 10))
+        rows += [
+            compared(dataset.name, library),
+            compared("  other series only", library, sequels=False),
+            compared("  a tenth of users kept whole", sample, exact=library),
+        ]
+    details = tmdb.films[["tmdb_id", "plot", "tags", "directors", "cast"]]
+    joined = small.films.drop(columns="tags").merge(details, on="tmdb_id", how="left")
+    rows.append(compared("ml-latest-small with TMDB's details", fitted(joined, small.ratings)[0]))
+    rows.append(compared(tmdb.name, fitted(tmdb.films, tmdb.ratings)[0], peer="plot"))
+    print("Kindred films in the top ten")
+    print(pd.DataFrame(rows).to_string(index=False, float_format="%.2f"))
+
+
+if __name__ == "__main__":
+    main()
