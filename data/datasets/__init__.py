@@ -8,6 +8,7 @@ from pathlib import Path
 from data.datasets import double_colon, movielens, rating_table, tmdb
 from data.datasets.dataset import Dataset, DatasetError
 from data.datasets.source import open_source
+from data.tables.errors import UnreadableFileError
 
 __all__ = ["STARTER_PACK", "Dataset", "DatasetError", "load_dataset"]
 
@@ -38,7 +39,7 @@ def load_dataset(path: str | Path) -> Dataset:
         raise DatasetError(f"{path} is damaged or cut off. Fetch it again.") from error
     except OSError as error:
         raise DatasetError(f"{path} cannot be read: {error.strerror or error}.") from error
-    except (ValueError, KeyError) as error:
+    except (UnreadableFileError, ValueError, RuntimeError) as error:
         raise DatasetError(f"{path} cannot be read: {error}") from error
     if dataset.films.empty:
         raise DatasetError(f"{path} holds no films.")

@@ -1,11 +1,12 @@
 """The `::` layout of MovieTweetings and of MovieLens 1M and 10M: movies.dat, ratings.dat and perhaps tags.dat."""
 
 import pandas as pd
-from charset_normalizer import from_bytes
 
-from data.datasets.dataset import RATING_TYPES, Dataset, no_ratings
+from data.datasets.dataset import RATING_TYPES, Dataset, DatasetError, no_ratings
 from data.datasets.listing import films_of, tags_of
 from data.datasets.source import Source
+from data.tables.delimited import split_lines
+from data.tables.text import clean, decode
 
 
 def recognises(source: Source) -> bool:
@@ -32,8 +33,10 @@ def load(source: Source) -> Dataset:
 
 
 def _lines(source: Source, name: str) -> list[list[str]]:
-    text = str(from_bytes(source.read(name)).best())
-    return [line.strip().split("::") for line in text.split("\n") if line.strip()]
+    lines = [clean(line).split("::") for line in split_lines(decode(source.read(name)))]
+    if short := [number for number, fields in enumerate(lines, 1) if any(fields) and len(fields) < 3]:
+        raise DatasetError(f"Line {short[0]} of {name} is incomplete.")
+    return [fields for fields in lines if any(fields)]
 
 
 def _ratings(source: Source) -> pd.DataFrame:

@@ -10,7 +10,7 @@ NO_GENRE = {"", "(no genres listed)"}
 def films_of(listing: pd.DataFrame) -> pd.DataFrame:
     """Films from the columns movie_id, title and genres."""
     listing = listing.drop_duplicates("movie_id", ignore_index=True)
-    parts = listing["title"].str.strip().str.extract(TITLE_AND_YEAR)
+    parts = listing["title"].astype(str).str.strip().str.extract(TITLE_AND_YEAR)
     untitled = parts["title"].fillna("") == ""
     return pd.DataFrame(
         {

@@ -1,36 +1,90 @@
-"""MovieLens's CSV releases: movies.csv, and any of ratings.csv, links.csv and tags.csv."""
+"""MovieLens's CSV releases: movies.csv, and any of ratings.csv, links.csv and tags.csv.
+
+Ratings and tags run to millions of rows, so they go through pandas's parser while they are exactly as published.
+Once a spreadsheet has saved them they are read row by row, like any other table.
+"""
 
 import pandas as pd
 
 from data.datasets.dataset import RATING_TYPES, Dataset, no_ratings
 from data.datasets.listing import films_of, tags_of
+from data.datasets.rows import read_ratings, read_rows, required_id
 from data.datasets.source import Source
+from data.tables.values import outside_id
+from engine.picks import MAX_STARS, MIN_STARS
 
-NAMES = {"userId": "user_id", "movieId": "movie_id", "imdbId": "imdb_id", "tmdbId": "tmdb_id"}
+_RATING_COLUMNS = {"userId": "int64", "movieId": "int64", "rating": "float32", "timestamp": "int64"}
+_TAG_COLUMNS = {"userId": "int32", "movieId": "int32", "tag": "category", "timestamp": "float32"}
+_CHUNK_ROWS = 1_000_000
 
 
 def recognises(source: Source) -> bool:
-    return "movies.csv" in source
+    return "movies.csv" in source and (len(source.files) > 1 or source.table("movies.csv").has("movieid"))
 
 
 def load(source: Source) -> Dataset:
-    films = films_of(_read(source, "movies.csv", {"movie_id": "int64", "title": "str", "genres": "str"}))
+    films = _films(source)
     films["movielens_id"] = films["movie_id"]
     if "links.csv" in source:
-        links = _read(source, "links.csv", {"movie_id": "int64", "imdb_id": "Int64", "tmdb_id": "Int64"})
-        films = films.merge(links.drop_duplicates("movie_id"), on="movie_id", how="left")
+        films = films.merge(_links(source), on="movie_id", how="left")
     if "tags.csv" in source:
-        films["tags"] = tags_of(films, _read(source, "tags.csv", {"movie_id": "int32", "tag": "str"}))
-    ratings = _read(source, "ratings.csv", RATING_TYPES) if "ratings.csv" in source else no_ratings()
-    return Dataset(source.name, films, ratings)
+        films["tags"] = tags_of(films, _tags(source))
+    return Dataset(source.name, films, _ratings(source) if "ratings.csv" in source else no_ratings())
 
 
-def _read(source: Source, name: str, types: dict[str, str]) -> pd.DataFrame:
-    published = {ours: theirs for theirs, ours in NAMES.items()}
-    dtype = {published.get(column, column): kind for column, kind in types.items()}
-    blanks = {"imdbId": [""], "tmdbId": [""]}
-    with source.open(name) as stream:
-        frame = pd.read_csv(
-            stream, usecols=lambda column: column in dtype, dtype=dtype, keep_default_na=False, na_values=blanks
-        )
-    return frame.rename(columns=NAMES)
+def _films(source: Source) -> pd.DataFrame:
+    table = source.table("movies.csv", "movieid", "title")
+    film, title, genres = map(table.column, ("movieid", "title", "genres"))
+    rows = read_rows("movies.csv", table, lambda row: (required_id(row[film]), row[title], row[genres]))
+    return films_of(pd.DataFrame(rows, columns=["movie_id", "title", "genres"]))
+
+
+def _links(source: Source) -> pd.DataFrame:
+    table = source.table("links.csv", "movieid")
+    film, imdb, tmdb = map(table.column, ("movieid", "imdbid", "tmdbid"))
+    rows = read_rows("links.csv", table, lambda row: (required_id(row[film]), *map(outside_id, (row[imdb], row[tmdb]))))
+    links = pd.DataFrame(rows, columns=["movie_id", "imdb_id", "tmdb_id"])
+    return links.astype({"movie_id": "int64", "imdb_id": "Int64", "tmdb_id": "Int64"}).drop_duplicates("movie_id")
+
+
+def _tags(source: Source) -> pd.DataFrame:
+    try:
+        with source.open("tags.csv") as stream:
+            tags = _as_published(pd.read_csv(stream, dtype=_TAG_COLUMNS, na_filter=False), _TAG_COLUMNS)
+        return tags.rename(columns={"movieId": "movie_id"})
+    except (ValueError, OverflowError):
+        table = source.table("tags.csv", "movieid", "tag")
+    film, tag = table.column("movieid"), table.column("tag")
+    rows = read_rows("tags.csv", table, lambda row: (required_id(row[film]), row[tag]))
+    return pd.DataFrame(rows, columns=["movie_id", "tag"])
+
+
+def _ratings(source: Source) -> pd.DataFrame:
+    try:
+        return _published_ratings(source)
+    except (ValueError, OverflowError):
+        table = source.table("ratings.csv", "userid", "movieid", "rating")
+    user, film, rating = map(table.header.index, ("userid", "movieid", "rating"))
+    ratings = read_ratings("ratings.csv", table, rating, lambda row: (required_id(row[user]), required_id(row[film])))
+    return ratings.astype({name: RATING_TYPES[name] for name in ratings.columns})
+
+
+def _published_ratings(source: Source) -> pd.DataFrame:
+    parts: dict[str, list[pd.Series[float]]] = {name: [] for name in RATING_TYPES}
+    with source.open("ratings.csv") as stream:
+        for chunk in pd.read_csv(stream, dtype=_RATING_COLUMNS, chunksize=_CHUNK_ROWS, na_filter=False):
+            wide = _as_published(chunk, _RATING_COLUMNS).set_axis(list(RATING_TYPES), axis="columns")
+            compact = wide.astype(RATING_TYPES)
+            if not ((compact == wide).all(axis=None) and compact["rating"].between(MIN_STARS, MAX_STARS).all()):
+                raise ValueError("a value is out of range")
+            for name, pieces in parts.items():
+                pieces.append(compact[name].copy())
+    # One column at a time, so that the ratings are never in memory twice.
+    return pd.DataFrame({name: pd.concat(parts.pop(name), ignore_index=True) for name in RATING_TYPES}, copy=False)
+
+
+def _as_published(frame: pd.DataFrame, columns: dict[str, str]) -> pd.DataFrame:
+    # Given rows that are longer than the header, pandas makes an index of their first cells.
+    if list(frame) != list(columns) or not isinstance(frame.index, pd.RangeIndex):
+        raise ValueError("other columns")
+    return frame

@@ -1,6 +1,7 @@
 """One view of a dataset's files, whether they lie in a folder, in a zip or alone, gzipped or not."""
 
 import gzip
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,13 +10,21 @@ from pathlib import Path
 from typing import IO, cast
 
 from data.datasets.dataset import DatasetError
+from data.tables.archive import is_clutter
+from data.tables.columns import KNOWN
+from data.tables.errors import UnreadableFileError
+from data.tables.limits import MB, Limits
+from data.tables.table import Table, read_table
+
+# For tables that are read row by row. Ratings and tags laid out as they were published have no limit.
+LIMITS = Limits(file_bytes=100 * MB, unzipped_bytes=500 * MB, rows=2_000_000)
 
 Entry = Path | zipfile.Path
 
 
 @dataclass(frozen=True)
 class Source:
-    """Files by their name in lower case, without any `.gz`."""
+    """Files by their name in lower case, without any `.gz`. A table is named `.csv` whatever it was saved as."""
 
     name: str
     files: dict[str, Entry]
@@ -31,7 +40,19 @@ class Source:
 
     def read(self, name: str) -> bytes:
         with self.open(name) as stream:
-            return stream.read()
+            content = stream.read(LIMITS.file_bytes + 1)
+        LIMITS.check_size(len(content))
+        return content
+
+    def table(self, name: str, *columns: str) -> Table:
+        """The file as a table that has these columns, given as keywords."""
+        try:
+            table = read_table(self.read(name), KNOWN.union(columns), LIMITS)
+        except UnreadableFileError as error:
+            raise DatasetError(f"{self.files[name].name}: {error}") from error
+        if missing := [column for column in columns if not table.has(column)]:
+            raise DatasetError(f"{self.files[name].name} has no column named {' or '.join(missing)}.")
+        return table
 
 
 @contextmanager
@@ -48,12 +69,14 @@ def open_source(path: Path) -> Iterator[Source]:
 
 
 def _source(name: str, files: list[Entry]) -> Source:
-    return Source(name, {entry.name.lower().removesuffix(".gz"): entry for entry in files})
+    # Where a table lies beside a spreadsheet's copy of it, the original comes last and wins.
+    files = sorted(files, key=lambda entry: (".csv" in entry.name.lower(), entry.name))
+    return Source(name, {re.sub(r"\.(tsv|xlsx)$", ".csv", e.name.lower().removesuffix(".gz")): e for e in files})
 
 
 def _files_in(folder: Entry) -> list[Entry]:
     """The folder's files, looking through the lone folder that archives wrap around their contents."""
-    entries: list[Entry] = [entry for entry in folder.iterdir() if not entry.name.startswith((".", "__MACOSX"))]
+    entries: list[Entry] = [entry for entry in folder.iterdir() if not is_clutter(entry.name)]
     if len(entries) == 1 and entries[0].is_dir():
         return _files_in(entries[0])
     return [entry for entry in entries if entry.is_file()]

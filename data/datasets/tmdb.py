@@ -4,8 +4,12 @@ import json
 
 import pandas as pd
 
-from data.datasets.dataset import Dataset, no_ratings
+from data.datasets.dataset import Dataset, DatasetError, no_ratings
+from data.datasets.rows import read_dates, read_rows, required_id
 from data.datasets.source import Source
+from data.tables.errors import BadRowError
+from data.tables.table import Row
+from data.tables.values import number, whole
 
 MOVIES = "tmdb_5000_movies.csv"
 CREDITS = "tmdb_5000_credits.csv"
@@ -18,39 +22,55 @@ def recognises(source: Source) -> bool:
 
 
 def load(source: Source) -> Dataset:
-    movies = _read(source, MOVIES)
-    released = pd.to_datetime(movies["release_date"])
-    films = pd.DataFrame(
-        {
-            "movie_id": movies["id"],
-            "title": movies["title"],
-            "year": released.dt.year.astype("Int64"),
-            "genres": movies["genres"].map(_names),
-            "original_title": movies["original_title"],
-            "plot": movies["overview"].fillna(""),
-            "tags": movies["keywords"].map(_names),
+    table = source.table(MOVIES, "id", "title", "genres", "overview")
+
+    def film(row: Row) -> dict[str, object]:
+        def cell(name: str) -> str:
+            return row[table.column(name)]
+
+        votes = whole(cell("votecount")) or 0
+        return {
+            "movie_id": required_id(cell("id")),
+            "title": cell("title"),
+            "genres": _names(cell("genres")),
+            "original_title": cell("originaltitle") or cell("title"),
+            "plot": cell("overview"),
+            "tags": _names(cell("keywords")),
             # TMDB writes 0 for "not known".
-            "minutes": movies["runtime"].where(movies["runtime"] > 0),
-            "popularity": movies["popularity"],
-            "revenue": movies["revenue"],
-            "votes": movies["vote_count"],
-            "mean_stars": (movies["vote_average"] / 2).where(movies["vote_count"] > 0),
-            "released": released,
-            "tmdb_id": movies["id"],
+            "minutes": number(cell("runtime")) or None,
+            "popularity": number(cell("popularity")) or 0.0,
+            "revenue": whole(cell("revenue")) or 0,
+            "votes": votes,
+            "mean_stars": (number(cell("voteaverage")) or 0) / 2 if votes else None,
+            "released": cell("releasedate"),
         }
-    )
+
+    if not (rows := read_rows(MOVIES, table, film)):
+        raise DatasetError(f"{MOVIES} holds no films.")
+    films = pd.DataFrame(rows).astype({"minutes": float, "mean_stars": float})
+    films["released"] = read_dates(MOVIES, films["released"].tolist())
+    films["year"] = films["released"].dt.year.astype("Int64")
+    films["tmdb_id"] = films["movie_id"]
     if CREDITS in source:
-        credits = _read(source, CREDITS).drop_duplicates("movie_id").set_index("movie_id")
-        credits = credits.reindex(films["movie_id"], fill_value="[]")
-        films["directors"] = [_names(crew, job="Director") for crew in credits["crew"]]
-        films["cast"] = [_names(cast)[:LEADING_ROLES] for cast in credits["cast"]]
-    return Dataset(source.name, films, no_ratings())
+        credits = _credits(source)
+        films["directors"] = [credits.get(movie_id, ([], []))[0] for movie_id in films["movie_id"]]
+        films["cast"] = [credits.get(movie_id, ([], []))[1] for movie_id in films["movie_id"]]
+    return Dataset(source.name, films.drop_duplicates("movie_id", ignore_index=True), no_ratings())
 
 
-def _read(source: Source, name: str) -> pd.DataFrame:
-    with source.open(name) as stream:
-        return pd.read_csv(stream, keep_default_na=False, na_values=[""])
+def _credits(source: Source) -> dict[int, tuple[list[str], list[str]]]:
+    """Each film's directors and leading cast."""
+    table = source.table(CREDITS, "movieid", "cast", "crew")
+    film, cast, crew = map(table.column, ("movieid", "cast", "crew"))
+
+    def credit(row: Row) -> tuple[int, tuple[list[str], list[str]]]:
+        return required_id(row[film]), (_names(row[crew], job="Director"), _names(row[cast])[:LEADING_ROLES])
+
+    return dict(read_rows(CREDITS, table, credit))
 
 
 def _names(cell: str, job: str | None = None) -> list[str]:
-    return [entry["name"] for entry in json.loads(cell) if job is None or entry["job"] == job]
+    try:
+        return [entry["name"] for entry in json.loads(cell or "[]") if job is None or entry["job"] == job]
+    except (ValueError, TypeError, KeyError) as error:
+        raise BadRowError("a list of names is cut off or damaged") from error

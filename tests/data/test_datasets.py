@@ -1,10 +1,13 @@
+import csv
 import gzip
 import zipfile
+from functools import partial
 
 import pandas as pd
 import pytest
 
 from data.datasets import STARTER_PACK, DatasetError, load_dataset
+from tests.data.files import as_csv, as_xlsx
 from tests.datasets import dataset_path
 
 MOVIELENS = {
@@ -126,3 +129,50 @@ def test_what_cannot_be_read_is_named(tmp_path, files, message):
 def test_a_missing_path_is_named(tmp_path):
     with pytest.raises(DatasetError, match="no file or folder"):
         load_dataset(tmp_path / "absent")
+
+
+@pytest.mark.parametrize("save", [partial(as_csv, separator=";", encoding="cp1252", line_end="\r\n"), as_xlsx])
+def test_movielens_folder_saved_by_a_spreadsheet(tmp_path, save):
+    for name, text in MOVIELENS.items():
+        header, *rows = csv.reader(text.splitlines())
+        rows = [[cell.replace(".", ",") for cell in row] for row in rows]
+        content = save([["MovieLens"], [column.upper() for column in header], [], *rows])
+        (tmp_path / name).with_suffix(".xlsx" if save is as_xlsx else ".csv").write_bytes(content)
+    assert_is_the_sample(load_dataset(tmp_path))
+
+
+@pytest.mark.parametrize("row", ["9,1,4,5,1000000000", "9,1,45,1000000000", "9,4294967297,4.5,1", "Total,,8.0,"])
+def test_a_bad_rating_is_left_out_with_a_warning(tmp_path, caplog, row):
+    assert_is_the_sample(
+        load_dataset(write(tmp_path, MOVIELENS | {"ratings.csv": f"{MOVIELENS['ratings.csv']}{row}\n"}))
+    )
+    assert "line 5" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ada,Amélie (2001),4.5\nBo,Amélie (2001),2\n",
+        "Kritikerin;Werk;Urteil\nAda;Amélie (2001);4,5\nBo;AMÉLIE (2001);2\nBo;Amélie (2001);NA\n",
+        "Our club\n\nScore\tYear\tFilm\tName\n9\t2001\tAmélie\tAda\n1\t2001\tAmélie\tBo\n4\t2001\tAmélie\tbo\n",
+    ],
+    ids=["no header", "unknown names", "out of ten, and rated again"],
+)
+def test_rating_tables_as_people_save_them(tmp_path, text):
+    dataset = load_dataset(write(tmp_path, {"club.csv": text, "README.md": "Notes"}, "cp1252"))
+    assert dataset.films[["title", "year"]].to_numpy().tolist() == [["Amélie", 2001]]
+    assert dataset.ratings.to_numpy().tolist() == [["Ada", 1, 4.5], ["Bo", 1, 2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("person,title,rating\nAda,A,4\nAda,B,3\nAda,C,2\nAda,D,1\nAda,E,8\n", "out of 5 or out of 10"),
+        ("person,title,rating,date\nAda,A,4,01/02/2024\n", "day or with the month"),
+        ("title,year,rating\nHeat,1995,4\n", "no person column"),
+        (MOVIELENS["ratings.csv"], "whole folder"),
+    ],
+)
+def test_an_unclear_rating_table_is_refused_with_its_cause(tmp_path, text, message):
+    with pytest.raises(DatasetError, match=message):
+        load_dataset(write(tmp_path, {"club.csv": text}) / "club.csv")

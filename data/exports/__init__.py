@@ -1,0 +1,1 @@
+"""Members' exports from other services. `read_export` lists what a file says, and `interpret` makes a history of it."""

@@ -1,0 +1,83 @@
+"""What a file says, in its own words. It holds film columns only, so it can wait in the store for an answer."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from data.tables.limits import MB, Limits
+from data.tables.table import OVERFLOW, Row, Table
+
+LIMITS = Limits(file_bytes=10 * MB, unzipped_bytes=100 * MB, rows=50_000)
+# A service's zip lists the same film as watched, rated and logged.
+ZIP_LIMITS = Limits(LIMITS.file_bytes, LIMITS.unzipped_bytes, rows=4 * LIMITS.rows)
+LONGEST_TITLE = 300
+
+Shelf = Literal["rated", "seen", "saved", "dismissed"]
+
+
+@dataclass(slots=True)
+class Line:
+    """One statement about one film. Cells are text, and empty where the file has nothing."""
+
+    place: str
+    shelf: Shelf | None
+    """None where the file does not tell watched films from a watchlist."""
+    title: str = ""
+    original_title: str = ""
+    year: str = ""
+    rating: str = ""
+    date: str = ""
+    kind: str = ""
+    movielens_id: str = ""
+    imdb_id: str = ""
+    tmdb_id: str = ""
+    wikidata_id: str = ""
+    source: str = ""
+    """How a rating first reached Usher; only its own export knows."""
+    flaw: str = ""
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """The settings in Usher's own export."""
+
+    member_id: int
+    trains: bool
+    shared_in: tuple[int, ...]
+    letterboxd: str | None
+
+
+@dataclass
+class Export:
+    service: str
+    lines: list[Line]
+    out_of: int | None
+    """None where the scale has to be told from the ratings."""
+    zero_is_lowest: bool = False
+    other_dates: list[str] = field(default_factory=list)
+    """Dates that are not imported but show whether the file writes the day or the month first."""
+    notes: list[str] = field(default_factory=list)
+    preferences: Preferences | None = None
+
+
+def line_of(row: Row, shelf: Shelf | None, **columns: int | None) -> Line:
+    """A table's row as a line. `columns` gives the position of each of the line's fields."""
+    cells = {name: row[column][: LONGEST_TITLE + 1] for name, column in columns.items()}
+    return Line(f"line {row.line}", shelf, **cells, flaw=OVERFLOW if row.overflows else "")
+
+
+def lines_of(table: Table, shelf: Shelf | None, **columns: int | None) -> list[Line]:
+    return [line_of(row, shelf, **columns) for row in table.rows]
+
+
+def cells_of(table: Table, *names: str) -> list[str]:
+    """The distinct values of the first of these columns that the table has."""
+    column = table.column(*names)
+    return sorted({row[column][:LONGEST_TITLE] for row in table.rows})
+
+
+def shelf_named_by(filename: str) -> Shelf | None:
+    """What a list of films without ratings is, going by its file's name."""
+    name = "".join(filter(str.isalpha, filename.lower()))
+    saved = any(word in name for word in ("watchlist", "towatch", "unwatched", "unseen"))
+    seen = any(word in name.replace("unwatched", "").replace("unseen", "") for word in ("watched", "seen", "diary"))
+    return None if saved == seen else "saved" if saved else "seen"

@@ -1,0 +1,66 @@
+"""Letterboxd's export: the zip, or any one of its tables. Ratings are out of five, and there are no ids."""
+
+from data.exports.export import LIMITS, ZIP_LIMITS, Export, Line, Shelf, cells_of, lines_of, shelf_named_by
+from data.tables.archive import Archive
+from data.tables.columns import KNOWN
+from data.tables.errors import UnreadableFileError
+from data.tables.table import Table, read_table
+
+SERVICE = "Letterboxd"
+# Nothing else in the zip is opened: not the profile with its email address, nor deleted entries, comments or lists.
+_FILES: dict[str, Shelf] = {
+    "ratings.csv": "rated",
+    "watched.csv": "seen",
+    "diary.csv": "seen",
+    "reviews.csv": "seen",
+    "likes/films.csv": "seen",
+    "watchlist.csv": "saved",
+}
+
+
+def from_table(table: Table, filename: str) -> Export | None:
+    if not table.has("name", "letterboxduri"):
+        return None
+    if table.has("rating"):
+        shelf: Shelf | None = "seen" if table.has("watcheddate") else "rated"
+    else:
+        shelf = "seen" if filename.lower() == "films.csv" else shelf_named_by(filename)
+    return Export(SERVICE, _lines(table, shelf), out_of=5, other_dates=cells_of(table, "date"))
+
+
+def from_archive(archive: Archive) -> Export | None:
+    names = [name for name in _FILES if name in archive.names]
+    if len(names) < 2 and not (names and "profile.csv" in archive.names):
+        return None
+    export = Export(SERVICE, [], out_of=5)
+    current: set[tuple[str, str]] = set()
+    for name in names:
+        table = _table(archive, name)
+        if not table.has("name", "letterboxduri"):
+            raise UnreadableFileError(f"{name} in the zip is not Letterboxd's. Send the files one at a time.")
+        for line in _lines(table, _FILES[name]):
+            line.place = f"{name} {line.place}"
+            # The diary has the rating given at each viewing; ratings.csv has the one that stands today.
+            if line.shelf == "rated" and line.rating:
+                current.add((line.title, line.year))
+            elif (line.title, line.year) in current:
+                line.rating = ""
+            export.lines.append(line)
+        ZIP_LIMITS.check_rows(len(export.lines))
+    return export
+
+
+def _table(archive: Archive, name: str) -> Table:
+    try:
+        return read_table(archive.read(name), KNOWN, LIMITS)
+    except UnreadableFileError as error:
+        raise UnreadableFileError(f"{name}: {error}") from error
+
+
+def _lines(table: Table, shelf: Shelf | None) -> list[Line]:
+    column = table.column
+    lines = lines_of(table, shelf, title=column("name"), year=column("year"), rating=column("rating"))
+    watched, logged = column("watcheddate"), column("date")
+    for line, row in zip(lines, table.rows, strict=True):
+        line.date = row[watched] or row[logged]
+    return lines

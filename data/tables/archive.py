@@ -1,0 +1,63 @@
+"""A zip held in memory, opened with care."""
+
+import io
+import zipfile
+import zlib
+from pathlib import PurePosixPath
+
+from data.tables.errors import UnreadableFileError
+from data.tables.limits import MB, Limits
+
+_MOST_FILES = 10_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
+_DAMAGED = "The zip is damaged or cut off. Download it again."
+
+
+def is_zip(content: bytes) -> bool:
+    return content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def is_clutter(name: str) -> bool:
+    """Whether an operating system or a spreadsheet left this file or folder behind."""
+    return name.startswith((".", "__MACOSX", "~$")) or name.lower() in ("thumbs.db", "desktop.ini")
+
+
+class Archive:
+    """Files by their path in lower case, without the folders that wrap all of them."""
+
+    def __init__(self, content: bytes, limits: Limits) -> None:
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(content))
+        except _DAMAGE as error:
+            raise UnreadableFileError(_DAMAGED) from error
+        members = self._zip.infolist()
+        if len(members) > _MOST_FILES or sum(member.file_size for member in members) > limits.unzipped_bytes:
+            raise UnreadableFileError(
+                f"The zip holds too much: the limit is {limits.unzipped_bytes // MB} MB in {_MOST_FILES:,} files."
+            )
+        paths = {
+            parts: member
+            for member in members
+            if (parts := PurePosixPath(member.filename.replace("\\", "/")).parts)
+            and not member.is_dir()
+            and not any(map(is_clutter, parts))
+        }
+        depth = 0
+        while len({parts[depth] for parts in paths}) == 1 and all(len(parts) > depth + 1 for parts in paths):
+            depth += 1
+        self._members = {"/".join(parts[depth:]).lower(): member for parts, member in paths.items()}
+        self.names = sorted(self._members)
+        self.is_workbook = "xl/workbook.xml" in self._members
+        # Only these two methods unpack in bounded steps, whatever size the zip claims.
+        if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+            raise UnreadableFileError("The zip uses an unusual kind of compression. Send the files inside it instead.")
+        if any(member.flag_bits & 1 for member in members):
+            raise UnreadableFileError("The zip has a password. Send the files inside it instead.")
+
+    def read(self, name: str) -> bytes:
+        member = self._members[name]
+        try:
+            with self._zip.open(member) as stream:
+                return stream.read(member.file_size + 1)
+        except _DAMAGE as error:
+            raise UnreadableFileError(_DAMAGED) from error

@@ -1,0 +1,35 @@
+"""Bytes as text, and text as it was meant."""
+
+import re
+
+import ftfy
+from anyascii import anyascii
+from charset_normalizer import from_bytes
+
+from data.tables.errors import UnreadableFileError
+
+# Given every code page to choose from, the detector takes half of all Western film lists for Central European ones.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_REPAIRS = ftfy.TextFixerConfig(uncurl_quotes=False, fix_character_width=False, explain=False)
+
+
+def decode(content: bytes) -> str:
+    # Any amount of mess is let through, because `clean` repairs mojibake.
+    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    if best is None:
+        raise UnreadableFileError("The file is not text or a workbook that I can read. Save it as CSV (UTF-8) or xlsx.")
+    text = str(best)
+    # Text that was copied from a chat comes in a code fence.
+    return re.sub(r"^```\w*", "", text.rstrip().removesuffix("```")) if text.startswith("```") else text
+
+
+def clean(text: str) -> str:
+    """Without mojibake, control characters and odd or repeated spaces."""
+    if not (text.isascii() and text.isprintable()):
+        text = ftfy.fix_text(text, _REPAIRS)
+    return " ".join(text.split())
+
+
+def keyword(text: str) -> str:
+    """A name with its spelling taken out: "TV Series", "tvSeries" and "tv-series." are all "tvseries"."""
+    return re.sub(r"[^a-z0-9]", "", anyascii(clean(text[:100])).lower())

@@ -1,0 +1,48 @@
+"""Numbers, years and ids, however a person or a spreadsheet spelled them."""
+
+import re
+import unicodedata
+
+_NUMBER = re.compile(r"[+-]?(?:\d{1,20}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][+-]?\d{1,2})?", re.ASCII)
+_GROUPED = re.compile(r"\d{1,3}(?:[., ']\d{3}){1,3}", re.ASCII)
+_YEAR = re.compile(r"(?<!\d)(?:18[7-9]\d|19\d\d|20\d\d)(?!\d)", re.ASCII)
+_IMDB_ID = re.compile(r"\btt(\d{1,9})\b", re.ASCII | re.IGNORECASE)
+_BLANKS = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unrated", "not rated"}
+_LARGEST_ID = 2**31 - 1
+
+
+def is_blank(text: str) -> bool:
+    return text.lower() in _BLANKS
+
+
+def number(text: str) -> float | None:
+    """A finite number, with a decimal point or comma."""
+    text = unicodedata.normalize("NFKC", text[:100]).strip()
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def is_number(text: str) -> bool:
+    return number(text) is not None
+
+
+def whole(text: str) -> int | None:
+    """A whole number, where "1,995" and "1.995" can only have thousands separators."""
+    value = number(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text)
+    return int(value) if value is not None and value.is_integer() else None
+
+
+def year(text: str) -> int | None:
+    """The year in "1995", "1995.0", "(1995)" or a date."""
+    found = _YEAR.search(str(whole(text) or text))
+    return int(found[0]) if found else None
+
+
+def outside_id(text: str) -> int | None:
+    """A film's number in another catalogue. IMDb's may come with its "tt", or in a link."""
+    value = int(found[1]) if (found := _IMDB_ID.search(text)) else whole(text)
+    return value if value is not None and 0 < value <= _LARGEST_ID else None
+
+
+def quoted(text: str) -> str:
+    """A value as a message shows it."""
+    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
