@@ -1,10 +1,11 @@
 """Films as the store knows them. A film's id here outlasts every dataset and model."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import sqlalchemy as sa
 
+from data.store import members
 from data.store.database import Connection, batches
 from data.store.schema.core import entries, films
 from engine.errors import UnknownFilmError
@@ -42,6 +43,19 @@ async def add(db: Connection, records: Sequence[FilmRecord]) -> list[int]:
         # Ids rise in the order of the rows. Asking SQLAlchemy to sort them would make it insert one row at a time.
         ids += sorted(await db.scalars(sa.insert(films).returning(films.c.id), [vars(record) for record in batch]))
     return ids
+
+
+async def add_own(db: Connection, member_id: int, records: Sequence[FilmRecord]) -> list[int]:
+    """Ids for films that only this member vouches for, in the same order. One that they gave before keeps its id."""
+
+    def key(record: FilmRecord) -> tuple[object, ...]:
+        return record.title.casefold(), record.year, record.imdb_id, record.tmdb_id
+
+    await members.enrol(db, member_id)
+    ids = {key(record): film_id for film_id, record in (await added_by(db, member_id)).items()}
+    new = {key(record): replace(record, added_by=member_id) for record in records if key(record) not in ids}
+    ids |= zip(new, await add(db, list(new.values())), strict=True)
+    return [ids[key(record)] for record in records]
 
 
 async def update(db: Connection, records: dict[int, FilmRecord]) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Mask, best
+from engine.arrays import Floats
 from engine.catalogue import Catalogue
 from engine.classic.audience import Audience
 from engine.classic.popularity import Popularity

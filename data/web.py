@@ -1,0 +1,113 @@
+"""Polite GET requests to one outside service: identified, rate-limited, retried, and patient only up to a limit."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+from importlib.metadata import version
+
+import aiohttp
+from aiolimiter import AsyncLimiter
+from anyascii import anyascii
+from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt, wait_exponential
+
+from engine.errors import UsherError
+
+MOST_BYTES = 40_000_000
+_AT_ONCE = 3
+_ATTEMPTS = 3
+_USUAL_WAIT = 5.0
+_LONGEST_WAIT = 86_400.0
+
+
+class UnavailableError(UsherError):
+    """The service gave no usable answer."""
+
+    def __init__(self, reason: str, *, status: int | None = None, wait: float = 0) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.wait = wait
+        """How many seconds the service asked us to stay away."""
+
+
+def user_agent(contact: str) -> str:
+    contact = " ".join(anyascii(contact).split())
+    return f"Usher/{version('usher')}" + (f" ({contact})" if contact else "")
+
+
+class Web:
+    def __init__(self, contact: str, per_minute: float) -> None:
+        self._user_agent = user_agent(contact)
+        self._limiter = AsyncLimiter(per_minute)
+        self._slots = asyncio.Semaphore(_AT_ONCE)
+        self._quiet_until = 0.0
+
+    async def get(
+        self, url: str, params: Mapping[str, str] | None = None, *, accept: str = "*/*", patience: float = 10
+    ) -> bytes:
+        """The body of a successful reply, within `patience` seconds, which count every wait and retry."""
+        deadline = time.monotonic() + patience
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(_may_pass),
+            stop=stop_after_attempt(_ATTEMPTS),
+            wait=wait_exponential(multiplier=0.2),
+            reraise=True,
+        )
+        try:
+            async with asyncio.timeout(patience):
+                return await retrying(self._attempt, url, params, accept, deadline)
+        except TimeoutError:
+            raise UnavailableError("No answer came in time.") from None
+        except aiohttp.ClientError as error:
+            raise UnavailableError(f"The connection failed ({type(error).__name__}).") from error
+
+    async def _attempt(self, url: str, params: Mapping[str, str] | None, accept: str, deadline: float) -> bytes:
+        await self._limiter.acquire()
+        headers = {"User-Agent": self._user_agent, "Accept": accept}
+        async with self._slots:
+            await self._keep_quiet(deadline)
+            async with (
+                aiohttp.ClientSession(headers=headers, trust_env=True) as session,
+                session.get(url, params=params) as response,
+            ):
+                if response.status == HTTPStatus.OK:
+                    return await _body(response)
+                wait = _seconds(response.headers.get("Retry-After", ""))
+                if wait is None:
+                    wait = _USUAL_WAIT if response.status == HTTPStatus.TOO_MANY_REQUESTS else 0
+                self._quiet_until = max(self._quiet_until, time.monotonic() + wait)
+                raise UnavailableError(f"The answer was HTTP {response.status}.", status=response.status, wait=wait)
+
+    async def _keep_quiet(self, deadline: float) -> None:
+        """One refusal holds back every request to the service, not only the one that met it."""
+        while (wait := self._quiet_until - time.monotonic()) > 0:
+            if self._quiet_until >= deadline:
+                raise UnavailableError("The service has asked for a pause.", wait=wait)
+            await asyncio.sleep(wait)
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, UnavailableError):
+        return error.status == HTTPStatus.TOO_MANY_REQUESTS or (error.status or 0) >= HTTPStatus.INTERNAL_SERVER_ERROR
+    return isinstance(error, aiohttp.ClientError)
+
+
+async def _body(response: aiohttp.ClientResponse) -> bytes:
+    body = bytearray()
+    async for chunk in response.content.iter_any():
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise UnavailableError("The answer was too long.")
+    return bytes(body)
+
+
+def _seconds(retry_after: str) -> float | None:
+    """Retry-After is a number of seconds or a date."""
+    if retry_after.isdecimal():
+        return min(float(retry_after), _LONGEST_WAIT)
+    with suppress(ValueError, TypeError):
+        return min(max((parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds(), 0), _LONGEST_WAIT)
+    return None
