@@ -1,0 +1,110 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import urllib.request
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli import app
+from engine import Recommender
+from engine.errors import UsherError
+from tests.datasets import dataset_path
+from tests.samples import SCARY, write_movielens
+
+USHER = [sys.executable, "-m", "bot"]
+
+
+def usher(*words):
+    return CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False).stdout
+
+
+def listed(*words):
+    return json.loads(usher(*words, "--json"))
+
+
+def scores(*words):
+    return {film["title"]: film["score"] for film in listed(*words)}
+
+
+def test_like_answers_from_the_bots_model(data_dir):
+    [first] = listed("like", "Alien", "-n", 1)
+    assert (first["title"], first["year"], set(first)) == ("Aliens", 1986, {"title", "year", "score"})
+    assert re.search(r"1 +Aliens +1986", usher("like", "alien", "--by", "fans"))
+
+
+def test_popular_filters_and_draws(data_dir, tmp_path):
+    assert "The Matrix" in scores("popular", "--genre", "Science Fiction", "--chart", tmp_path / "top.png")
+    assert (tmp_path / "top.png").read_bytes().startswith(b"\x89PNG")
+    assert len(listed("popular", "--by", "trending", "-n", 3)) == 3
+
+
+def test_tmdb_by_path_leaves_the_bots_model_alone(tmp_path):
+    top = scores("popular", "--data", dataset_path("tmdb-5000"), "-n", 3)
+    assert list(top) == ["Minions", "Interstellar", "Deadpool"]
+    assert not (tmp_path / "usher").exists()
+
+
+def test_neighbours_on_the_critics():
+    asking = ("recommend", "--data", dataset_path("critics") / "movie_rating.csv", "--method", "neighbours", "--user")
+    assert scores(*asking, "Toby") == {"The Night Listener": pytest.approx(3.347790, abs=1e-6)}
+    expected = {"The Night Listener": 3.347790, "Lady in the Water": 2.832550, "Just My Luck": 2.530981}
+    assert scores(*asking, "toby", "--all") == pytest.approx(expected, abs=1e-6)
+    complete = scores(*asking, "Claudia Puig", "--all", "--complete-only")
+    assert complete == {"Lady in the Water": pytest.approx(2.856137, abs=1e-6)}
+
+
+def test_recommend_for_a_user_of_the_dataset(data_dir):
+    assert usher("recommend", "--user", 15, "-n", 3).count("because of") == 3
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("like", "zzqx wvk"), "No film is called"),
+        (("recommend", "--user", "nobody"), "no ratings by"),
+        (("popular", "--genre", "polka"), "Comedy"),
+        (("popular", "--data", "absent"), "no file or folder"),
+    ],
+)
+def test_bad_input_names_the_cause(data_dir, words, cause):
+    with pytest.raises(UsherError, match=cause):
+        usher(*words)
+
+
+def test_train_ends_with_the_models_folder_and_lists_then_use_it(tmp_path):
+    folder = usher("train", write_movielens(tmp_path / "tiny", first_id=50)).splitlines()[-1]
+    assert Recommender.load(folder).film(50).title == SCARY[0]
+    assert set(scores("like", SCARY[0], "-n", 3)) < set(SCARY)
+
+
+def test_a_missing_token_gets_one_line():
+    result = subprocess.run([*USHER, "run"], capture_output=True, text=True, check=False)
+    assert result.returncode == 1
+    [line] = result.stderr.splitlines()
+    assert "DISCORD_TOKEN" in line
+
+
+def test_help_loads_nothing_heavy():
+    script = "import sys, bot.cli; print(*{'numpy', 'discord', 'sqlalchemy', 'pydantic'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+def test_the_demo_serves_its_page_and_leaves_no_store(starter_home, tmp_path):
+    (tmp_path / "usher" / "demo").mkdir(parents=True)
+    (tmp_path / "usher" / "demo" / "models").symlink_to(starter_home / "models")
+    (scratch := tmp_path / "scratch").mkdir()
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen([*USHER, "demo", "--no-browser"], stdout=subprocess.PIPE, text=True, env=environment) as demo:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\S+", demo.stdout.readline())[0]
+            assert b"<html" in urllib.request.urlopen(url).read()
+        finally:
+            demo.send_signal(signal.SIGTERM)
+        assert "/recommend" in demo.stdout.read()
+    assert demo.returncode == 0
+    assert not list(tmp_path.rglob("*.db"))

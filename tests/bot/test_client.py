@@ -1,0 +1,91 @@
+import copy
+
+import pytest
+
+from bot.connecting import invite_link
+from bot.sync import same_commands
+from bot.ui import text
+from data.ratings_csv import spreadsheet_csv
+from data.store import entries
+from tests.bot.conftest import running_club
+
+
+def syncs(club):
+    return sum(request.method == "PUT" and request.path.endswith("/commands") for request in club.env.http_requests)
+
+
+async def test_commands_sync_only_when_they_differ(club):
+    await club.restart()
+    assert syncs(club) == 1
+    club.env.backend.commands[None]["rate", 1]["options"][0]["description"] = "From an older release"
+    await club.restart()
+    assert syncs(club) == 2
+
+
+async def test_discords_own_spelling_of_a_command_is_no_difference(club):
+    ours = [command.to_dict(club.bot.tree) for command in club.bot.tree.get_commands()]
+
+    def as_discord_returns(value):
+        if isinstance(value, list):
+            return [as_discord_returns(item) for item in value]
+        if isinstance(value, dict):
+            return {k: as_discord_returns(v) for k, v in value.items() if v is not False and v is not None and v != []}
+        return value
+
+    theirs = [{**command, "id": "1", "version": "2"} for command in as_discord_returns(copy.deepcopy(ours))]
+    assert same_commands(ours, theirs[::-1])
+    assert not same_commands(ours, theirs[1:])
+
+
+async def test_the_invite_link_asks_for_commands(club):
+    assert f"client_id={club.bot.application_id}&scope=bot+applications.commands" in invite_link(club.bot)
+
+
+async def test_help_names_every_command_the_contact_and_the_policy(data_dir, monkeypatch):
+    monkeypatch.setenv("USHER_CONTACT", "operator@example.org")
+    monkeypatch.setenv("USHER_PRIVACY_URL", "https://example.org/privacy")
+    async with running_club() as club:
+        reply = await club.join("ann").slash_in_dm("help")
+        assert all(f"/{name}" in reply.text for name in ("rate", "popular", "like", "recommend", "export"))
+        assert "operator@example.org" in reply.text
+        assert "https://example.org/privacy" in [part.get("url") for part in reply.parts]
+
+
+async def test_a_surprise_is_answered_plainly_from_commands_buttons_and_autocomplete(ann, monkeypatch, logged_errors):
+    picks = await ann.slash("recommend")
+
+    async def broken(*_):
+        raise RuntimeError("SELECT secret")
+
+    monkeypatch.setattr(entries, "taste", broken)
+    replies = [await ann.slash("recommend"), await picks.press("More")]
+    [choice] = await ann.suggestions("rate", "title", "")
+    assert all(reply.private for reply in replies)
+    for words in (*(reply.text for reply in replies), choice["name"]):
+        assert "went wrong" in words
+        assert "secret" not in words
+    assert len(logged_errors) == 3
+    logged_errors.clear()
+
+
+@pytest.mark.parametrize(
+    ("raw", "shown"),
+    [
+        ("M*A*S*H", r"M\*A\*S\*H"),
+        ("[REC](x)", r"\[REC\](x)"),
+        ("# big", r"\# big"),
+        ("1. first", r"1\. first"),
+        ("a\n> b", "a > b"),
+        ("<@1> ||x|| `y`", "\\<@\u200b1> \\|\\|x\\|\\| \\`y\\`"),
+        ("https://example.org", "https:\u200b//example.org"),
+        ("2001: A Space Odyssey", "2001: A Space Odyssey"),
+    ],
+)
+def test_other_peoples_words_stay_text(raw, shown):
+    assert text.plain(raw) == shown
+
+
+def test_no_cell_is_a_formula():
+    rows = [["=1+1", 1], ["+x", -2], ["-30-", 3], ["@home", 4], ["a;=b", 5]]
+    lines = spreadsheet_csv(["Title", "N"], rows).decode().splitlines()
+    assert lines[1:] == ["\"'=1+1\",1", "\"'+x\",-2", "\"'-30-\",3", "\"'@home\",4", '"a;=b",5']

@@ -1,0 +1,61 @@
+import asyncio
+import csv
+import io
+
+from data.training import job
+from data.training.models import Models
+from tests.bot.conftest import running_club
+from tests.samples import GENTLE, SCARY, write_movielens
+
+
+async def train(data_dir, path):
+    return await asyncio.to_thread(job.train, data_dir, f"sqlite:///{data_dir}/usher.db", path, lambda *_: None)
+
+
+async def test_members_ratings_retrain_the_model_and_the_bot_switches_without_a_restart(tmp_path):
+    await train(tmp_path / "usher", write_movielens(tmp_path / "tiny"))
+    async with running_club() as club:
+        ann, bob = club.join("ann"), club.join("bob")
+        await ann.rate_all(SCARY + GENTLE)
+        await bob.rate_all(SCARY + GENTLE[:1])
+        picks = await bob.slash("recommend")
+        await club.env.advance_time(301)
+        assert await asyncio.to_thread(club.bot.get_cog("Upkeep").training.wait) == 0
+        await club.env.advance_time(11)
+        assert club.bot.services.library.edition.member_ratings == 25
+        assert "Saved" in (await picks.press("Save")).text
+
+
+async def test_a_new_dataset_keeps_ratings_of_films_that_it_lacks(club, ann, data_dir, tmp_path):
+    rated = await ann.slash("rate", title="Fargo", stars=4)
+    await train(data_dir, write_movielens(tmp_path / "tiny"))
+    await club.env.advance_time(11)
+    assert "tiny" in (await ann.slash("help")).text
+    assert "You gave it ★★★★" in (await ann.slash("film", title="fargo")).text
+    await rated.press("Undo")
+    assert await ann.ratings() == {}
+
+
+async def test_a_damaged_model_is_built_again_at_start(tmp_path):
+    edition = await train(tmp_path / "usher", write_movielens(tmp_path / "tiny"))
+    max(edition.folder.rglob("*.*"), key=lambda path: path.stat().st_size).write_bytes(b"")
+    async with running_club() as club:
+        assert (await club.join("ann").slash("popular")).titles
+    assert Models(tmp_path / "usher").current().folder != edition.folder
+
+
+async def test_outside_ids_reach_the_export_and_the_film_card(tmp_path):
+    await train(tmp_path / "usher", write_movielens(tmp_path / "tiny"))
+    async with running_club() as club:
+        ann = club.join("ann")
+        await ann.slash("rate", title=SCARY[0], stars=4.5)
+        exported = (await (await ann.slash("export")).file("ratings.csv")).decode()
+        card = await ann.slash("film", title=SCARY[0])
+        day = (await ann.entries())[SCARY[0]].rated_at.date().isoformat()
+        assert [part["url"] for part in card.parts if "url" in part] == [
+            "https://www.imdb.com/title/tt0000001/",
+            "https://letterboxd.com/imdb/tt0000001/",
+            "https://www.themoviedb.org/movie/101/watch",
+        ]
+    assert exported.startswith("Title,Year,Rating,imdbID,tmdbID,WatchedDate\r\n")
+    assert list(csv.reader(io.StringIO(exported)))[1:] == [[SCARY[0], "1980", "4.5", "tt0000001", "101", day]]
