@@ -10,7 +10,8 @@ if TYPE_CHECKING:
 def create_bot(settings: "Settings | None" = None) -> "UsherBot":
     """The bot, set up from the environment unless `settings` are given. It needs no token until it connects."""
     # Imported here so that the command line starts without loading discord.py and the engine.
-    from bot.client import UsherBot
+    from bot.client import ShardedUsherBot, UsherBot
     from bot.settings import load_settings
 
-    return UsherBot(settings or load_settings())
+    settings = settings or load_settings()
+    return ShardedUsherBot(settings) if settings.shard_count > 1 else UsherBot(settings)

@@ -1,9 +1,12 @@
 """The discord.py bot."""
 
+from typing import Any
+
 import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.admission import Admission
 from bot.cogs import COGS
 from bot.services import Services
 from bot.settings import Settings
@@ -23,6 +26,8 @@ PERMISSIONS = discord.Permissions(
 )
 """What the invite link asks for."""
 
+_SECONDS_TO_FINISH = 8  # Docker waits ten before it kills
+
 
 class _Tree(app_commands.CommandTree["UsherBot"]):
     async def on_error(self, interaction: discord.Interaction["UsherBot"], error: app_commands.AppCommandError) -> None:
@@ -33,28 +38,41 @@ class UsherBot(commands.Bot):
     services: Services
     """Ready once `setup_hook` has run."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, **options: Any) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
             tree_cls=_Tree,
             intents=discord.Intents.default() | discord.Intents(message_content=settings.message_content),
             allowed_mentions=discord.AllowedMentions.none(),
-            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
-            allowed_installs=app_commands.AppInstallationType(guild=True),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
             max_messages=None,  # no cache of what people write
+            **options,
         )
         self.settings = settings
+        self.admission = Admission()
         self._store: Store | None = None
 
     async def setup_hook(self) -> None:
-        self._store = await Store.open(self.settings.store_url)
-        self.services = Services(self.settings, self._store, await load_or_build(self.settings, self._store))
+        await self._open_services()
         for cog in COGS:
             await self.add_cog(cog(self))
-        await sync_if_changed(self)
+        if self.settings.leads:
+            await sync_if_changed(self)
+
+    async def reopen_if_restored(self) -> None:
+        """After `usher restore`, film ids may mean other films, so the model has to be linked to the store afresh."""
+        if await (old := self.services.store).was_restored():
+            await self._open_services()
+            await old.close()
+
+    async def _open_services(self) -> None:
+        self._store = await Store.open(self.settings.store_url)
+        self.services = Services(self.settings, self._store, await load_or_build(self.settings, self._store))
 
     async def close(self) -> None:
+        await self.admission.drain(_SECONDS_TO_FINISH)
         await super().close()
         if self._store:
             await self._store.close()
@@ -65,3 +83,10 @@ class UsherBot(commands.Bot):
 
     async def on_message(self, message: discord.Message) -> None:
         """Usher has no prefix commands, so the default, which looks for one in every message, is switched off."""
+
+
+class ShardedUsherBot(UsherBot, discord.AutoShardedClient):
+    """The same bot, holding a range of Discord's shards."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings, shard_count=settings.shard_count, shard_ids=list(settings.shard_ids))

@@ -34,13 +34,18 @@ class Cog(commands.Cog):
 
 
 def every(
-    seconds: float, *, at_start: bool = False
+    seconds: float, *, at_start: bool = False, once: bool = False
 ) -> Callable[[Callable[[C], Coroutine[Any, Any, None]]], tasks.Loop[Any]]:
-    """Make a cog's method a recurring job. A run that fails is logged, and the next one still happens."""
+    """Make a cog's method a recurring job. A run that fails is logged, and the next one still happens.
+
+    With `once`, only the leading process runs it when several share the database.
+    """
 
     def decorate(job: Callable[[C], Coroutine[Any, Any, None]]) -> tasks.Loop[Any]:
         @functools.wraps(job)
         async def guarded(cog: C) -> None:
+            if once and not cog.bot.settings.leads:
+                return
             if not at_start and getattr(cog, job.__name__).current_loop == 0:
                 return
             try:

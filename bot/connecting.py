@@ -1,28 +1,25 @@
 """Running the bot against Discord until it is told to stop."""
 
-import asyncio
-import signal
-from contextlib import suppress
-
 import aiohttp
 import discord
+from threadpoolctl import threadpool_limits
 
+from bot import create_bot
 from bot.client import PERMISSIONS, UsherBot
 from bot.settings import Settings
+from bot.stopping import run_until_stopped
 from engine.errors import UsherError
 
 
 def serve(settings: Settings, token: str) -> None:
     discord.utils.setup_logging(root=True)
-    with suppress(KeyboardInterrupt, asyncio.CancelledError):
-        asyncio.run(connect(UsherBot(settings), token))
+    # Requests run side by side in threads. Splitting each one's small sums across cores too only adds waiting.
+    threadpool_limits(1)
+    run_until_stopped(connect(settings, token))
 
 
-async def connect(bot: UsherBot, token: str) -> None:
-    task = asyncio.current_task()
-    assert task is not None
-    with suppress(NotImplementedError):  # Windows has no SIGTERM
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+async def connect(settings: Settings, token: str) -> None:
+    bot = create_bot(settings)
     async with bot:
         try:
             await bot.login(token.strip())
@@ -34,7 +31,10 @@ async def connect(bot: UsherBot, token: str) -> None:
         except (aiohttp.ClientError, discord.DiscordServerError) as error:
             raise UsherError(f"Cannot reach Discord: {error}") from None
         print(f"Invite Usher to a server: {invite_link(bot)}", flush=True)
-        await bot.connect()
+        try:
+            await bot.connect()
+        except discord.PrivilegedIntentsRequired:
+            raise UsherError("USHER_MESSAGE_CONTENT needs Message Content Intent turned on, on the Bot page.") from None
 
 
 def invite_link(bot: UsherBot) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from engine.errors import UsherError
@@ -28,6 +28,15 @@ class Settings(BaseSettings):
     message_content: bool = False
     contact: str = Field(default="", max_length=200)
     privacy_url: str = Field(default="", pattern=r"^(https?://\S+)?$", max_length=500)
+    shard_count: int = Field(default=1, ge=1)
+    shards: str = Field(default="", pattern=r"^([0-9]+(-[0-9]+)?)?$")
+
+    @field_validator("shards")
+    @classmethod
+    def _within_count(cls, shards: str, others: ValidationInfo) -> str:
+        if shards and (not (ids := _span(shards)) or ids[-1] >= others.data.get("shard_count", 1)):
+            raise ValueError("must be a range such as 0-3, below USHER_SHARD_COUNT")
+        return shards
 
     @field_validator("data_dir")
     @classmethod
@@ -37,6 +46,20 @@ class Settings(BaseSettings):
     @property
     def store_url(self) -> str:
         return self.database_url.get_secret_value() if self.database_url else f"sqlite:///{self.data_dir / 'usher.db'}"
+
+    @property
+    def shard_ids(self) -> range:
+        return _span(self.shards) if self.shards else range(self.shard_count)
+
+    @property
+    def leads(self) -> bool:
+        """Of several processes, the one with shard 0 does the work that must happen once."""
+        return 0 in self.shard_ids
+
+
+def _span(text: str) -> range:
+    first, _, last = text.partition("-")
+    return range(int(first), int(last or first) + 1)
 
 
 def load_settings() -> Settings:

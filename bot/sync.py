@@ -28,12 +28,21 @@ _FIELDS: dict[str, Any] = {
 
 async def sync_if_changed(bot: commands.Bot) -> bool:
     assert bot.application_id is not None, "known once logged in"
+    _match_install_settings(bot)
     ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
     theirs = await bot.http.get_global_commands(bot.application_id)
     if same_commands(ours, [dict(command) for command in theirs]):
         return False
     await bot.tree.sync()
     return True
+
+
+def _match_install_settings(bot: commands.Bot) -> None:
+    """Commands may only offer installs that the application has on, and an operator can turn user installs off."""
+    application = bot.application
+    if application and application.guild_integration_config and not application.user_integration_config:
+        bot.tree.allowed_installs.user = False
+        bot.tree.allowed_contexts.private_channel = False
 
 
 def same_commands(ours: list[dict[str, Any]], theirs: list[dict[str, Any]]) -> bool:

@@ -1,13 +1,18 @@
 """Fixtures for every package: the starter model, a store, and a guard against logged errors."""
 
+import asyncio
 import hashlib
 import logging
 import os
+import secrets
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import asyncpg
 import pytest
 from filelock import FileLock
+from sqlalchemy import make_url
 
 from data.store.database import opened_store
 from data.training import job
@@ -15,6 +20,7 @@ from data.training.models import Models
 from engine.recommender import Recommender
 
 ROOT = Path(__file__).parents[1]
+POSTGRES = os.environ.get("USHER_TEST_POSTGRES")
 
 
 @pytest.fixture(autouse=True)
@@ -67,9 +73,30 @@ def data_dir(starter_home, tmp_path):
     return Path(shutil.copytree(starter_home, tmp_path / "usher"))
 
 
+@pytest.fixture(params=["sqlite", "postgresql"] if POSTGRES else ["sqlite"])
+def store_url(request, tmp_path):
+    """An empty database of each kind at hand."""
+    return (
+        request.getfixturevalue("postgres_url") if request.param == "postgresql" else f"sqlite:///{tmp_path}/store.db"
+    )
+
+
 @pytest.fixture
-def store_url(tmp_path):
-    return f"sqlite:///{tmp_path / 'store.db'}"
+def postgres_url():
+    if not POSTGRES:
+        pytest.skip("set USHER_TEST_POSTGRES to a server's URL to test on PostgreSQL")
+    name = f"usher_test_{secrets.token_hex(6)}"
+
+    async def execute(statement):
+        server = await asyncpg.connect(POSTGRES)
+        await server.execute(statement)
+        await server.close()
+
+    # In a thread, as the test's own event loop may be running.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, execute(f"CREATE DATABASE {name}")).result()
+        yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+        thread.submit(asyncio.run, execute(f"DROP DATABASE {name} WITH (FORCE)")).result()
 
 
 @pytest.fixture

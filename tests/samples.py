@@ -2,8 +2,8 @@
 
 import random
 
-SCARY = [f"Night Terror {name}" for name in "Ash Birch Cedar Elm Fir Hazel Larch Maple".split()]
-GENTLE = [f"{name} the Puppy" for name in "Alba Bruno Coco Dot Echo Fudge Gus Honey".split()]
+SCARY = [f"Night Terror {name}" for name in ["Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple"]]
+GENTLE = [f"{name} the Puppy" for name in ["Alba", "Bruno", "Coco", "Dot", "Echo", "Fudge", "Gus", "Honey"]]
 UNRATED = "The Unseen Cut"
 
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import lists, models, serving
+from bot.cli import lists, models, operating, serving
 from engine.errors import UsherError
 
 app = typer.Typer(
@@ -22,6 +22,9 @@ for verb in (
     lists.popular,
     lists.like,
     lists.recommend,
+    operating.status,
+    operating.backup,
+    operating.restore,
 ):
     app.command()(verb)
 

@@ -27,11 +27,8 @@ def demo(
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
     """Try the real bot in a browser page, with sample members. It needs no token and leaves your data alone."""
-    import asyncio
-    from contextlib import suppress
-
     from bot.demo.session import run_demo
     from bot.settings import load_settings
+    from bot.stopping import run_until_stopped
 
-    with suppress(KeyboardInterrupt):
-        asyncio.run(run_demo(load_settings().data_dir, port, browser))
+    run_until_stopped(run_demo(load_settings().data_dir, port, browser))

@@ -3,6 +3,7 @@
 from bot.cog import Cog
 from bot.cogs.export import Export
 from bot.cogs.film import FilmDetails
+from bot.cogs.health import Health
 from bot.cogs.help import Help
 from bot.cogs.picks import Picks
 from bot.cogs.popular import Popular
@@ -21,4 +22,5 @@ COGS: tuple[type[Cog], ...] = (
     ServerSetup,
     Help,
     Upkeep,
+    Health,
 )

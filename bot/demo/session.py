@@ -40,6 +40,7 @@ async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None
 
 
 async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser: bool) -> None:
+    env.backend.edit_bot_profile("Usher")
     guild = env.create_guild("Film club")
     channel = guild.create_text_channel("films")
     viewers = [guild.add_member(env.create_user("you"))]

@@ -3,14 +3,12 @@
 A control's id names an action, the member it is meant for and the action's arguments: `undo:1234:[56,78]`.
 """
 
-import asyncio
 import inspect
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from types import GenericAlias
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
-from weakref import WeakValueDictionary
 
 import discord
 from pydantic import TypeAdapter
@@ -68,7 +66,6 @@ class Action(Generic[P]):
 
 
 _ACTIONS: dict[str, Action[...]] = {}
-_MESSAGE_LOCKS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
 def action(placement: Placement) -> Callable[[Callable[Concatenate[Press, P], Awaitable[Card]]], Action[P]]:
@@ -99,7 +96,7 @@ async def dispatch(interaction: Interaction) -> None:
         if chosen.placement is None:
             await interaction.response.send_modal(await chosen.handler(press, *arguments))
         else:
-            await _deliver_in_turn(interaction, lambda: chosen.handler(press, *arguments), chosen.placement)
+            await deliver(interaction, lambda: chosen.handler(press, *arguments), chosen.placement)
     except Exception as error:
         await report(interaction, error)
 
@@ -113,18 +110,6 @@ def _decode(custom_id: str, member_id: int) -> tuple[Action[...], tuple[Any, ...
         return chosen, chosen.parse(arguments)
     except (KeyError, ValueError):
         raise ExpiredError from None
-
-
-async def _deliver_in_turn(interaction: Interaction, make: Callable[[], Awaitable[Card]], placement: Placement) -> None:
-    """Presses that redraw one message take turns, so that an older drawing never replaces a newer one."""
-    if placement != "update" or interaction.message is None:
-        await deliver(interaction, make(), placement)
-        return
-    lock = _MESSAGE_LOCKS.setdefault(interaction.message.id, asyncio.Lock())
-    if lock.locked():
-        await interaction.response.defer()
-    async with lock:
-        await deliver(interaction, make(), placement)
 
 
 def _values(data: dict[str, Any]) -> Iterator[str]:

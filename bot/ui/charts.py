@@ -71,7 +71,7 @@ def _canvas(height: float, margins: tuple[float, float, float, float]) -> Iterat
     with _ONE_AT_A_TIME, warnings.catch_warnings():
         # A title in a script that the font lacks shows as boxes here, and properly in the message's text.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(6.4, height), dpi=110, facecolor=_BACKGROUND)
+        figure = Figure(figsize=(5.4, height), dpi=120, facecolor=_BACKGROUND)
         axes = figure.add_axes(margins, facecolor=_BACKGROUND)
         axes.set_axis_off()
         png = io.BytesIO()

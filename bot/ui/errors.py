@@ -12,6 +12,8 @@ from engine.errors import UsherError
 
 log = logging.getLogger(__name__)
 
+_EXPIRED_CODES = (10015, 10062)  # unknown webhook, unknown interaction
+
 
 def explain(error: BaseException) -> str:
     """Plain words for any failure. Surprises are logged, and their details kept out of the chat."""
@@ -29,9 +31,12 @@ def explain(error: BaseException) -> str:
         return "That command has just changed. Reload Discord and try again."
     if isinstance(error, discord.Forbidden):
         return "I lack a permission that I need here. Ask a moderator to check my role."
+    if isinstance(error, discord.DiscordServerError):
+        log.warning("Discord failed: %s", error)
+        return "Discord had trouble with my answer. Anything that you just rated or chose is saved."
     log.error("A request failed", exc_info=error)
-    if isinstance(error, DBAPIError | OSError):
-        return "I cannot use my database right now, so nothing was changed. Please try again in a moment."
+    if isinstance(error, DBAPIError):
+        return "I cannot use my database right now. Please try again in a moment."
     return "Something went wrong on my side. Please try again; if it keeps happening, /help says whom to tell."
 
 
@@ -42,6 +47,9 @@ def error_card(error: BaseException) -> Card:
 
 async def report(interaction: discord.Interaction, error: BaseException) -> None:
     """Answer a failed interaction, for the member's eyes only, however far its reply had got."""
+    if isinstance(error, discord.NotFound) and error.code in _EXPIRED_CODES:
+        log.warning("An interaction expired before its answer was sent")
+        return
     card = error_card(error)
     try:
         if not interaction.response.is_done():

@@ -24,9 +24,9 @@ def ranking_chart(model: Recommender, ranked: Iterable[Ranked], by: Ranking) -> 
 
 def _bar(entry: Ranked, by: Ranking, has_popularity: bool) -> Bar:
     """Captioned in the ranking's own unit."""
-    label, figure = text.label(entry.film, 38), entry.figure
+    label, figure = text.label(entry.film, 32), entry.figure
     if entry.by_members:
-        return Bar(label, figure, f"{figure:.0f} members this month")
+        return Bar(label, figure, f"{figure:.0f} members")
     if by == "box-office":
         return Bar(label, figure, f"${figure / 1e6:,.0f}M")
     if by == "popular" and has_popularity:

@@ -1,8 +1,10 @@
 """Getting a card to Discord inside its three-second deadline."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeAlias
+from weakref import WeakValueDictionary
 
 import discord
 
@@ -21,6 +23,7 @@ P = ParamSpec("P")
 Screen: TypeAlias = Callable[Concatenate[Visit, P], Awaitable[Card]]
 
 _SECONDS_BEFORE_DEFERRING = 1.5
+_MESSAGE_LOCKS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
 def visit_of(interaction: Interaction, placement: Placement) -> Visit:
@@ -31,20 +34,41 @@ def visit_of(interaction: Interaction, placement: Placement) -> Visit:
 
 async def reply(interaction: Interaction, screen: Screen[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
     """Answer with a screen that only the member sees."""
-    await deliver(interaction, screen(visit_of(interaction, "private"), *args, **kwargs), "private")
+    await deliver(interaction, lambda: screen(visit_of(interaction, "private"), *args, **kwargs), "private")
 
 
 async def announce(interaction: Interaction, screen: Screen[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
     """Answer with a screen that the whole channel sees."""
-    await deliver(interaction, screen(visit_of(interaction, "public"), *args, **kwargs), "public")
+    await deliver(interaction, lambda: screen(visit_of(interaction, "public"), *args, **kwargs), "public")
 
 
-async def deliver(interaction: Interaction, making: Awaitable[Card], placement: Placement) -> None:
+async def deliver(interaction: Interaction, make: Callable[[], Awaitable[Card]], placement: Placement) -> None:
     """Send the card, or word of its failure: in one call if it is ready soon, and otherwise after deferring."""
     try:
-        await _send(interaction, making, placement)
+        with interaction.client.admission.admit(interaction.user.id, _kind(interaction)):
+            async with _turn(interaction, placement):
+                await _send(interaction, make(), placement)
     except Exception as error:
         await report(interaction, error)
+
+
+def _kind(interaction: Interaction) -> str:
+    if interaction.command:
+        return interaction.command.qualified_name
+    return f"button {(interaction.custom_id or '').partition(':')[0]}"
+
+
+@asynccontextmanager
+async def _turn(interaction: Interaction, placement: Placement) -> AsyncIterator[None]:
+    """Presses that redraw one message take turns, so that an older drawing never replaces a newer one."""
+    if placement != "update" or interaction.message is None:
+        yield
+        return
+    lock = _MESSAGE_LOCKS.setdefault(interaction.message.id, asyncio.Lock())
+    if lock.locked():
+        await interaction.response.defer()
+    async with lock:
+        yield
 
 
 async def _send(interaction: Interaction, making: Awaitable[Card], placement: Placement) -> None:

@@ -13,6 +13,7 @@ from alembic.util import CommandError
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from data.store.schema.core import generation
 from engine.errors import UsherError
 
 Connection = AsyncConnection
@@ -28,6 +29,8 @@ _SQLITE_PRAGMAS = (
 )
 _BATCH_ROWS = 500
 _POSTGRES_LOCK = 0x5553484552
+_GENERATION = sa.select(generation.c.token)
+_HELD_GENERATION = _GENERATION.with_for_update(read=True)  # PostgreSQL then waits for a restore under way
 
 
 class StoreError(UsherError):
@@ -40,6 +43,7 @@ class Store:
     def __init__(self, url: sa.URL) -> None:
         # Error messages reach the logs, so they must not carry members' ratings.
         self._engine = create_async_engine(url, hide_parameters=True, pool_pre_ping=not _is_sqlite(url))
+        self._generation: int | None = None
         self._turn: AbstractAsyncContextManager[None] = nullcontext()
         if _is_sqlite(url):
             # SQLite has one writer. Queueing here is fair, and quicker than its sleep-and-retry.
@@ -47,16 +51,17 @@ class Store:
             sa.event.listen(self._engine.sync_engine, "connect", _configure_sqlite)
 
     @classmethod
-    async def open(cls, url: str) -> Self:
-        """Connect, creating or upgrading the tables as needed."""
+    async def open(cls, url: str, *, create: bool = True) -> Self:
+        """Connect, upgrading the tables as needed. Without `create`, a database that has none is refused."""
         address = _async_url(url)
         store = cls(address)
         try:
             if _is_sqlite(address):
-                _create_private_file(Path(address.database or ""))
+                _secure_file(Path(address.database or ""), create)
             async with store.writing(alone=True) as db:
-                await db.run_sync(_migrate)
-        except (OSError, sa.exc.DBAPIError, CommandError) as error:
+                await db.run_sync(_migrate, create)
+                store._generation = await db.scalar(_GENERATION)
+        except (OSError, sa.exc.DBAPIError, CommandError, LookupError) as error:
             await store.close()
             reason = "a newer Usher wrote it" if isinstance(error, CommandError) else getattr(error, "orig", error)
             raise StoreError(f"Cannot open the database at {address.render_as_string()}: {reason}.") from error
@@ -69,6 +74,21 @@ class Store:
         return self._engine.connect()
 
     @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Connection]:
+        """For reads that must all see the same moment."""
+        async with self._engine.connect() as db:
+            if db.dialect.name == "sqlite":
+                await db.exec_driver_sql("BEGIN")
+            else:
+                await db.execution_options(isolation_level="REPEATABLE READ")
+            yield db
+
+    async def was_restored(self) -> bool:
+        """Whether a backup has replaced the contents since this was opened. If so, open it again."""
+        async with self.reading() as db:
+            return bool(await db.scalar(_GENERATION) != self._generation)
+
+    @asynccontextmanager
     async def writing(self, *, alone: bool = False) -> AsyncIterator[Connection]:
         """One transaction, committed on leaving. No two with `alone` overlap, even in different processes."""
         async with self._turn, self._engine.begin() as db:
@@ -77,12 +97,14 @@ class Store:
                 await db.exec_driver_sql("BEGIN IMMEDIATE")
             elif alone:
                 await db.execute(sa.select(sa.func.pg_advisory_xact_lock(_POSTGRES_LOCK)))
+            if self._generation is not None and await db.scalar(_HELD_GENERATION) != self._generation:
+                raise StoreError("My database has just been restored from a backup. Please try again in a moment.")
             yield db
 
 
 @asynccontextmanager
-async def opened_store(url: str) -> AsyncIterator[Store]:
-    store = await Store.open(url)
+async def opened_store(url: str, *, create: bool = True) -> AsyncIterator[Store]:
+    store = await Store.open(url, create=create)
     try:
         yield store
     finally:
@@ -114,12 +136,13 @@ def _async_url(text: str) -> sa.URL:
         raise StoreError("The database URL must look like sqlite:///usher.db or postgresql://user@host/name.") from None
 
 
-def _create_private_file(path: Path) -> None:
+def _secure_file(path: Path, create: bool) -> None:
     """SQLite gives its write-ahead log the permissions of this file."""
     if path.name in ("", ":memory:"):
         raise StoreError("The database URL must name a file: ratings kept in memory would be lost.")
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.touch(mode=0o600)
+    if create:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.touch(mode=0o600)
     path.chmod(0o600)
 
 
@@ -130,7 +153,9 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
     cursor.close()
 
 
-def _migrate(connection: sa.Connection) -> None:
+def _migrate(connection: sa.Connection, create: bool) -> None:
+    if not create and not sa.inspect(connection).has_table(generation.name):
+        raise LookupError("it holds none of Usher's tables")
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "data.store:migrations")
     command.upgrade(config, "head")

@@ -49,3 +49,7 @@ async def changes_to_learn(db: Connection, read_at: datetime, taught: int) -> in
     counts = _TRAINABLE.with_only_columns(sa.func.count(), sa.func.count().filter(entries.c.changed_at > read_at))
     total, new = (await db.execute(counts)).one()
     return int(new + abs(taught - (total - new)))
+
+
+async def member_count(db: Connection) -> int:
+    return await db.scalar(sa.select(sa.func.count()).select_from(members)) or 0

@@ -88,4 +88,4 @@ def test_other_peoples_words_stay_text(raw, shown):
 def test_no_cell_is_a_formula():
     rows = [["=1+1", 1], ["+x", -2], ["-30-", 3], ["@home", 4], ["a;=b", 5]]
     lines = spreadsheet_csv(["Title", "N"], rows).decode().splitlines()
-    assert lines[1:] == ["\"'=1+1\",1", "\"'+x\",-2", "\"'-30-\",3", "\"'@home\",4", '"a;=b",5']
+    assert lines[1:] == ['"\'=1+1",1', '"\'+x",-2', '"\'-30-",3', '"\'@home",4', '"a;=b",5']

@@ -16,7 +16,9 @@ def catalogue(*records):
 
 async def rate(store, film_id, stars, year=2020):
     async with store.writing() as db:
-        await changes.apply(db, ANN, {film_id: lambda old: old.rated(stars, "command", datetime(year, 1, 1, tzinfo=UTC))})
+        await changes.apply(
+            db, ANN, {film_id: lambda old: old.rated(stars, "command", datetime(year, 1, 1, tzinfo=UTC))}
+        )
 
 
 async def ratings(store):

@@ -86,3 +86,6 @@ shares = sa.Table(
     member_column(key=True),
     sa.Column("guild_id", sa.BigInteger, primary_key=True, index=True),
 )
+
+# One row. A restore changes it, which tells a running bot that the film ids it holds may mean other films now.
+generation = sa.Table("generation", metadata, sa.Column("token", sa.BigInteger, nullable=False))

@@ -72,6 +72,8 @@ def upgrade() -> None:
         sa.Column("member_id", sa.BigInteger, _owned_by("members"), primary_key=True),
         sa.Column("guild_id", sa.BigInteger, primary_key=True, index=True),
     )
+    generation = op.create_table("generation", sa.Column("token", sa.BigInteger, nullable=False))
+    op.bulk_insert(generation, [{"token": 0}])
 
 
 def _owned_by(table: str) -> sa.ForeignKey:

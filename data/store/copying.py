@@ -1,0 +1,81 @@
+"""Backups. One is a SQLite file with the same tables, whichever database it came from or goes back to."""
+
+import secrets
+import shutil
+import tempfile
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from data.store.database import Connection, Store, StoreError, opened_store
+from data.store.schema import core, metadata
+
+_BATCH_ROWS = 5000
+
+
+async def back_up(store: Store, path: Path) -> int:
+    """Copy the store as it is at one moment, while the bot goes on writing. Returns the number of ratings."""
+    if path.exists():  # noqa: ASYNC240 (the command line has nothing else to do meanwhile)
+        raise StoreError(f"{path} exists already. Choose a new name, so that no earlier backup is lost.")
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".usher-backup-") as scratch:
+        draft = Path(scratch) / "backup.db"
+        async with opened_store(f"sqlite:///{draft}") as backup, backup.writing() as target, store.snapshot() as source:
+            ratings = await _replace_contents(source, target)
+        draft.rename(path)
+    return ratings
+
+
+async def restore(store: Store, path: Path, *, replace: bool) -> int:
+    """Make the store what the backup holds, in one transaction. Returns the number of ratings."""
+    with tempfile.TemporaryDirectory(prefix="usher-restore-") as scratch:
+        # A backup from an older release is migrated first, and that must not alter the operator's file.
+        copy = shutil.copyfile(path, Path(scratch) / "backup.db")
+        if (wal := path.with_name(f"{path.name}-wal")).exists():  # a database's own file serves as a backup too
+            shutil.copyfile(wal, f"{copy}-wal")
+        async with opened_store(f"sqlite:///{copy}", create=False) as backup, backup.snapshot() as source:
+            if (await source.exec_driver_sql("PRAGMA quick_check")).scalar() != "ok":
+                raise StoreError(f"{path} is damaged.")
+            async with store.writing(alone=True) as target:
+                if not replace and await target.scalar(sa.select(sa.exists().select_from(core.entries))):
+                    raise StoreError("The database holds ratings. Back it up, then pass --replace to overwrite it.")
+                ratings = await _replace_contents(source, target)
+                await target.execute(sa.update(core.generation).values(token=secrets.randbits(62)))
+    return ratings
+
+
+async def _replace_contents(source: Connection, target: Connection) -> int:
+    tables = [table for table in metadata.sorted_tables if table is not core.generation]
+    if target.dialect.name == "postgresql":
+        names = ", ".join(target.dialect.identifier_preparer.format_table(table) for table in metadata.sorted_tables)
+        await target.exec_driver_sql(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
+    for table in reversed(tables):
+        await target.execute(sa.delete(table))
+    for table in tables:
+        # A merged film points at its survivor, which has to be there first.
+        order = [table.c.merged_into.is_not(None)] if table is core.films else []
+        async for rows in (await source.stream(sa.select(table).order_by(*order))).mappings().partitions(_BATCH_ROWS):
+            await target.execute(sa.insert(table), [dict(row) for row in rows])
+        if table.autoincrement_column is not None:
+            await _continue_ids(target, table, max(await _last_id(source, table), await _last_id(target, table)))
+    return int(await target.scalar(sa.select(sa.func.count(core.entries.c.stars))) or 0)
+
+
+async def _last_id(db: Connection, table: sa.Table) -> int:
+    """The highest id ever given out. Buttons hold ids of deleted rows too, so those must not come round again."""
+    if db.dialect.name == "sqlite":
+        query = "SELECT seq FROM sqlite_sequence WHERE name = :name"
+    else:
+        query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(:name, 'id'))"
+    return int(await db.scalar(sa.text(query), {"name": table.name}) or 0)
+
+
+async def _continue_ids(db: Connection, table: sa.Table, last: int) -> None:
+    if db.dialect.name == "sqlite":
+        statements = [
+            "DELETE FROM sqlite_sequence WHERE name = :name",
+            "INSERT INTO sqlite_sequence VALUES (:name, :last)",
+        ]
+    else:
+        statements = ["SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)"] if last else []
+    for statement in statements:
+        await db.execute(sa.text(statement), {"name": table.name, "last": last})
