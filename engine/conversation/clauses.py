@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from engine.conversation.cues import may_be_date
 from engine.conversation.mentions import Films, Mention, Trust, is_everyday
 from engine.conversation.verdicts import SCORE, Kind, Verdict, Wording, is_explicit, verdict_of, wording_of
-from engine.conversation.vocabulary import VOCABULARY, phrases
+from engine.conversation.vocabulary import TALK
 from engine.titles.likeness import Fit
 
 _BREAK = re.compile(
@@ -20,7 +21,7 @@ _AROUND_TITLE = re.compile(
     | I?C?N?VG?_S?|AC_                  # didn't like Heat
     | I?[WT]?_(?:P?C|IRP?L?)?[SB]A?     # Heat was a 9, Heat I give it 4/5
     | (?:Q|I?C?)R_(?:C?L?)[SB]          # rate Heat 4
-    | (?:Q|I?)R?(?:SL?|BL)_             # 4 stars for Heat
+    | (?:Q|I?)R?(?:S[LF]?|B[LF])_       # 4 stars for Heat
     | I?[WT]?_P?(?:CN?A+|NA+|N?O)S?     # Heat was great, Heat sucked
     | I?[TW]_N?A+                       # found Heat boring
     | I?W?_IN?VP?S?                     # Heat I loved
@@ -29,8 +30,6 @@ _AROUND_TITLE = re.compile(
     re.VERBOSE,
 )
 _ON_ITS_OWN = re.compile(r"I?T?P?C?N?(?:A+|O)S?|I?C?N?VP?|I?N?VPS|(?:Q|I?C?)[RT]?P?C?L?[SB](?:A+|VP)?")
-_CIRCUMSTANCES = phrases(VOCABULARY["talk"]["circumstances"])
-_RUN_ONS = phrases(VOCABULARY["talk"]["run_ons"])
 _MAX_PIECES_IN_TITLE = 6
 _MAX_WORDS = 40
 _MAX_WORDS_AROUND = 12
@@ -57,6 +56,10 @@ class Clause:
         return self.before.roles + self.after.roles
 
     @property
+    def ends_sentence(self) -> bool:
+        return bool(set(self.gap) & set(".!?\n")) and ":" not in self.gap
+
+    @property
     def of_several(self) -> bool:
         return self.before.of_several or self.after.of_several
 
@@ -68,7 +71,7 @@ def clauses_of(line: str, films: Films) -> list[Clause]:
     at = 0
     while at < len(spans):
         start = spans[at][0]
-        opens = not clauses or bool(set(clauses[-1].gap) & set(".!?"))
+        opens = not clauses or clauses[-1].ends_sentence
         # Punctuation and "and" belong to a title wherever the catalogue has one that spans them.
         for last in reversed(range(at, min(at + _MAX_PIECES_IN_TITLE, len(spans)))):
             end = spans[last][1]
@@ -110,7 +113,7 @@ def _run_ons(line: str) -> Iterator[int]:
     """Where a verdict ends in "Heat was great I cried"."""
     words = list(re.finditer(r"\S+", line))
     for at in range(2, len(words)):
-        if words[at][0].lower().replace("'", "") in _RUN_ONS:
+        if words[at][0].lower().replace("'", "") in TALK["run_ons"]:
             tails = (wording_of(line[word.start() : words[at].start()]) for word in words[max(at - 5, 0) : at - 1])
             if words[at - 1][0].isalpha() and any(tail and tail.roles == "CA" for tail in tails):
                 yield words[at - 1].end()
@@ -165,12 +168,12 @@ def _readings(text: str, gap: str, opens: bool) -> Iterator[tuple[int, int, Clau
     words = [found.span() for found in re.finditer(r"\S+", text)]
     if len(words) > _MAX_WORDS:
         return
-    befores = [(start, before) for start, _ in words[:_MAX_WORDS_AROUND] if (before := wording_of(text[:start]))]
+    befores = [(start, before) for start, _ in words[:_MAX_WORDS_AROUND] if (before := _lead_in(text[:start]))]
     found = []
     for _, end in words[-_MAX_WORDS_AROUND:]:
         rest = text[end:].split()
         after = wording_of(text[end:])
-        if _cuts_a_title(text[:end], rest) or not (after or rest[0].lower() in _CIRCUMSTANCES):
+        if _cuts_a_title(text[:end], rest) or not (after or rest[0].lower() in TALK["circumstances"]):
             continue
         for start, before in befores:
             # In "loved Up" the capitals show where the title starts, although Loved Up is a film too.
@@ -180,7 +183,7 @@ def _readings(text: str, gap: str, opens: bool) -> Iterator[tuple[int, int, Clau
                 continue
             if after and _AROUND_TITLE.fullmatch(f"{before.roles}_{after.roles}"):
                 found.append((start, end, before, after))
-            elif "W" in before.roles and rest and rest[0].lower() in _CIRCUMSTANCES and not before.verdict:
+            elif "W" in before.roles and rest and rest[0].lower() in TALK["circumstances"] and not before.verdict:
                 found.append((start, end, before, _closing_score(text[end:])))
     for start, end, before, after in sorted(found, key=lambda reading: reading[0] - reading[1]):
         verdict = after.verdict or before.verdict
@@ -193,6 +196,13 @@ def _readings(text: str, gap: str, opens: bool) -> Iterator[tuple[int, int, Clau
             of_films=before.of_films or after.of_films or "W" in before.roles,
         )
         yield start, end, Clause(text, gap, title, before, after)
+
+
+def _lead_in(text: str) -> Wording | None:
+    first, _, rest = text.partition(" ")
+    if first.lower() in TALK["lead_ins"]:
+        return wording_of(rest)
+    return None if may_be_date(text) else wording_of(text)
 
 
 def _cuts_a_title(head: str, rest: list[str]) -> bool:

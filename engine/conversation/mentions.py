@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from engine.conversation.verdicts import wording_of
-from engine.conversation.vocabulary import VOCABULARY, mentions, phrase_at, phrases, words_of
-from engine.titles.fame import WELL_KNOWN
+from engine.conversation.vocabulary import TALK, VOCABULARY, mentions, phrase_at, phrases, words_of
+from engine.titles.fame import FAMOUS, WELL_KNOWN
 from engine.titles.index import TitleIndex, TitleMatch
 from engine.titles.likeness import Fit, name_of
 from engine.titles.typed import split_typed
@@ -13,10 +13,9 @@ from engine.titles.typed import split_typed
 _LISTS = {name: phrases(listed) for name, listed in VOCABULARY["everyday"].items()}
 _THINGS = _LISTS["things"] | _LISTS["aspects"] | _LISTS["calendar"]
 _EVERYDAY = _THINGS | _LISTS["determiners"]
-_CIRCUMSTANCES = phrases(VOCABULARY["talk"]["circumstances"])
 _RARE_WORD_USES, _UNCOMMON_WORD_USES = 8, 40
-_LONG_KEY = 9
-_KNOWN_WITHOUT_ARTICLE = 0.6
+_SHORTEST_MISSPELT, _LONG_KEY = 7, 9
+_HEARD_OF, _KNOWN_WITHOUT_ARTICLE = 0.3, 0.6
 _LONGEST_TITLE_WORDS = 12
 
 
@@ -69,7 +68,7 @@ class Films:
             if self.is_marked(text) or self._stands_out(mention, match):
                 return Trust.SURE
             return Trust.ASK
-        if text.rpartition(" ")[2] in _CIRCUMSTANCES:
+        if text.rpartition(" ")[2] in TALK["circumstances"]:
             return Trust.NONE  # "see you on 4/5"
         capitals = _is_capitalised(text[1:] if mention.opens_sentence else text)
         likely = match.fit is not Fit.NONE and (match.fame >= WELL_KNOWN or mention.of_films)
@@ -90,6 +89,19 @@ class Films:
                 if (set_off or known) and self.trust(Mention(title, start == 0, of_films=start > 0)) is Trust.SURE:
                     best = title
         return best
+
+    def subject_of(self, text: str) -> Mention | None:
+        """The film that "Heat was way too long" is about, where no other film is named."""
+        words = text.split()[:_LONGEST_TITLE_WORDS]
+        for at in reversed(range(1, len(words))):
+            title = Mention(" ".join(words[:at]), opens_sentence=True, is_subject=True)
+            if (
+                words[at] in TALK["verbs_of_a_film"]
+                and self.index.has_title(title.text)
+                and self.trust(title) is Trust.SURE
+            ):
+                return None if self.named_in(text[len(title.text) :]) else title
+        return None
 
     def _trust_in_everyday(self, mention: Mention, match: TitleMatch) -> Trust:
         text = mention.text
@@ -122,7 +134,9 @@ class Films:
                 return well_known or len(name.core) > 1
             case Fit.TYPO:
                 misspelt = any(self.index.uses_of(word) == 0 for word in name.plain)
-                return misspelt and len(name.key) >= (7 if well_known else _LONG_KEY)
+                if len(name.key) >= (_LONG_KEY if match.fame >= FAMOUS else 2 * _SHORTEST_MISSPELT) and well_known:
+                    return True
+                return misspelt and len(name.key) >= (_SHORTEST_MISSPELT if well_known else _LONG_KEY)
             case Fit.INITIALS:
                 return well_known and len(name.key) >= 4
             case Fit.OPENING:
@@ -138,12 +152,16 @@ class Films:
         well_known = match.fame >= WELL_KNOWN
         if len(name.core) >= 3 or (well_known and self.index.knows_fame):
             return True
+        if mention.text.lower() in _LISTS["names"]:
+            return mention.of_films or (mention.scored and well_known)
         rare = min(map(self.index.uses_of, name.core)) <= (_UNCOMMON_WORD_USES if well_known else _RARE_WORD_USES)
         capitals = _is_capitalised(mention.text) or mention.text.isdigit()
         several = len(name.core) > 1
         deliberate = mention.scored or mention.of_films
         signs = [capitals, well_known, rare, deliberate, several or len(name.key) >= _LONG_KEY]
-        titled = several and _is_capitalised(mention.text.split()[-1])
+        titled = _is_capitalised(mention.text.split()[-1]) and (
+            several or (not mention.opens_sentence and self.index.knows_fame and match.fame >= _HEARD_OF)
+        )
         return sum(signs) >= (2 if well_known else 3) or titled or (capitals and (deliberate or rare))
 
 

@@ -7,16 +7,16 @@ from engine.conversation.cues import cue_in
 from engine.conversation.markup import unformatted
 from engine.conversation.meanings import Help, NothingSaved, Reason, Request, Understanding
 from engine.conversation.mentions import Films, Trust
-from engine.conversation.ratings import ratings_in
+from engine.conversation.ratings import ratings_of
 from engine.conversation.requests import request_in
-from engine.conversation.vocabulary import VOCABULARY, mentions, phrases
+from engine.conversation.topics import topics_in
+from engine.conversation.vocabulary import TALK, mentions
 from engine.errors import UsherError
 from engine.titles.index import TitleIndex
 
 MAX_MESSAGE_LENGTH = 4000
 """The most that Discord lets anybody send."""
 
-_GREETINGS = phrases(VOCABULARY["talk"]["greetings"])
 _MAX_REQUEST_CLAUSES = 4
 _SEARCHED_FOR_A_FILM = 300
 
@@ -37,7 +37,7 @@ def understand(
         return Understanding(request=Help())
     films = Films(index, message.emphasised)
     clauses = [clause for line in message.lines for clause in clauses_of(line, films)]
-    ratings, questions = ratings_in(clauses, films)
+    ratings, questions = ratings_of(topics_in(clauses, films), films)
     if not ratings and (request := request_in(whole, films, genres)):
         return Understanding(request=request)
     request = _closing_request(clauses, films, genres)
@@ -70,7 +70,7 @@ def _why_nothing(text: str, clauses: list[Clause], films: Films) -> NothingSaved
         return NothingSaved(reason, movie_id)
     if movie_id is not None:
         return NothingSaved(Reason.NO_STARS, movie_id)
-    if mentions(text, _GREETINGS):
+    if mentions(text, TALK["greetings"]):
         return NothingSaved(Reason.ABOUT_THE_BOT)
     has_verdict = any(clause.verdict and clause.title is None for clause in clauses)
     return NothingSaved(Reason.NO_FILM if has_verdict else Reason.UNCLEAR)

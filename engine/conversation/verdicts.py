@@ -28,6 +28,7 @@ _LETTERS = {
     "watched": "W",
     "watching": "G",
     "rate": "R",
+    "self_rate": "IR",
     "polite": "Q",
     "think": "T",
     "is": "C",
@@ -36,7 +37,8 @@ _LETTERS = {
     "pronoun": "P",
     "pronoun_is": "PC",
     "not": "N",
-    "link": "L",
+    "to": "L",
+    "for": "F",
     "verb": "V",
     "adjective": "A",
     "predicate": "O",
@@ -67,6 +69,8 @@ class Verdict:
     stars: float | None
     """None where it is out of range or too vague."""
     out_of_ten: bool = False
+    may_be_an_average: bool = False
+    """A bare number such as 8.3, which is how websites rate."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +98,8 @@ def verdict_of(score: re.Match[str]) -> Verdict:
     if score["minus"] or scale not in (5, 10, 100) or value > scale or (value == 0 and kind is Kind.BARE_NUMBER):
         return Verdict(kind, None)
     halves = math.floor(2 * MAX_STARS * value / scale + 0.5)
-    return Verdict(kind, max(halves / 2, MIN_STARS), out_of_ten=scale == 10)
+    is_odd = kind is Kind.BARE_NUMBER and (value % 0.5 != 0 or bool(score["percent"] and value % 10))
+    return Verdict(kind, max(halves / 2, MIN_STARS), out_of_ten=scale == 10, may_be_an_average=is_odd)
 
 
 @lru_cache(maxsize=4096)

@@ -23,6 +23,9 @@ def phrases(listed: str) -> frozenset[str]:
     return frozenset(" ".join(words_of(phrase)) for phrase in listed.split(","))
 
 
+TALK = {name: phrases(listed) for name, listed in VOCABULARY["talk"].items()}
+
+
 def phrase_at(words: Sequence[str], at: int, known: Container[str]) -> str:
     """The longest known phrase that starts at word `at`, or ""."""
     for end in range(min(at + LONGEST_PHRASE, len(words)), at, -1):
