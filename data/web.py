@@ -70,7 +70,7 @@ class Web:
         async with self._slots:
             await self._keep_quiet(deadline)
             async with (
-                aiohttp.ClientSession(headers=headers, trust_env=True) as session,
+                aiohttp.ClientSession(headers=headers) as session,
                 session.get(url, params=params) as response,
             ):
                 if response.status == HTTPStatus.OK:

@@ -38,6 +38,8 @@ class Catalogue:
     years: Floats
     minutes: Floats
     votes: Ints
+    guessed: Mask
+    """Where `votes` is the frame's `expected_votes`: fame that nobody counted, so it is never shown."""
     mean_stars: Floats
     released: np.ndarray
     pickable: Mask
@@ -56,6 +58,8 @@ class Catalogue:
             counted = (counts > 0) & ((counts >= votes) | np.isnan(means))
             means = np.where(counted, divide(table.per_film(table.stars.data), counts), means)
             votes = np.maximum(votes, counts)
+        guessed = films["expected_votes"].to_numpy() > votes
+        votes, means = np.where(guessed, np.ceil(films["expected_votes"]), votes), np.where(guessed, np.nan, means)
         texts = {name: Texts.of(films[name].tolist()) for name in ("title", "original_title", "plot")}
         texts |= {name: Texts.of(map(pack, films[name])) for name in ("other_titles", "directors")}
         texts["cast"] = Texts.of(pack(names[:MOST_CAST]) for names in films["cast"])
@@ -65,6 +69,7 @@ class Catalogue:
             years=films["year"].to_numpy(np.float32),
             minutes=films["minutes"].to_numpy(np.float32),
             votes=votes.astype(np.int64),
+            guessed=guessed,
             mean_stars=means.astype(np.float32),
             released=films["released"].to_numpy().astype("datetime64[D]"),
             pickable=films["pickable"].to_numpy(),
@@ -82,6 +87,27 @@ class Catalogue:
             genres=self.genres.extended(films["genres"].tolist()),
             outside_ids={name: np.concatenate([ids, new.outside_ids[name]]) for name, ids in self.outside_ids.items()},
             texts={name: texts.extended(new.texts[name]) for name, texts in self.texts.items()},
+        )
+
+    def revised(self, films: pd.DataFrame) -> Self:
+        """With what `films` (from `clean_films`) says of titles, years, runtimes, dates, ids and being pickable."""
+        films = films[self.positions(films["movie_id"]) >= 0]
+        at, new = self.positions(films["movie_id"]), self.of(films)
+
+        def patched(old: np.ndarray, given: np.ndarray, known: Mask | slice) -> np.ndarray:
+            column = np.array(old)
+            column[at[known]] = given[known]
+            return column
+
+        ids = new.outside_ids
+        return replace(
+            self,
+            years=patched(self.years, new.years, ~np.isnan(new.years)),
+            minutes=patched(self.minutes, new.minutes, ~np.isnan(new.minutes)),
+            released=patched(self.released, new.released, ~np.isnat(new.released)),
+            pickable=patched(self.pickable, new.pickable, slice(None)),
+            outside_ids={name: patched(old, ids[name], ids[name] > 0) for name, old in self.outside_ids.items()},
+            texts=self.texts | {"title": self.texts["title"].revised(dict(zip(at, new.texts["title"], strict=True)))},
         )
 
     def relabelled(self, movie_ids: Iterable[int]) -> Self:
@@ -138,7 +164,7 @@ class Catalogue:
             title=display_title(self.texts["title"][position]),
             year=None if np.isnan(year) else int(year),
             genres=self.genres.of_film(position),
-            votes=int(self.votes[position]),
+            votes=0 if self.guessed[position] else int(self.votes[position]),
             mean_stars=None if np.isnan(mean) else float(mean),
             minutes=None if np.isnan(minutes) else round(float(minutes)),
             plot=self.texts["plot"][position],

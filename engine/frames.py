@@ -12,7 +12,7 @@ from engine.errors import UsherError
 from engine.picks import MAX_STARS, MIN_STARS
 
 OUTSIDE_IDS = ("movielens_id", "imdb_id", "tmdb_id", "wikidata_id")
-_NUMBERS = ("year", "votes", "mean_stars", "popularity", "revenue", "minutes", *OUTSIDE_IDS)
+_NUMBERS = ("year", "votes", "expected_votes", "mean_stars", "popularity", "revenue", "minutes", *OUTSIDE_IDS)
 _TEXTS = ("title", "original_title", "plot")
 _LISTS = ("genres", "other_titles", "tags", "directors", "cast")
 _CHUNK = 1 << 21

@@ -73,6 +73,11 @@ class Recommender:
         """The same model plus films that it was not fitted on. Ids that it already has are left as they are."""
         return self if films.empty else replace(self, library=self.library.extended(clean_films(films)))
 
+    def revised(self, films: pd.DataFrame) -> Self:
+        """The same model with new titles, years, runtimes, release dates, outside ids and `pickable` for its films."""
+        catalogue = self.library.catalogue.revised(clean_films(films))
+        return replace(self, library=replace(self.library, catalogue=catalogue))
+
     @property
     def films(self) -> pd.DataFrame:
         """Ids, titles as given, years and votes, in catalogue order. Built on each use, so that no copy lingers."""

@@ -1,6 +1,6 @@
 """A column of strings that can be memory-mapped."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
@@ -42,6 +42,12 @@ class Texts:
 
     def extended(self, texts: Iterable[str]) -> Self:
         return replace(self, added=(*self.added, *texts))
+
+    def revised(self, texts: Mapping[int, str]) -> Self:
+        """With other strings at these positions."""
+        if all(self[position] == text for position, text in texts.items()):
+            return self
+        return self.of(texts.get(position, text) for position, text in enumerate(self))
 
 
 def pack(items: Iterable[str]) -> str:

@@ -48,6 +48,9 @@ class Popularity:
             popular = table.per_film(table.stars.data >= LIKED_STARS)
         else:
             popular = catalogue.votes.astype(np.float64)
+        counted = ~catalogue.guessed
+        per_vote = float(popular[counted].sum() / max(catalogue.votes[counted].sum(), 1))
+        popular = np.maximum(popular, catalogue.guessed * catalogue.votes * per_vote)
         if table.timestamps is not None:
             trending = table.per_film(table.timestamps > table.timestamps.max() - _YEAR_DAYS * 86_400)
         elif films["released"].notna().any():
@@ -61,13 +64,14 @@ class Popularity:
             counts_likes=not own_figure and table.stars.nnz > 0,
             trending=np.asarray(trending),
             revenue=films["revenue"].fillna(0).to_numpy(),
-            popular_per_vote=float(popular.sum() / max(catalogue.votes.sum(), 1)),
+            popular_per_vote=per_vote,
             mean_stars=float(np.average(catalogue.mean_stars[rated], weights=votes)) if rated.any() else _USUAL_STARS,
             mean_votes=float(votes.mean()) if rated.any() else 1.0,
         )
 
     def extended(self, films: pd.DataFrame) -> Self:
-        popular = films["popularity"].fillna(films["votes"] * self.popular_per_vote).fillna(0)
+        votes = films[["votes", "expected_votes"]].max(axis="columns")
+        popular = films["popularity"].fillna(votes * self.popular_per_vote).fillna(0)
         return replace(
             self,
             popular=np.concatenate([self.popular, popular]),
@@ -82,7 +86,7 @@ class Popularity:
             rated = (catalogue.votes > 0) & ~np.isnan(catalogue.mean_stars)
             scores = rated * self._bayesian_mean(catalogue.mean_stars, catalogue.votes, self.mean_votes)
         elif by == "most-rated":
-            scores = catalogue.votes.astype(np.float64)
+            scores = np.where(catalogue.guessed, 0.0, catalogue.votes)
         else:
             scores = self.trending if by == "trending" else self.revenue
         if not scores.any():
