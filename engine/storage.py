@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 
 from engine.errors import DamagedModelError
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when a saved field changes its meaning. Fields that come or go are noticed without it."""
 MANIFEST = "model.json"
 

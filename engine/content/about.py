@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Mask, best
+from engine.content.facet import STEPS
 from engine.content.features import Content
 from engine.content.terms import stems
 from engine.errors import UnsupportedError, UsherError
@@ -32,7 +33,7 @@ def films_about(content: Content, text: str, allowed: Mask) -> Mask:
     rarity = np.log1p(facet.described / np.where(film_counts > 0, film_counts, facet.described))
     coverage, strength = np.zeros((2, content.size))
     for key, share in zip(keys, rarity / rarity.sum(), strict=True):
-        values = facet.postings.dot(np.array([key]), np.array([share]))
+        values = facet.postings.dot(np.array([key]), np.array([share / STEPS]))
         coverage += share * (values > 0)
         strength += values
     matches = allowed & np.isclose(coverage, 1)

@@ -10,6 +10,9 @@ from scipy.sparse import csr_array
 from engine.arrays import Floats, Ints, divide
 from engine.postings import Block, Postings
 
+STEPS = 255
+"""A term's value is kept in one byte, as a share of this."""
+
 
 @dataclass(frozen=True, eq=False)
 class Facet:
@@ -46,13 +49,13 @@ class Facet:
             parts.append((np.repeat(places, sizes), block.keys[by_film.indices[cells]], by_film.data[cells]))
             start += by_film.shape[0]
         places, keys, values = map(np.concatenate, zip(*parts, strict=True))
-        return places, keys, values
+        return places, keys, values / np.float32(STEPS)
 
     def scan(self, positions: Ints, weights: Floats) -> Floats:
         """Σ_i weight_i · cos(film i, film j), for every film j."""
         places, keys, values = self.entries(positions)
         distinct, terms = np.unique(keys, return_inverse=True)
-        return self.postings.dot(distinct, np.bincount(terms, values * weights[places]).astype(np.float32))
+        return self.postings.dot(distinct, np.bincount(terms, values * weights[places] / STEPS).astype(np.float32))
 
     def pairwise(self, rows: Ints, columns: Ints) -> Floats:
         """Cosines, rows × columns."""
@@ -71,4 +74,5 @@ def _weighted(block: Block, film_counts: Ints, described: int) -> Block:
     counts = block.values
     values = counts.data * np.repeat(np.log1p(described / film_counts), np.diff(counts.indptr))
     values = divide(values, np.sqrt(np.bincount(counts.indices, values**2))[counts.indices])
-    return Block(block.keys, csr_array((values.astype(np.float32), counts.indices, counts.indptr), shape=counts.shape))
+    steps = np.maximum(np.rint(values * STEPS), 1).astype(np.uint8)
+    return Block(block.keys, csr_array((steps, counts.indices, counts.indptr), shape=counts.shape))

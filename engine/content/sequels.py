@@ -39,7 +39,7 @@ class Title:
     """Runs of its words, which count only if a series has that name."""
 
 
-def read_title(raw: str) -> Title:
+def read_title(raw: str, stop_words: frozenset[str]) -> Title:
     names = names_in(raw)
     words = without_article(standard_words(plain_words(names[0])))
     stems = [_stem(names[0], words), *(_stem(name, standard_words(plain_words(name))) for name in names[1:])]
@@ -48,7 +48,9 @@ def read_title(raw: str) -> Title:
         "".join(words[start:end])
         for start in range(len(words) - 1)
         for end in range(start + 2, min(len(words), start + _LONGEST_PHRASE) + 1)
-        if words[start] not in MINOR_WORDS and words[end - 1] not in MINOR_WORDS
+        if words[start] not in MINOR_WORDS
+        and words[end - 1] not in MINOR_WORDS
+        and sum(word not in stop_words for word in words[start:end]) > 1
     ]
     if len(words) == 1:
         mentions.append(whole.removesuffix("s"))

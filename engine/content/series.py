@@ -21,6 +21,9 @@ MOST_OF_A_SERIES = 2
 _SEQUEL_OVERLAP = 0.25
 _MENTION_OVERLAP = 0.3
 _NAMESAKE_OVERLAP = 0.5
+_STOCK_PHRASE_TITLES = 30
+_STOCK_PHRASE_SHARE = 0.001
+_OUTSHINING = 8
 _NAMESAKES = range(3, 21)
 _NAMESAKES_ALIKE = 0.75
 
@@ -49,7 +52,8 @@ class Series:
 
     def extended(self, catalogue: Catalogue, content: Content) -> Self:
         """Takes in the films at the end of `catalogue` that it lacks."""
-        titles = {film: read_title(catalogue.texts["title"][film]) for film in range(len(self.series), len(catalogue))}
+        stop_words, new = frozenset(content.stop_words), range(len(self.series), len(catalogue))
+        titles = {film: read_title(catalogue.texts["title"][film], stop_words) for film in new}
         keys = {
             kind: np.concatenate([known, term_keys(getattr(title, kind) for title in titles.values())])
             for kind, known in self.keys.items()
@@ -59,8 +63,7 @@ class Series:
         sequels = kin.links(keys["stem"], {film: title.continues for film, title in titles.items()}, _SEQUEL_OVERLAP)
         series = _joined(self.series, len(catalogue), sequels)
         in_series = np.bincount(series)[series] > 1
-        mentions = {film: (*title.mentions, title.stem) for film, title in titles.items()}
-        looser = kin.links(np.where(in_series, keys["stem"], 0), mentions, _MENTION_OVERLAP)
+        looser = kin.mentions(np.where(in_series, keys["stem"], 0), titles)
         looser += kin.namesakes(keys["lead"], titles, content)
         series = _joined(series, len(catalogue), looser + same_film)
         return type(self)(series, _joined(self.original, len(catalogue), same_film), keys)
@@ -107,6 +110,20 @@ class _Kin:
                     links.append((film, other))
                     break
         return links
+
+    def mentions(self, series_names: Ints, titles: dict[int, Title]) -> list[Link]:
+        """Links a film to one series that it names, unless the name is a stock phrase or the series far less known."""
+        counts = Counter(phrase for title in titles.values() for phrase in title.mentions)
+        most = max(_STOCK_PHRASE_TITLES, _STOCK_PHRASE_SHARE * len(self._votes))
+        claims = {
+            film: (title.stem, *(phrase for phrase in title.mentions if counts[phrase] <= most))
+            for film, title in titles.items()
+        }
+        first: dict[int, int] = {}
+        for film, other in self.links(series_names, claims, _MENTION_OVERLAP):
+            if self._votes[film] <= _OUTSHINING * (self._votes[other] + 1):
+                first.setdefault(film, other)
+        return list(first.items())
 
     def namesakes(self, leads: Ints, titles: dict[int, Title], content: Content) -> list[Link]:
         """A word that opens a few titles, nearly all of like genres, and is seldom met elsewhere, is a name."""

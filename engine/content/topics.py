@@ -12,6 +12,8 @@ from engine.postings import find_keys
 MOST_TOPICS = 64
 _MOST_WORDS = 20_000
 _FILMS_PER_TOPIC = 10
+_FILMS_AT_ONCE = 2048
+_STEPS = 127
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +23,9 @@ class Topics:
     keys: Ints
     loadings: Floats
     """words × topics, in the order of `keys`."""
-    fitted: Floats
-    """films × topics."""
-    added: Floats
+    fitted: Ints
+    """films × topics, in one byte each."""
+    added: Ints
     """The same for films added later."""
 
     @classmethod
@@ -40,26 +42,31 @@ class Topics:
         matrix = block.values[rows]
         # The first direction is what all texts have in common, and tells no two apart.
         loadings = np.ascontiguousarray(randomized_svd(matrix, topics + 1, n_iter=4, random_state=0)[0][:, 1:])
-        return cls(block.keys[rows], loadings, unit_rows(matrix.T @ loadings), np.zeros((0, topics), np.float32))
+        return cls(block.keys[rows], loadings, _in_bytes(matrix.T @ loadings), np.zeros((0, topics), np.int8))
 
     def extended(self, words: Facet, positions: Ints) -> Self:
         places, keys, values = words.entries(positions)
         found, rows = find_keys(self.keys, keys)
         vectors = np.zeros((len(positions), self.loadings.shape[1]), np.float32)
         np.add.at(vectors, places[found], self.loadings[rows] * values[found, None])
-        return replace(self, added=np.concatenate([self.added, unit_rows(vectors)]))
+        return replace(self, added=np.concatenate([self.added, _in_bytes(vectors)]))
 
     def vectors(self, positions: Ints) -> Floats:
         late = positions >= len(self.fitted)
         vectors = self.fitted[np.where(late, 0, positions)]
         vectors[late] = self.added[positions[late] - len(self.fitted)]
-        return vectors
+        return vectors / np.float32(_STEPS)
 
     def scan(self, positions: Ints, weights: Floats) -> Floats:
         """Σ_i weight_i · cos(film i, film j), for every film j."""
-        query = weights.astype(np.float32) @ self.vectors(positions)
-        return np.concatenate([self.fitted @ query, self.added @ query])
+        query = weights.astype(np.float32) @ self.vectors(positions) / _STEPS
+        chunks = [self.fitted[start : start + _FILMS_AT_ONCE] for start in range(0, len(self.fitted), _FILMS_AT_ONCE)]
+        return np.concatenate([chunk.astype(np.float32) @ query for chunk in (*chunks, self.added)])
 
     def pairwise(self, rows: Ints, columns: Ints) -> Floats:
         """Cosines, rows × columns."""
         return self.vectors(rows) @ self.vectors(columns).T
+
+
+def _in_bytes(vectors: Floats) -> Ints:
+    return np.rint(unit_rows(vectors) * _STEPS).astype(np.int8)

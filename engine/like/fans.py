@@ -1,4 +1,4 @@
-"""Who likes each film, in two forms that tell kindred films from merely famous ones."""
+"""Who likes each film, in forms that tell kindred films from merely famous ones."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -14,12 +14,15 @@ from engine.frames import RatingTable
 MOST_RATERS = 400
 _DOUBT_RATINGS = 3
 _DOUBT_HISTORY = 10
+_DOUBT_GENEROSITY = 5
+_DOUBT_AGREEMENT = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Fans:
     """Built on liking(u, j) = max(stars − 2, ¼) / (u's number of ratings)^¼: who rates everything says little."""
 
+    raters: Floats
     squares: Floats
     """Each film's Σ_u liking²."""
     doubt: float
@@ -43,26 +46,49 @@ class Fans:
         tastes = (tastes / (tastes.std(axis=0) + 0.01)).astype(np.float32)
         totals = liking.T @ np.ones(len(histories), np.float32)
         profiles = liking.T @ tastes / (totals[:, None] + 2)
-        profiles -= np.average(profiles, axis=0, weights=table.per_film())
+        raters = table.per_film().astype(np.float32)
+        profiles -= np.average(profiles, axis=0, weights=raters)
         squares = table.per_film(liking.data, power=2)
         return cls(
+            raters,
             squares.astype(np.float32),
             float(_DOUBT_RATINGS * squares.sum() / stars.nnz),
             unit_rows(profiles * (totals[:, None] > 0)),
         )
 
-    def overlap(self, audience: Audience, position: int) -> Floats:
-        """The damped cosine of liking between a rated film and every fitted film, from its first raters."""
+    def evidence(self, audience: Audience, position: int, quality: Floats) -> dict[str, Floats]:
+        """What a rated film's first raters say of every fitted film. `quality` is each film's typical stars.
+
+        same fans    √ of the damped cosine of liking
+        lift         ln((shared raters + 1) / (as many as chance would give + 1))
+        agreement    the damped cosine of how far they rate each film above what they and it usually get
+        """
         rows, steps = audience.raters(position)
         horizon = rows[MOST_RATERS] if len(rows) > MOST_RATERS else audience.horizons[position]
-        rows, steps = rows[:MOST_RATERS], steps[:MOST_RATERS]
+        rows, mine = rows[:MOST_RATERS], steps[:MOST_RATERS] / np.float32(STEPS_PER_STAR)
         theirs = audience.by_user[rows]
-        theirs.data = _warmth(theirs.data * np.float32(1 / STEPS_PER_STAR))
-        mine = _warmth(steps * np.float32(1 / STEPS_PER_STAR)) * _say(audience.histories[rows]) ** 2
+        stars, sizes = theirs.data / np.float32(STEPS_PER_STAR), np.diff(theirs.indptr)
         sampled = np.minimum(audience.horizons, horizon).astype(np.float32) / len(audience.histories)
+        raters = sampled * self.raters
+
+        def summed(values: Floats, weights: Floats) -> Floats:
+            theirs.data = values
+            sums: Floats = weights.astype(np.float32) @ theirs
+            return sums
+
+        liking = summed(_warmth(stars), _warmth(mine) * _say(audience.histories[rows]) ** 2)
         norms = np.sqrt((sampled * self.squares + self.doubt) * sampled * self.squares[position])
-        cosines: Floats = theirs.T @ mine / (norms + 1e-9)
-        return cosines
+        shared = summed(np.ones_like(stars), np.ones(len(rows)))
+        surprises = stars - quality.take(theirs.indices)
+        generosity = np.add.reduceat(surprises, theirs.indptr[:-1]) / (sizes + _DOUBT_GENEROSITY).astype(np.float32)
+        my_surprises = mine - quality[position] - generosity
+        agreement = summed(surprises - np.repeat(generosity, sizes), my_surprises)
+        spread = np.sqrt((raters + _DOUBT_AGREEMENT) * (my_surprises @ my_surprises + _DOUBT_AGREEMENT))
+        return {
+            "same fans": np.sqrt(liking / (norms + 1e-9)),
+            "lift": np.log((shared + 1) / (raters * (len(rows) / int(horizon)) + 1)),
+            "agreement": agreement / spread,
+        }
 
 
 def _warmth(stars: Floats) -> Floats:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints, Mask, best
 from engine.catalogue import Catalogue
 from engine.classic.audience import Audience
 from engine.classic.popularity import Popularity
@@ -15,8 +15,10 @@ from engine.genres import FORMATS, genre_key
 from engine.like.fans import Fans
 
 WEIGHTS = {
-    "same fans": 15.0,
-    "like fans": 5.5,
+    "same fans": 13.0,
+    "lift": 0.7,
+    "agreement": 7.0,
+    "like fans": 4.5,
     "genres covered": 4.0,
     "genres missing": -0.65,
     "genres added": -0.4,
@@ -58,15 +60,7 @@ class Kinship:
     def kindred(self, position: int, allowed: Mask, n: int) -> tuple[Ints, Floats]:
         """The `n` allowed films most like one, and their scores, squeezed to between 0 and 1."""
         nature = _weighed(self._nature_signals(position))
-        following = _weighed(self._fan_signals(position))
-        if self.fans is not None and len(self.fans.squares) < len(following):
-            # Films added since fitting have no fans yet, so they borrow those of the films nearest in nature.
-            added = slice(len(self.fans.squares), None)
-            peers = best(nature[: added.start], self.catalogue.votes[: added.start] >= _FEW_RATINGS, _PEERS)
-            known = (self._votes[added] + _FEW_RATINGS) / (self._votes[added] + 2 * _FEW_RATINGS)
-            if len(peers) and len(self.audience.raters(position)[0]):
-                following[added] = np.median(following[peers]) * known
-        scores = nature + following
+        scores = nature + self._following(position, nature)
         shortlist = best(scores, allowed, max(_SHORTLIST, 2 * n))
         scores[shortlist] += self.content.pairwise(np.array([position]), shortlist, {"topics": WEIGHTS["topics"]})[0]
         shortlist = shortlist[np.argsort(-scores[shortlist], kind="stable")]
@@ -99,28 +93,28 @@ class Kinship:
                 signals[name] = self.content.facets[name].scan(np.array([position]), np.ones(1))
         return signals
 
-    def _fan_signals(self, position: int) -> dict[str, Floats]:
+    def _following(self, position: int, nature: Floats) -> Floats:
         """What the film's raters say of every other film. The fewer they are, the more fame stands in for them."""
-        raters = len(self.audience.raters(position)[0])
-        trust = raters / (raters + _FEW_RATINGS)
-        signals = {"fame": (1 - trust) * self._fame, "quality": (1 - trust) * self._quality}
-        if self.fans is not None and raters:
-            added = (0, len(self.catalogue) - len(self.fans.squares))
-            votes = self._votes[: len(self.fans.squares)]
-            enough = max(_FEW_RATINGS, min(self.popularity.mean_votes, float(votes[position])) / 2)
-            profiles = self.fans.profiles @ self.fans.profiles[position]
-            signals["same fans"] = np.pad(trust * np.sqrt(self.fans.overlap(self.audience, position)), added)
-            signals["like fans"] = np.pad(trust * profiles * votes / (votes + enough), added)
-        return signals
-
-    @cached_property
-    def _votes(self) -> Floats:
-        return self.catalogue.votes.astype(np.float32)
+        stand_in = _weighed({"fame": self._fame, "quality": self._quality})
+        if self.fans is None or not len(self.audience.raters(position)[0]):
+            return stand_in
+        raters = self.fans.raters
+        enough = max(_FEW_RATINGS, min(self.popularity.mean_votes, float(raters[position])) / 2)
+        signals = self.fans.evidence(self.audience, position, self._quality)
+        signals["like fans"] = self.fans.profiles @ self.fans.profiles[position] * raters / (raters + enough)
+        following = _weighed(signals)
+        if len(raters) < len(nature):
+            # Films added since fitting have no fans yet, so they borrow those of the films nearest in nature.
+            peers = best(nature[: len(raters)], raters >= min(_FEW_RATINGS, raters[position]), _PEERS)
+            votes = self.catalogue.votes[len(raters) :].astype(np.float32) + _FEW_RATINGS
+            following = np.concatenate([following, np.median(following[peers]) * votes / (votes + _FEW_RATINGS)])
+        trust = float(raters[position] / (raters[position] + _FEW_RATINGS))
+        return trust * following + (1 - trust) * stand_in
 
     @cached_property
     def _fame(self) -> Floats:
         """On a scale that does not grow with the dataset."""
-        fame: Floats = np.log1p(self._votes * (10 / self.popularity.mean_votes))
+        fame: Floats = np.log1p(self.catalogue.votes * (10 / self.popularity.mean_votes), dtype=np.float32)
         return fame
 
     @cached_property
