@@ -4,6 +4,7 @@ import pytest
 import simcord
 
 from bot import create_bot
+from tests.bot.api_spec import check_against_spec
 from tests.bot.club import Club
 from tests.bot.limits import check_request
 
@@ -22,6 +23,7 @@ async def running_club():
     env.raise_errors()
     for request in env.http_requests:
         check_request(request.json)
+        check_against_spec(request)
 
 
 @pytest.fixture
