@@ -1,5 +1,7 @@
 """Running the bot against Discord until it is told to stop."""
 
+import logging
+
 import aiohttp
 import discord
 from threadpoolctl import threadpool_limits
@@ -12,7 +14,11 @@ from engine.errors import UsherError
 
 
 def serve(settings: Settings, token: str) -> None:
-    discord.utils.setup_logging(root=True)
+    # Libraries speak only of trouble: at lower levels they would log requests, and those hold what members wrote.
+    discord.utils.setup_logging(level=logging.WARNING, root=True)
+    for package in ("bot", "data"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Usher never joins a voice channel
     # Requests run side by side in threads. Splitting each one's small sums across cores too only adds waiting.
     threadpool_limits(1)
     run_until_stopped(connect(settings, token))

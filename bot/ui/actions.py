@@ -62,7 +62,13 @@ class Action(Generic[P]):
         return f"{self.name}:{member_id}:{json.dumps(bound.args[1:], separators=(',', ':'))}"
 
     def parse(self, arguments: str) -> tuple[Any, ...]:
-        return self._arguments.validate_json(arguments)
+        return self._arguments.validate_python(json.loads(arguments, parse_int=_storable))
+
+
+def _storable(digits: str) -> int:
+    if abs(number := int(digits)) >= 2**63:
+        raise ValueError("No id is that large")
+    return number
 
 
 _ACTIONS: dict[str, Action[...]] = {}

@@ -19,7 +19,7 @@ _MOST_BARS = 50
 
 
 def ranking_chart(model: Recommender, ranked: Iterable[Ranked], by: Ranking) -> bytes:
-    return bar_chart(tuple(_bar(entry, by, True) for entry in ranked)[:_MOST_BARS])
+    return bar_chart(tuple(_bar(entry, by, model.has_popularity) for entry in ranked)[:_MOST_BARS])
 
 
 def _bar(entry: Ranked, by: Ranking, has_popularity: bool) -> Bar:
