@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +19,7 @@ from engine.titles.spelling import display_title
 
 MOST_TAGS = 40
 MOST_CAST = 10
+_NUMBERS = (float, int, np.floating, np.integer)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +120,7 @@ class Catalogue:
         return len(self.movie_ids)
 
     def __contains__(self, movie_id: Any) -> bool:
-        return bool(self.positions([movie_id])[0] >= 0)
+        return isinstance(movie_id, _NUMBERS) and bool(self.positions(np.array([movie_id]))[0] >= 0)
 
     @cached_property
     def _by_id(self) -> tuple[Ints, Ints]:
@@ -150,8 +150,8 @@ class Catalogue:
     def member(self, ratings: Mapping[int, float]) -> Member:
         """Checks a member's ratings, and leaves out those of unknown films."""
         ratings = dict(ratings)
-        for given in set(ratings.values()):
-            if not isinstance(given, Real) or not MIN_STARS <= float(given) <= MAX_STARS:
+        for given in ratings.values():
+            if not isinstance(given, _NUMBERS) or not MIN_STARS <= given <= MAX_STARS:
                 raise UsherError(f"A rating must be from 0.5 to 5 stars, not “{given}”.")
         positions = self.positions(ratings)
         order = np.argsort(positions)[np.count_nonzero(positions < 0) :]

@@ -86,7 +86,8 @@ class Library:
     def popular(self, n: int, by: Ranking, allowed: Mask) -> list[Pick]:
         check_choice("ranking", by, Ranking)
         scores = self.popularity.scores(self.catalogue, by)
-        positions = best(scores, allowed if by == "popular" else allowed & (scores > 0), n)
+        ranked = best(scores, allowed if by == "popular" else allowed & (scores > 0), 2 * n)
+        positions = self.series.page(ranked, n, most=n)
         return self._picks(positions, scores[positions])
 
     def similar(self, movie_id: int, n: int, by: Likeness | None, weights: Weights, allowed: Mask) -> list[Pick]:

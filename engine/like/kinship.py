@@ -16,8 +16,8 @@ from engine.like.fans import Fans
 
 WEIGHTS = {
     "same fans": 13.0,
-    "lift": 0.7,
-    "agreement": 7.0,
+    "lift": 1.2,
+    "agreement": 10.0,
     "like fans": 4.5,
     "genres covered": 4.0,
     "genres missing": -0.65,

@@ -20,7 +20,7 @@ BARE = ["movie_id", "title", "year", "genres"]
 FEWEST_KINDRED = 3
 
 
-def kindred_sets(library, half="reported"):
+def kindred_sets(library):
     """{seed: its kindred films}, as positions, of those that the catalogue has."""
     index = TitleIndex(library.catalogue.frame())
 
@@ -29,7 +29,7 @@ def kindred_sets(library, half="reported"):
         return set(library.catalogue.known(movie_id for movie_id in ids if movie_id is not None).tolist())
 
     lines = Path(__file__).with_name("kindred.txt").read_text(encoding="utf-8").splitlines()
-    rows = [line.split("=>") for line in lines if not line.startswith("#")][half == "reported" :: 2]
+    rows = [line.split("=>") for line in lines if not line.startswith("#")][1::2]
     found = ((find(seed), find(kindred)) for seed, kindred in rows)
     return {seed.pop(): kindred for seed, kindred in found if seed and len(kindred) >= FEWEST_KINDRED}
 
