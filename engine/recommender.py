@@ -31,6 +31,7 @@ from engine.picks import (
     Strategy,
     Weights,
 )
+from engine.questions import Questions
 from engine.storage import load_part, save_part
 
 Ratings = Mapping[int, float]
@@ -42,6 +43,7 @@ class Recommender:
     """A fitted model. It never changes, so any number of threads may ask it at once."""
 
     library: Library
+    questions: Questions
 
     @classmethod
     def fit(cls, films: pd.DataFrame, ratings: pd.DataFrame | None, progress: Progress | None = None) -> Self:
@@ -53,7 +55,7 @@ class Recommender:
             raise UsherError("There are no films to learn from.")
         table = RatingTable.of(ratings, films["movie_id"].to_numpy())
         report("Describing films", 0.3)
-        model = cls(Library.fit(films, table))
+        model = cls(Library.fit(films, table), Questions.fit(table))
         report("Done", 1.0)
         return model
 
@@ -190,6 +192,12 @@ class Recommender:
             replace(pick, because=(), member_stars=tuple(self.predict(each, [pick.movie_id])[0] for each in members))
             for pick in picks
         ]
+
+    def next_question(self, ratings: Ratings, asked: Iterable[int] = (), *, exclude: Iterable[int] = ()) -> int | None:
+        """The film to ask a member about, or None if none is left. Those of `asked` that are unrated were not seen."""
+        catalogue, allowed = self.library.catalogue, self.library.allowed(NO_FILTERS, exclude)
+        position = self.questions.next(self.library, catalogue.member(ratings), catalogue.known(asked), allowed)
+        return None if position is None else int(catalogue.movie_ids[position])
 
     def predict(self, ratings: Ratings, movie_ids: Iterable[int]) -> list[float]:
         """The member's predicted stars, one for each id."""

@@ -10,9 +10,11 @@ from bot.cogs.popular import Popular
 from bot.cogs.rate import Rate
 from bot.cogs.ratings import Ratings
 from bot.cogs.settings import ServerSetup
+from bot.cogs.start import Start
 from bot.cogs.upkeep import Upkeep
 
 COGS: tuple[type[Cog], ...] = (
+    Start,
     Rate,
     Picks,
     Popular,

@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot.cog import Cog
 from bot.cogs.picks import open_picks
+from bot.cogs.start import rate_a_few_button
 from bot.services import Visit
 from bot.ui import text
 from bot.ui.card import Card, Style, button, link
@@ -37,6 +38,7 @@ async def help_card(visit: Visit, commands: Iterable[Any]) -> Card:
         .text(f"**Privacy policy.** {_PRIVACY}", f"**Contact:** {contact}")
         .text(f"-# Catalogue: {text.plain(edition.dataset)}, {text.count(edition.films, 'film')}")
         .buttons(
+            rate_a_few_button(Style.success),
             button("My picks", open_picks.id(visit.member_id), Style.primary),
             link("Privacy policy", settings.privacy_url) if settings.privacy_url else None,
         )

@@ -3,13 +3,14 @@
 from discord import app_commands
 
 from bot.cog import Cog
+from bot.cogs.start import rate_a_few_button
 from bot.services import Visit
 from bot.ui import options
 from bot.ui.actions import Press, action
-from bot.ui.card import Card
+from bot.ui.card import Card, Style
 from bot.ui.finding import ask_which, find_film
 from bot.ui.options import Genres, Minutes, Words, Year
-from bot.ui.pick_pages import open_listing
+from bot.ui.pick_pages import FEW_RATINGS, open_listing
 from bot.ui.replies import Interaction, reply
 from data.listing import Listing
 from data.store import panels
@@ -36,7 +37,7 @@ class Picks(Cog):
     ) -> None:
         """Films picked for you, each with its reason."""
         filters = options.filters_from(genre, without, from_year, to_year, max_minutes, about)
-        await reply(interaction, open_listing, Listing(depth=depth, filters=filters))
+        await reply(interaction, picks_card, Listing(depth=depth, filters=filters))
 
     @app_commands.command()
     @options.describe_filters
@@ -57,6 +58,12 @@ class Picks(Cog):
         """Films like one that you name."""
         filters = options.filters_from(genre, without, from_year, to_year, max_minutes, about)
         await reply(interaction, like_typed, title, Listing(by=by, filters=filters))
+
+
+async def picks_card(visit: Visit, listing: Listing) -> Card:
+    card = await open_listing(visit, listing)
+    is_new = len((await visit.taste()).ratings) < FEW_RATINGS
+    return card.buttons(rate_a_few_button(Style.success) if is_new else None)
 
 
 async def like_typed(visit: Visit, typed: str, listing: Listing) -> Card:
@@ -87,4 +94,4 @@ async def more_like(press: Press, film_id: int) -> Card:
 
 @action("private")
 async def open_picks(press: Press) -> Card:
-    return await open_listing(press, Listing())
+    return await picks_card(press, Listing())

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from discord import app_commands
 
 from bot.cog import Cog
+from bot.cogs.start import rate_a_few_button
 from bot.services import Visit
 from bot.ui import options, text
 from bot.ui.actions import Press, action
@@ -79,6 +80,7 @@ async def shelf_page(visit: Visit, place: Place, status: Status) -> Card:
         button("Back", _CONTROLS.go(visit, place._replace(page=page - 1))) if page else None,
         button("Next", _CONTROLS.go(visit, place._replace(page=page + 1))) if page + 1 < pages else None,
         share_button(visit) if own else None,
+        None if sizes["rated"] else rate_a_few_button(Style.success),
     )
 
 

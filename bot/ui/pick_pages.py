@@ -1,12 +1,13 @@
 """Pages of picks that can be rated, marked and dismissed on the spot. They are personal: show them in private."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from bot.services import Visit
 from bot.ui import reasons, text
-from bot.ui.card import Card, Style, button
+from bot.ui.card import Button, Card, Style, button
 from bot.ui.film_controls import FilmControls, Status
 from bot.ui.options import DEPTHS, filters_in_words
 from bot.ui.rating import standing
@@ -24,14 +25,15 @@ class Place(NamedTuple):
     page: int
 
 
-_FEW_RATINGS = 5
+FEW_RATINGS = 5
 
 
-async def open_listing(visit: Visit, listing: Listing) -> Card:
+async def open_listing(visit: Visit, listing: Listing, offers: Sequence[Button | None] = ()) -> Card:
+    """Up to three `offers` take the place of Share, until the page is redrawn."""
     taste, picks = await _fill(visit, listing, 0)
     async with visit.store.writing() as db:
         panel_id = await panels.create(db, visit.member_id, listing)
-    return await _draw(visit, Place(panel_id, 0), listing, taste, picks, Status())
+    return await _draw(visit, Place(panel_id, 0), listing, taste, picks, Status(), offers)
 
 
 async def _show(visit: Visit, place: Place, status: Status) -> Card:
@@ -65,7 +67,7 @@ async def _fill(visit: Visit, listing: Listing, page: int) -> tuple[Taste, list[
     return taste, await asyncio.to_thread(choose)
 
 
-async def _draw(visit: Visit, place: Place, listing: Listing, taste: Taste, picks: list[Pick], status: Status) -> Card:
+async def _draw(visit: Visit, place: Place, listing: Listing, taste: Taste, picks: list[Pick], status: Status, offers: Sequence[Button | None] = ()) -> Card:
     me, (panel_id, page) = visit.member_id, place
     named = {film_id for pick in picks for film_id in (pick.movie_id, *pick.because)}
     films = await visit.library.films(named | ({listing.like} if listing.like else set()))
@@ -93,7 +95,7 @@ async def _draw(visit: Visit, place: Place, listing: Listing, taste: Taste, pick
         status.undo,
         button("Back", _CONTROLS.go(visit, Place(panel_id, page - 1))) if page else None,
         button("More", _CONTROLS.go(visit, Place(panel_id, page + 1)), Style.primary) if has_more else None,
-        share_button(visit) if picks else None,
+        *(offers or [share_button(visit) if picks else None]),
     )
 
 
@@ -107,8 +109,8 @@ def _heading(listing: Listing, films: dict[int, Film], model: Recommender) -> st
 
 def _advice(ratings: int) -> str:
     if not ratings:
-        return "These are popular with everyone. To make them yours, **Rate** any that you have seen, or use `/rate`."
-    if ratings < _FEW_RATINGS:
+        return "These are popular with everyone. To make them yours, **Rate** any that you have seen, or use `/start`."
+    if ratings < FEW_RATINGS:
         return f"-# From only {text.count(ratings, 'rating')}. A few more will sharpen these."
     return ""
 

@@ -1,0 +1,101 @@
+"""/start: ten taps on one message, then the first picks."""
+
+import asyncio
+
+from discord import app_commands
+
+from bot.cog import Cog
+from bot.services import Visit
+from bot.ui import reasons, text
+from bot.ui.actions import ANYONE, Press, action
+from bot.ui.card import Button, Card, Style, button
+from bot.ui.pick_pages import open_listing
+from bot.ui.rating import with_training_notice
+from bot.ui.replies import Interaction, reply
+from data.listing import Listing
+from data.store import answers
+from data.store.answers import Answers
+from engine.questions import ROUND
+
+_FEELINGS = {5.0: "Loved", 4.0: "Liked", 3.0: "Okay", 2.0: "Disliked", 1.0: "Hated"}
+_UNSEEN = "Haven't seen"
+
+
+class Start(Cog):
+    @app_commands.command()
+    async def start(self, interaction: Interaction) -> None:
+        """New here? Ten quick taps, then your first picks."""
+        await reply(interaction, next_question)
+
+
+def rate_a_few_button(style: Style = Style.secondary) -> Button:
+    """For any card: opens /start, in private, for whoever presses it."""
+    return button("Rate a few films", rate_a_few.id(ANYONE), style)
+
+
+async def next_question(visit: Visit) -> Card:
+    given, taste = await _answers(visit), await visit.taste()
+    film_id = await asyncio.to_thread(visit.library.model.next_question, taste.ratings, given, exclude=taste.dealt_with)
+    if film_id is None:
+        return await _picks(visit, given, more=False)
+    return await _question(visit, film_id, given)
+
+
+async def _answers(visit: Visit) -> Answers:
+    async with visit.store.reading() as db:
+        return await answers.read(db, visit.member_id)
+
+
+async def _question(visit: Visit, film_id: int, given: Answers) -> Card:
+    """Every question has the same lines and buttons, so that nothing moves under the member's thumb."""
+    me, done = visit.member_id, len(given) % ROUND
+    last = next(reversed(given)) if done else None
+    films = await visit.library.films({film_id, last or film_id})
+    film = films[film_id]
+    before = f"{_FEELINGS.get(given[last] or 0, _UNSEEN)}: {text.plain(films[last].title, 36)}" if last else ""
+    card = Card().text(
+        f"-# {'●' * done}{'○' * (ROUND - done)} {done + 1} of {ROUND}",
+        f"### {text.plain(text.label(film))}",
+        f"-# {text.dotted(reasons.facts(film), text.plain(text.listed(film.cast[:2] or film.directors[:1]), 60))}",
+    )
+    card.buttons(*(button(label, answer_question.id(me, film_id, stars)) for stars, label in _FEELINGS.items()))
+    card.buttons(button(_UNSEEN, answer_question.id(me, film_id, None), Style.primary), _undo_button(visit, last))
+    return card.note(f"-# {before or 'What did you make of it? Each answer chooses the next film.'}")
+
+
+async def _picks(visit: Visit, given: Answers, *, more: bool) -> Card:
+    offers = (
+        button("More questions", ask_more.id(visit.member_id)) if more else None,
+        _undo_button(visit, next(reversed(given), None)),
+    )
+    return await open_listing(visit, Listing(), offers)
+
+
+def _undo_button(visit: Visit, film_id: int | None) -> Button | None:
+    return button("Undo", ask_again.id(visit.member_id, film_id)) if film_id else None
+
+
+@action("private")
+async def rate_a_few(press: Press) -> Card:
+    return await next_question(press)
+
+
+@action("update")
+async def ask_more(press: Press) -> Card:
+    return await next_question(press)
+
+
+@action("update")
+async def answer_question(press: Press, film_id: int, stars: float | None) -> Card:
+    async with press.store.writing() as db:
+        await answers.give(db, press.member_id, film_id, stars)
+        given = await answers.read(db, press.member_id)
+    card = await (next_question(press) if len(given) % ROUND else _picks(press, given, more=True))
+    return await with_training_notice(press, card) if stars else card
+
+
+@action("update")
+async def ask_again(press: Press, film_id: int) -> Card:
+    async with press.store.writing() as db:
+        film_id = await answers.withdraw(db, press.member_id, film_id)
+    return await _question(press, film_id, await _answers(press))
