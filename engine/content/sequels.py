@@ -1,7 +1,7 @@
 """Reads from a title which other titles it may continue."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from engine.titles.spelling import names_in
@@ -57,6 +57,12 @@ def read_title(raw: str, stop_words: frozenset[str]) -> Title:
     elif len(words) > 2 and words[1] in ("and", "vs", "meets"):
         mentions.append(words[0])
     return Title(whole, stems[0] or whole, words[0] if words else "", tuple(filter(None, stems)), tuple(mentions))
+
+
+def numbered_stems(titles: Collection[Title]) -> set[str]:
+    """Stems whose numbers run on past any series of sequels, as in "Reel 14" and "Reel 15": they only count items."""
+    wholes = {title.whole for title in titles}
+    return {title.stem for title in titles if f"{title.stem}14" in wholes and f"{title.stem}15" in wholes}
 
 
 def _stem(name: str, words: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from engine.arrays import Ints, Mask
 from engine.catalogue import Catalogue
 from engine.content.features import Content
-from engine.content.sequels import Title, read_title
+from engine.content.sequels import Title, numbered_stems, read_title
 from engine.content.terms import stems
 from engine.postings import term_keys
 
@@ -60,6 +60,8 @@ class Series:
         }
         same_film = _duplicates(catalogue, keys["whole"])
         kin = _Kin(catalogue)
+        numbered = numbered_stems(titles.values())
+        titles = {film: title for film, title in titles.items() if numbered.isdisjoint((title.stem, title.lead))}
         sequels = kin.links(keys["stem"], {film: title.continues for film, title in titles.items()}, _SEQUEL_OVERLAP)
         series = _joined(self.series, len(catalogue), sequels)
         in_series = np.bincount(series)[series] > 1

@@ -81,7 +81,7 @@ class Kinship:
             "genres added": self._genre_totals - shared,
             "series": (self.series.series == self.series.series[position]).astype(np.float32),
         }
-        if self.catalogue.votes[position] >= _FEW_RATINGS:
+        if self.catalogue.votes[position] >= _FEW_RATINGS and not self.catalogue.guessed[position]:
             signals["quality gap"] = np.abs(self._quality - self._quality[position])
             signals["more famous"] = np.maximum(self._fame - self._fame[position], 0)
         if self.catalogue.years[position] > 0:
@@ -102,14 +102,20 @@ class Kinship:
         enough = max(_FEW_RATINGS, min(self.popularity.mean_votes, float(raters[position])) / 2)
         signals = self.fans.evidence(self.audience, position, self._quality)
         signals["like fans"] = self.fans.profiles @ self.fans.profiles[position] * raters / (raters + enough)
-        following = _weighed(signals)
-        if len(raters) < len(nature):
-            # Films added since fitting have no fans yet, so they borrow those of the films nearest in nature.
+        following = np.pad(_weighed(signals), (0, len(nature) - len(raters)))
+        if len(self._newcomers):
+            # Films newer than the ratings have no fans yet, so they borrow those of the films nearest in nature.
             peers = best(nature[: len(raters)], raters >= min(_FEW_RATINGS, raters[position]), _PEERS)
-            votes = self.catalogue.votes[len(raters) :].astype(np.float32) + _FEW_RATINGS
-            following = np.concatenate([following, np.median(following[peers]) * votes / (votes + _FEW_RATINGS)])
+            votes = self.catalogue.votes[self._newcomers] + _FEW_RATINGS
+            borrowed = np.median(following[peers]) * votes / (votes + _FEW_RATINGS)
+            following[self._newcomers] = np.maximum(following[self._newcomers], borrowed)
         trust = float(raters[position] / (raters[position] + _FEW_RATINGS))
         return trust * following + (1 - trust) * stand_in
+
+    @cached_property
+    def _newcomers(self) -> Ints:
+        fitted = len(self.audience.horizons)
+        return np.flatnonzero(self.catalogue.guessed | (np.arange(len(self.catalogue)) >= fitted))
 
     @cached_property
     def _fame(self) -> Floats:

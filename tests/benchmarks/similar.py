@@ -40,9 +40,13 @@ def scan(blocks):
 def features(library):
     """What each kind of likeness reads, as matrices."""
     content, raters = library.content, library.audience.by_film.astype(np.float32)
-    facets = sparse.hstack([facet.by_film[0] for facet in content.facets.values()], format="csr")
+    facets = sparse.hstack([facet.by_film[0] for facet in content.facets.values()], format="csr", dtype=np.float32)
     words = library.plots.counts.fitted.values.T.tocsr()
-    return {"both": [facets, content.topics.fitted, library.fans.profiles, raters], "fans": [raters], "plot": [words]}
+    return {
+        "both": [facets, content.topics.fitted.astype(np.float32), library.fans.profiles, raters],
+        "fans": [raters],
+        "plot": [words],
+    }
 
 
 def main(size=32_000_000):

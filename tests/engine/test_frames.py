@@ -23,7 +23,10 @@ def test_the_latest_rating_counts_and_unknown_films_do_not(rows):
     movie_ids = np.array([3, 1, 2])
     table = RatingTable.of(ratings_of(*rows), movie_ids)
     cells = table.stars.tocoo()
-    assert dict(zip(zip(table.user_ids[cells.row], movie_ids[cells.col], strict=True), cells.data, strict=True)) == expected
+    assert (
+        dict(zip(zip(table.user_ids[cells.row], movie_ids[cells.col], strict=True), cells.data, strict=True))
+        == expected
+    )
     assert table.stars.nnz == len(expected) == len(table.timestamps)
 
 
@@ -31,7 +34,14 @@ def test_blank_ratings_are_left_out_and_column_types_do_not_matter():
     plain = ratings_of((1, 1, 4.0), (2, 1, 5.0), (2, 2, None), (None, 2, 3.0))
     dated = plain.assign(timestamp=pd.to_datetime(["2020-01-01", None, "2021-01-01", "2021-01-01"]))
     mixed = plain.assign(user_id=[1, "two", "two", None])
-    for ratings in (plain, plain.convert_dtypes(), plain.astype({"movie_id": str}), plain.astype("category"), dated, mixed):
+    for ratings in (
+        plain,
+        plain.convert_dtypes(),
+        plain.astype({"movie_id": str}),
+        plain.astype("category"),
+        dated,
+        mixed,
+    ):
         model = classic(FILMS, ratings)
         assert model.film(1) == Film(1, "The Matrix", 1999, ("Action", "Sci-Fi"), votes=2, mean_stars=4.5)
         assert model.film(2).votes == 0

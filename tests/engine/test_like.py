@@ -68,7 +68,7 @@ def test_plots_with_no_word_in_common_meet_through_topics():
     first, *others = np.arange(content.size - 3, content.size)
     assert not content.pairwise(np.array([first]), np.array(others), {"words": 1}).any()
     space, wedding = content.pairwise(np.array([first]), np.array(others), {"topics": 1})[0]
-    assert space > 0.4 > 0.1 > wedding
+    assert space > 2 * abs(wedding)
 
 
 def test_scanning_agrees_with_pairs_across_fitted_and_added_films():

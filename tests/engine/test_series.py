@@ -73,3 +73,8 @@ def test_a_duplicate_goes_with_its_original(model):
 def test_an_added_sequel_joins_its_series(model):
     extended = model.extended(films_of(("Saw X", 2023, "Horror"), ("The Ring Two", 2005, "Horror"), movie_id=[9, 10]))
     assert extended.library.series.series.tolist() == [0, 0, 0, 3, 4, 4, 6, 4, 0, 4]
+
+
+def test_a_long_run_of_numbers_is_not_a_series():
+    model = classic(films_of(*[(f"Reel {number}", 2000, "Horror|Comedy") for number in range(1, 19)]))
+    assert len(set(model.library.series.series)) == 18

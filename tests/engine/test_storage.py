@@ -37,7 +37,11 @@ def test_a_part_comes_back_memory_mapped(tmp_path):
     save_part(part(), str(tmp_path / "new" / "folder"))
     loaded = load_part(Part, tmp_path / "new" / "folder")
     assert (loaded.dense == np.eye(3) * 2.5).all() and (loaded.sparse.toarray() == np.eye(2)).all()
-    assert list(loaded.texts["title"]) == [loaded.texts["title"][at] for at in range(4)] == ["Amélie", "", "七人の侍", "Up"]
+    assert (
+        list(loaded.texts["title"])
+        == [loaded.texts["title"][at] for at in range(4)]
+        == ["Amélie", "", "七人の侍", "Up"]
+    )
     assert ([len(layer) for layer in loaded.layers], loaded.absent, loaded.scale) == ([2, 0], None, 2.5)
     assert all(map(is_mapped, (loaded.dense, loaded.sparse.data, loaded.sparse.indices)))
 
