@@ -1,6 +1,8 @@
 """Running the bot against Discord until it is told to stop."""
 
+import gc
 import logging
+import sys
 
 import aiohttp
 import discord
@@ -12,6 +14,11 @@ from bot.settings import Settings
 from bot.stopping import run_until_stopped
 from engine.errors import UsherError
 
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
+
 
 def serve(settings: Settings, token: str) -> None:
     # Libraries speak only of trouble: at lower levels they would log requests, and those hold what members wrote.
@@ -21,7 +28,7 @@ def serve(settings: Settings, token: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Usher never joins a voice channel
     # Requests run side by side in threads. Splitting each one's small sums across cores too only adds waiting.
     threadpool_limits(1)
-    run_until_stopped(connect(settings, token))
+    run_until_stopped(connect(settings, token), new_event_loop)
 
 
 async def connect(settings: Settings, token: str) -> None:
@@ -36,6 +43,8 @@ async def connect(settings: Settings, token: str) -> None:
             ) from None
         except (aiohttp.ClientError, discord.DiscordServerError) as error:
             raise UsherError(f"Cannot reach Discord: {error}") from None
+        # What start-up loaded stays for good. Searching it for garbage again and again would stall every request.
+        gc.freeze()
         print(f"Invite Usher to a server: {invite_link(bot)}", flush=True)
         try:
             await bot.connect()

@@ -31,7 +31,8 @@ class _Suggested(app_commands.Transformer["Any"]):
 
     async def autocomplete(self, interaction: Interaction, value: float | str) -> list[Choice[Any]]:
         try:
-            return (await self.suggest(visit_of(interaction, "private"), str(value)))[:MAX_CHOICES]
+            with interaction.client.admission.admit(interaction.user.id, "autocomplete"):
+                return (await self.suggest(visit_of(interaction, "private"), str(value)))[:MAX_CHOICES]
         except Exception as error:
             # A list of choices is all that autocomplete can show. Choosing this one keeps what was typed.
             typed = text.shorten(str(value), _CHOICE_LENGTH) or "?"

@@ -67,7 +67,15 @@ async def _fill(visit: Visit, listing: Listing, page: int) -> tuple[Taste, list[
     return taste, await asyncio.to_thread(choose)
 
 
-async def _draw(visit: Visit, place: Place, listing: Listing, taste: Taste, picks: list[Pick], status: Status, offers: Sequence[Button | None] = ()) -> Card:
+async def _draw(
+    visit: Visit,
+    place: Place,
+    listing: Listing,
+    taste: Taste,
+    picks: list[Pick],
+    status: Status,
+    offers: Sequence[Button | None] = (),
+) -> Card:
     me, (panel_id, page) = visit.member_id, place
     named = {film_id for pick in picks for film_id in (pick.movie_id, *pick.because)}
     films = await visit.library.films(named | ({listing.like} if listing.like else set()))

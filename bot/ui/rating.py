@@ -70,6 +70,9 @@ async def star_card(visit: Visit, film_id: int, action_id: Callable[[float], str
 
 async def with_training_notice(visit: Visit, card: Card) -> Card:
     """Call after saving a rating. The first time, it adds what the rating is used for, and the switch."""
+    async with visit.store.reading() as db:
+        if await members.told_of_training(db, visit.member_id):
+            return card
     async with visit.store.writing() as db:
         first = await members.claim_training_notice(db, visit.member_id)
     if first:

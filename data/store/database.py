@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -13,6 +14,7 @@ from alembic.util import CommandError
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from data.store import sqlite as sqlite_driver
 from data.store.schema.core import generation
 from engine.errors import UsherError
 
@@ -20,13 +22,6 @@ Connection = AsyncConnection
 T = TypeVar("T")
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
-_SQLITE_PRAGMAS = (
-    "busy_timeout = 30000",
-    "journal_mode = WAL",
-    "synchronous = FULL",  # a confirmed rating survives a power cut
-    "foreign_keys = ON",
-    "secure_delete = ON",
-)
 _BATCH_ROWS = 500
 _POSTGRES_LOCK = 0x5553484552
 _GENERATION = sa.select(generation.c.token)
@@ -42,13 +37,20 @@ class Store:
 
     def __init__(self, url: sa.URL) -> None:
         # Error messages reach the logs, so they must not carry members' ratings.
-        self._engine = create_async_engine(url, hide_parameters=True, pool_pre_ping=not _is_sqlite(url))
+        connect = partial(create_async_engine, url, hide_parameters=True, pool_use_lifo=True)
         self._generation: int | None = None
         self._turn: AbstractAsyncContextManager[None] = nullcontext()
         if _is_sqlite(url):
+            connect = partial(connect, async_creator=partial(sqlite_driver.connect, Path(url.database or "")))
+            self._engine = connect()
+            # Each call to the driver is a trip to its thread, and this spares every read the one for a rollback.
+            self._readers = connect(
+                isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True, pool_size=32, max_overflow=-1
+            )
             # SQLite has one writer. Queueing here is fair, and quicker than its sleep-and-retry.
             self._turn = asyncio.Lock()
-            sa.event.listen(self._engine.sync_engine, "connect", _configure_sqlite)
+        else:
+            self._engine = self._readers = connect(pool_size=10, max_overflow=10, pool_pre_ping=True)
 
     @classmethod
     async def open(cls, url: str, *, create: bool = True) -> Self:
@@ -57,7 +59,7 @@ class Store:
         store = cls(address)
         try:
             if _is_sqlite(address):
-                _secure_file(Path(address.database or ""), create)
+                sqlite_driver.secure_file(Path(address.database or ""), create)
             async with store.writing(alone=True) as db:
                 await db.run_sync(_migrate, create)
                 store._generation = await db.scalar(_GENERATION)
@@ -68,10 +70,11 @@ class Store:
         return store
 
     async def close(self) -> None:
+        await self._readers.dispose()
         await self._engine.dispose()
 
     def reading(self) -> AbstractAsyncContextManager[Connection]:
-        return self._engine.connect()
+        return self._readers.connect()
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[Connection]:
@@ -119,9 +122,14 @@ def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
 async def upsert(db: Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
     """Insert rows; where the primary key exists, overwrite the columns given. Either way the rows end up locked."""
     for batch in batches(rows):
-        insert = sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
-        given = {name: insert.excluded[name] for name in batch[0]}
-        await db.execute(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=given), batch)
+        await db.execute(_upsert_statement(db.dialect.name, table, tuple(batch[0])), batch)
+
+
+@cache
+def _upsert_statement(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> sa.Insert:
+    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    given = {name: insert.excluded[name] for name in columns}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=given)
 
 
 def _is_sqlite(url: sa.URL) -> bool:
@@ -131,26 +139,12 @@ def _is_sqlite(url: sa.URL) -> bool:
 def _async_url(text: str) -> sa.URL:
     try:
         url = sa.make_url(text)
-        return url.set(drivername=_DRIVERS[url.get_backend_name()])
+        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
     except (sa.exc.ArgumentError, KeyError, ValueError):
         raise StoreError("The database URL must look like sqlite:///usher.db or postgresql://user@host/name.") from None
-
-
-def _secure_file(path: Path, create: bool) -> None:
-    """SQLite gives its write-ahead log the permissions of this file."""
-    if path.name in ("", ":memory:"):
+    if _is_sqlite(url) and url.database in (None, "", ":memory:"):
         raise StoreError("The database URL must name a file: ratings kept in memory would be lost.")
-    if create:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-    path.chmod(0o600)
-
-
-def _configure_sqlite(connection: Any, _record: object) -> None:
-    cursor = connection.cursor()
-    for pragma in _SQLITE_PRAGMAS:
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
+    return url
 
 
 def _migrate(connection: sa.Connection, create: bool) -> None:

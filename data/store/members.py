@@ -20,6 +20,10 @@ async def set_trains(db: Connection, member_id: int, allowed: bool) -> None:
     await upsert(db, members, [{"id": member_id, "trains": allowed, "told_of_training": True}])
 
 
+async def told_of_training(db: Connection, member_id: int) -> bool:
+    return bool(await db.scalar(sa.select(members.c.told_of_training).where(members.c.id == member_id)))
+
+
 async def claim_training_notice(db: Connection, member_id: int) -> bool:
     """True once for each member: the caller must now tell them that their ratings train the model."""
     untold = sa.update(members).where(members.c.id == member_id, ~members.c.told_of_training)

@@ -1,27 +1,23 @@
 """A data folder with a model and a crowd of members, for the benchmarks that drive a real bot process."""
 
-import asyncio
 import sqlite3
-import subprocess
-import sys
 import time
 from contextlib import closing
 
 import numpy as np
 
-from data.catalogue.library import Library
+from bot.settings import Settings
+from bot.trainer import load_or_build
 from data.store.database import opened_store
-from data.training.models import Models
 
 FIRST_MEMBER = 10**17
 
 
 async def prepare(data_dir):
     """Builds the starter model if the folder has none. Returns films as (id, title), best known first."""
-    if Models(data_dir).current() is None:
-        await asyncio.to_thread(subprocess.run, [sys.executable, "-m", "bot", "train", "--quiet"], check=True)
-    async with opened_store(f"sqlite:///{data_dir}/usher.db") as store:
-        model = (await Library.load(store, Models(data_dir).current())).model
+    settings = Settings(data_dir=data_dir)
+    async with opened_store(settings.store_url) as store:
+        model = (await load_or_build(settings, store)).model
     ids = model.films.sort_values("votes", ascending=False)["movie_id"].tolist()
     return [(film_id, model.film(film_id).title) for film_id in ids]
 

@@ -92,7 +92,9 @@ async def measure(data_dir, rate, seconds):
         elapsed, cpu = time.perf_counter() - start, sum(bot.cpu_times()[:2]) - cpu
 
     with closing(sqlite3.connect(data_dir / "usher.db")) as db:
-        stored = {(member, film): stars for member, film, stars in db.execute("SELECT member_id, film_id, stars FROM entries")}
+        stored = {
+            (member, film): stars for member, film, stars in db.execute("SELECT member_id, film_id, stars FROM entries")
+        }
     print("| Kind | Count | Median ms | p99 ms | Slowest ms |\n|---|---|---|---|---|")
     for kind in MIX:
         times = crowd.acknowledged[kind]

@@ -39,7 +39,10 @@ async def test_ten_taps_on_one_private_message_lead_to_picks(ann):
 
 
 async def test_answers_steer_the_questions(ann, bob):
-    seen, unseen = await tap(await ann.slash("start"), *["Loved"] * 4), await tap(await bob.slash("start"), *[UNSEEN] * 4)
+    seen, unseen = (
+        await tap(await ann.slash("start"), *["Loved"] * 4),
+        await tap(await bob.slash("start"), *[UNSEEN] * 4),
+    )
     assert seen[0] == unseen[0]
     assert set(seen) != set(unseen)
 
