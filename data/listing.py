@@ -23,6 +23,8 @@ class Listing(BaseModel):
     method: Method = "blend"
     depth: Depth = "balanced"
     filters: Filters = NO_FILTERS
+    among: tuple[int, ...] | None = None
+    """Picks come only from these films."""
     pages: list[list[Slot]] = []
 
     def show(self, page: int, model: Recommender, taste: Taste) -> list[Pick]:
@@ -45,7 +47,14 @@ class Listing(BaseModel):
         if self.like:
             return model.similar(self.like, n, by=self.by, filters=self.filters, exclude=exclude)
         return model.recommend(
-            taste.ratings, n, method=self.method, filters=self.filters, depth=self.depth, exclude=exclude, beside=beside
+            taste.ratings,
+            n,
+            method=self.method,
+            filters=self.filters,
+            depth=self.depth,
+            exclude=exclude,
+            among=self.among,
+            beside=beside,
         )
 
 

@@ -11,11 +11,13 @@ from bot.cogs.rate import Rate
 from bot.cogs.ratings import Ratings
 from bot.cogs.settings import ServerSetup
 from bot.cogs.start import Start
+from bot.cogs.talk import Talk
 from bot.cogs.upkeep import Upkeep
 
 COGS: tuple[type[Cog], ...] = (
     Start,
     Rate,
+    Talk,
     Picks,
     Popular,
     FilmDetails,

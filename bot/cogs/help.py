@@ -34,6 +34,7 @@ async def help_card(visit: Visit, commands: Iterable[Any]) -> Card:
     contact = settings.contact or "ask a moderator of this server who runs the bot"
     return (
         Card("### Usher\nRate a few films and I will tell you what to watch next, and why.")
+        .text("Mention me or write me a DM: `I give Heat 4/5`, `loved Fargo`, `something like Alien`.")
         .text(*(f"`/{command.name}` {command.description}" for command in slash))
         .text(f"**Privacy policy.** {_PRIVACY}", f"**Contact:** {contact}")
         .text(f"-# Catalogue: {text.plain(edition.dataset)}, {text.count(edition.films, 'film')}")

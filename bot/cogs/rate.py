@@ -94,22 +94,27 @@ async def undo(press: Press, change_id: int) -> Card:
 @action("update")
 async def wrong_film(press: Press, change_id: int, film_id: int, stars: float, others: Sequence[int]) -> Card:
     # Taken back at once: a member who walks away now must not be left with a rating that they said was wrong.
+    source: Source = "button"
     with suppress(NothingToUndoError):
-        await take_back(press, change_id, film_id)
+        # Stars read from a sentence stay out of training, whichever film ends up with them.
+        if (await take_back(press, change_id, film_id))[0].before.source == "conversation":
+            source = "conversation"
     wrong = await press.library.film(film_id, press.member_id)
     question = f"I took that back from {text.name(wrong)}. Which film gets {text.stars(stars)}?"
-    card = await chooser(press, question, others, lambda other: rate_this.id(press.member_id, other, stars, "button"))
-    return card.buttons(_retype_button(press, stars, "button"))
+    card = await chooser(press, question, others, lambda other: rate_this.id(press.member_id, other, stars, source))
+    return card.buttons(_retype_button(press, stars, source))
 
 
 @opens_form
 async def retype(press: Press, stars: float, source: Source) -> discord.ui.Modal:
+    return title_form(retyped.id(press.member_id, stars, source))
+
+
+def title_form(action_id: str) -> discord.ui.Modal:
     field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
         custom_id="title", placeholder="The Thing 1982", max_length=200
     )
-    return form(
-        "Which film?", retyped.id(press.member_id, stars, source), ("Title, and the year if you know it", field)
-    )
+    return form("Which film?", action_id, ("Title, and the year if you know it", field))
 
 
 @action("update")

@@ -12,16 +12,23 @@ import simcord
 from bot.client import UsherBot
 from bot.services import Services
 from bot.settings import Settings
-from data.store import changes, members
+from data.store import changes, members, servers
 
 WHAT_TO_TRY = """
 Type in the message box, and press the buttons on the replies:
 
+  /start        ten quick taps, then your first picks
   /rate         a few films that you love or hate
   /recommend    picks for you, each with its reason
   /like         films like Alien, or any other
   /popular      a top ten; try the genre sci-fi
   /ratings      what you have rated
+
+Or just talk. This is the server's film channel, so "loved Fargo, hated Twilight" gets an offer to save.
+The page has no @ picker, so to mention the bot, paste its tag:
+
+  {mention} I give Heat 4/5
+  {mention} something like Alien
 
 "Viewing as" switches to a sample member who has ratings already. Ctrl+C ends the demo.
 """
@@ -30,7 +37,9 @@ Type in the message box, and press the buttons on the replies:
 async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None:
     with tempfile.TemporaryDirectory(prefix="usher-demo-", ignore_cleanup_errors=True) as scratch:
         # The demo's model is kept, apart from the real one, so that only the first demo waits for it.
-        settings = Settings(data_dir=data_dir / "demo", database_url=f"sqlite:///{scratch}/demo.db", offline=True)
+        settings = Settings(
+            data_dir=data_dir / "demo", database_url=f"sqlite:///{scratch}/demo.db", offline=True, message_content=True
+        )
         bot = UsherBot(settings)
         async with simcord.run(bot, check_errors=False, settle_timeout=60) as env:
             try:
@@ -47,10 +56,14 @@ async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser
     for name, ratings in tomllib.loads(files(__package__).joinpath("members.toml").read_text("utf-8")).items():
         viewers.append(guild.add_member(env.create_user(name)))
         await _seed(bot.services, viewers[-1].id, guild.id, ratings)
+    async with bot.services.store.writing() as db:
+        await servers.update(db, guild.id, film_channel_id=channel.id)
     await viewers[0].slash(channel, "help")
 
     async with env.preview(channel, viewers=viewers, layout="channel", port=port) as page:
-        print(f"Usher's demo is at {page.url}\n{WHAT_TO_TRY}", flush=True)
+        print(
+            f"Usher's demo is at {page.url}\n{WHAT_TO_TRY.format(mention=f'<@{env.backend.bot_user.id}>')}", flush=True
+        )
         if open_browser:
             # A text-mode browser would block here, so it gets a thread that nothing waits for.
             threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()

@@ -77,6 +77,12 @@ class Card:
         self._parts.append(ui.File(f"attachment://{filename}"))
         return self
 
+    def without_pictures(self) -> Self:
+        """For a channel where the bot may not attach files."""
+        self._parts = [part for part in self._parts if not isinstance(part, ui.MediaGallery)]
+        self._files.clear()
+        return self
+
     def sending(self) -> dict[str, Any]:
         """Keyword arguments for any of discord.py's `send` methods."""
         return {"view": self._view(), "files": list(self._attachments())}

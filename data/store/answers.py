@@ -16,7 +16,7 @@ Answers = dict[int, float | None]
 
 async def read(db: Connection, member_id: int) -> Answers:
     own = sa.select(start_answers.c.film_id, start_answers.c.stars).where(start_answers.c.member_id == member_id)
-    return {film_id: stars for film_id, stars in await db.execute(own.order_by(start_answers.c.answered_at))}
+    return {row.film_id: row.stars for row in await db.execute(own.order_by(start_answers.c.answered_at))}
 
 
 async def give(db: Connection, member_id: int, film_id: int, stars: float | None) -> None:

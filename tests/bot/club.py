@@ -98,6 +98,24 @@ class Person:
     async def slash_in_dm(self, command, /, **options):
         return self.seeing(await self.actor.user.slash(command, **options))
 
+    async def say(self, content, channel=None, **options):
+        """Write in a channel. Returns the bot's answer, or None if it kept quiet."""
+        channel = channel or self.club.channel
+        self.said = await self.actor.send(channel, content, **options)
+        return self._answer_in(channel)
+
+    async def mention(self, content, channel=None):
+        return await self.say(f"{self.club.bot.user.mention} {content}", channel)
+
+    async def dm(self, content, **options):
+        self.said = await self.actor.send_dm(content, **options)
+        return self._answer_in(self.actor.user.dm_channel)
+
+    def _answer_in(self, channel):
+        answers = [message for message in channel.history() if message.id > self.said.id]
+        assert len(answers) <= 1
+        return Seen(self, answers[0]) if answers else None
+
     async def suggestions(self, command, option, typed):
         return await self.actor.autocomplete(self.club.channel, command, option, typed)
 

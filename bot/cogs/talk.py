@@ -1,0 +1,106 @@
+"""Conversation: a mention, a DM, "Rate the films in this" on one's own message, and a server's film channel."""
+
+import asyncio
+import logging
+from weakref import WeakValueDictionary
+
+import discord
+from discord import app_commands
+
+from bot.cog import Cog
+from bot.services import Visit
+from bot.talk.answers import answer, read
+from bot.talk.offers import offer
+from bot.ui.card import Card
+from bot.ui.errors import error_card, explain
+from bot.ui.replies import Interaction, reply
+from data.store import servers
+from engine.conversation.meanings import Help
+from engine.errors import UsherError
+
+log = logging.getLogger(__name__)
+
+_TURNS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+"""A member's messages are answered in order, so that "undo" never overtakes the rating before it."""
+
+
+class Talk(Cog):
+    async def cog_load(self) -> None:
+        self.bot.tree.add_command(app_commands.ContextMenu(name="Rate the films in this", callback=_rate_message))
+
+    @Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        if message.author.bot or message.is_system():
+            return
+        if message.guild is None:
+            # A file in a DM is an import.
+            if not message.attachments:
+                await self._answer(message, called=True)
+        elif (me := message.guild.me) in message.mentions:
+            # Replying to the bot also counts as a mention, but is often just a remark to the room.
+            await self._answer(message, called=me.id in message.raw_mentions)
+        elif self.bot.settings.message_content and message.content and not message.mention_everyone:
+            await self._overhear(message, message.guild.id)
+
+    def _visit(self, message: discord.Message) -> Visit:
+        return self.bot.services.visit(message.author.id, message.guild.id if message.guild else None, private=False)
+
+    async def _answer(self, message: discord.Message, *, called: bool) -> None:
+        # Nothing is saved where it could not be confirmed.
+        if not _may_speak(message):
+            return
+        try:
+            with self.bot.admission.admit(message.author.id, "message"):
+                async with _TURNS.setdefault(message.author.id, asyncio.Lock()):
+                    visit = self._visit(message)
+                    understood = await read(visit, message)
+                    if called or not (understood.nothing or understood.request == Help()):
+                        await _send(message, await answer(visit, understood, message.channel.id))
+        except Exception as error:
+            try:
+                await _send(message, error_card(error))
+            except discord.HTTPException as failure:
+                log.warning("Could not answer a message: %s", failure)
+
+    async def _overhear(self, message: discord.Message, guild_id: int) -> None:
+        """Nobody asked, so a failure is not announced."""
+        try:
+            async with self.bot.services.store.reading() as db:
+                is_film_channel = (await servers.read(db, guild_id)).film_channel_id == message.channel.id
+            if is_film_channel and _may_speak(message):
+                with self.bot.admission.admit(message.author.id, "message"):
+                    if card := await offer(self._visit(message), message):
+                        await _send(message, card, silent=True)
+        except Exception as error:
+            log.info("Made no offer in a film channel: %s", explain(error))
+
+
+async def _rate_message(interaction: Interaction, message: discord.Message) -> None:
+    await reply(interaction, _own_message_card, message)
+
+
+async def _own_message_card(visit: Visit, message: discord.Message) -> Card:
+    if message.author.id != visit.member_id:
+        raise UsherError("That only works on your own messages. Use /rate to give a film stars of your own.")
+    return await answer(visit, await read(visit, message), message.channel.id)
+
+
+def _permissions(message: discord.Message) -> discord.Permissions:
+    try:
+        return message.channel.permissions_for(message.guild.me) if message.guild else discord.Permissions.all()
+    except discord.ClientException:  # a thread whose channel is not known yet
+        return discord.Permissions.all()
+
+
+def _may_speak(message: discord.Message) -> bool:
+    may = _permissions(message)
+    return may.send_messages_in_threads if isinstance(message.channel, discord.Thread) else may.send_messages
+
+
+async def _send(message: discord.Message, card: Card, *, silent: bool = False) -> None:
+    """As a reply where that is possible. The message may have been deleted by now."""
+    may = _permissions(message)
+    options = {**(card if may.attach_files else card.without_pictures()).sending(), "silent": silent}
+    if message.guild and may.read_message_history:
+        options["reference"] = message.to_reference(fail_if_not_exists=False)
+    await message.channel.send(**options)

@@ -1,0 +1,276 @@
+"""The one reply to a message with ratings: what was saved, what is in doubt, and every way to put it right."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import discord
+
+from bot.cogs.rate import title_form
+from bot.services import Visit
+from bot.talk.lookups import Titles, look_up_button, titles_on
+from bot.talk.wishes import kept, show_button
+from bot.ui import text
+from bot.ui.actions import Press, action, opens_form
+from bot.ui.card import Button, Card, Style, button
+from bot.ui.finding import MAX_CANDIDATES, find_film
+from bot.ui.rating import STAR_STEPS, with_training_notice
+from data.reading import Line, Reading, State
+from data.store import panels
+from data.store.database import Connection
+from engine.picks import Film
+
+Fix = Literal["film", "stars"]
+
+_PAGE_SIZE = 15
+_MOST_LOOK_UPS = 5
+_MOST_QUOTED = 15
+_QUESTIONS: tuple[State, ...] = ("which film", "sequel or stars", "how many stars")
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """Draws a reading. It repeats only what the member wrote, so it is safe in a channel."""
+
+    visit: Visit
+    panel_id: int
+    reading: Reading
+    titles: Titles
+    status: str = ""
+    page: int = 0
+    films: Mapping[int, Film] = field(default_factory=dict)
+
+    async def card(self, *, choosing: Fix | None = None, asking: int | None = None) -> Card:
+        """Asks which line needs a fix, or else about a line: by default the first that is in doubt."""
+        questions = self.reading.having(*_QUESTIONS)
+        asking = (
+            asking if asking in questions or asking in self.reading.having("rated") else next(iter(questions), None)
+        )
+        restarring = asking is not None and asking not in questions
+        lines = [*self._on_page().values(), *([] if asking is None else [self.reading.lines[asking]])]
+        named = {film_id for line in lines for film_id in (line.film_id, *line.others) if film_id}
+        drawn = replace(self, films=await self.visit.library.films(named))
+
+        card = Card().text(self.status, *drawn._rated())
+        if choosing:
+            drawn._ask_which_line(card, choosing)
+        elif asking is not None:
+            drawn._ask(card, asking, len(questions) - 1)
+        drawn._add_look_ups(card)
+        return card if choosing or restarring else card.buttons(*drawn._controls())
+
+    def _on_page(self) -> dict[int, Line]:
+        return dict(list(self.reading.having("rated").items())[self.page * _PAGE_SIZE :][:_PAGE_SIZE])
+
+    def _rated(self) -> list[str]:
+        total = len(self.reading.having("rated"))
+        lines = [
+            f"{text.name(self.films[line.film_id])} {text.stars(line.stars)}"
+            + (f" · was {text.stars(line.replaced)}" if self.visit.private and line.replaced else "")
+            for line in self._on_page().values()
+        ]
+        if total <= 1:
+            return [f"Rated {line}" for line in lines]
+        first = self.page * _PAGE_SIZE
+        return [text.dotted(f"Rated {total} films", f"{first + 1}–{first + len(lines)}" * (total > _PAGE_SIZE)), *lines]
+
+    def _ask_which_line(self, card: Card, fix: Fix) -> None:
+        choices = (
+            button(text.label(self.films[line.film_id], 40), self._fixing(index, fix))
+            for index, line in self._on_page().items()
+        )
+        card.text("Which one is the wrong film?" if fix == "film" else "Change the stars of which one?")
+        card.buttons(*choices, button("Back", self._turning(self.page)))
+
+    def _ask(self, card: Card, index: int, waiting: int) -> None:
+        me, line = self.visit.member_id, self.reading.lines[index]
+        stars, others = text.stars(line.stars), [self.films[other] for other in line.others]
+
+        def settling(label: str, film_id: int, given: float, style: Style = Style.secondary) -> Button:
+            return button(label, settle_line.id(me, self.panel_id, index, film_id, given), style)
+
+        if line.state == "which film":
+            typed = f" do you mean by “{text.plain(self.titles[index], 60)}”, with" if index in self.titles else " gets"
+            question = [f"Which film{typed} {stars}?", *map(text.name, others)]
+            choices = [settling(text.label(film), film.movie_id, line.stars) for film in others]
+            choices.append(button("Type it again", retype_line.id(me, self.panel_id, index)))
+        elif line.state == "sequel or stars":
+            film = self.films[line.film_id]
+            question = [f"{text.name(others[0]) if others else 'A sequel'}, or {stars} for {text.name(film)}?"]
+            choices = [button(text.label(sequel), mean_sequel.id(me, self.panel_id, index)) for sequel in others]
+            choices.append(settling(f"{stars} for {text.label(film, 60)}", line.film_id, line.stars))
+        else:
+            question, lit = [f"How many stars for {text.name(self.films[line.film_id])}?"], (line.stars, *line.likely)
+            choices = [
+                settling(f"{step:g} ★", line.film_id, step, Style.primary if step in lit else Style.secondary)
+                for step in STAR_STEPS
+            ]
+        if line.state == "rated":
+            choices.append(button("Back", self._turning(self.page)))
+        else:
+            question.append(text.dotted("-# Not saved yet", f"{waiting} more to ask about" if waiting else ""))
+            choices.append(button("Skip", drop_line.id(me, self.panel_id, index)))
+        card.text(*question).buttons(*choices)
+
+    def _add_look_ups(self, card: Card) -> None:
+        if unknown := self.reading.having("unknown film"):
+            quoted = [f"“{text.plain(self.titles[index], 40)}”" for index in unknown if index in self.titles]
+            quoted = quoted[:_MOST_QUOTED]
+            rest = [text.count(len(unknown) - len(quoted), "other title")] if len(unknown) > len(quoted) else []
+            card.text(f"I did not find {text.listed([*quoted, *rest], 'or')} in my catalogue, so that is not saved.")
+        doubtful = self.reading.having("unknown film", *_QUESTIONS)
+        offers = [
+            look_up_button(self.visit, index, self.titles[index], "film" if line.film_id else line.stars)
+            for index, line in doubtful.items()
+            if index in self.titles
+        ]
+        card.buttons(*offers[:_MOST_LOOK_UPS])
+
+    def _controls(self) -> list[Button | None]:
+        me, rated = self.visit.member_id, self.reading.having("rated")
+        if not rated:
+            return [show_button(self.visit, self.panel_id, self.reading.wish)] if self.reading.wish else []
+
+        def fixing(fix: Fix) -> str:
+            only = len(rated) == 1
+            return self._fixing(next(iter(rated)), fix) if only else choose_line.id(me, self.panel_id, fix, self.page)
+
+        return [
+            button("Undo", undo_reading.id(me, self.panel_id)),
+            button("Wrong film", fixing("film")),
+            button("Change stars", fixing("stars")),
+            show_button(self.visit, self.panel_id, self.reading.wish),
+            button("Back", self._turning(self.page - 1)) if self.page else None,
+            button("Next", self._turning(self.page + 1)) if len(rated) > (self.page + 1) * _PAGE_SIZE else None,
+        ]
+
+    def _fixing(self, index: int, fix: Fix) -> str:
+        return (doubt_line if fix == "film" else restar_line).id(self.visit.member_id, self.panel_id, index)
+
+    def _turning(self, page: int) -> str:
+        return turn_receipt.id(self.visit.member_id, self.panel_id, page)
+
+
+async def open_receipt(visit: Visit, reading: Reading, titles: Titles) -> Card:
+    """Save the reading's ratings, and say so."""
+    for line in reading.lines:
+        line.others = _offered(visit, line.others)
+    rated = list(reading.having("rated").values())
+    async with visit.store.writing() as db:
+        if rated:
+            await reading.save(db, visit.member_id, rated)
+        panel_id = await panels.create(db, visit.member_id, reading)
+    card = await Receipt(visit, panel_id, reading, titles).card()
+    return await with_training_notice(visit, card) if rated else card
+
+
+def _offered(visit: Visit, film_ids: tuple[int, ...]) -> tuple[int, ...]:
+    """A film that the member added is theirs alone, so a channel is not offered it."""
+    return tuple(film_id for film_id in film_ids if visit.private or film_id in visit.library.model)[:MAX_CANDIDATES]
+
+
+@asynccontextmanager
+async def _editing(press: Press, panel_id: int) -> AsyncIterator[tuple[Connection, Reading]]:
+    """The reading and the ratings behind it change in one commit."""
+    async with press.store.writing() as db:
+        reading = await panels.read(db, press.member_id, panel_id, Reading)
+        yield db, reading
+        await panels.update(db, press.member_id, panel_id, reading)
+
+
+async def _receipt(press: Press, panel_id: int, *, status: str = "", page: int = 0, line: int = 0) -> Receipt:
+    """At `page`, or at the page that shows `line`."""
+    reading = await kept(press, panel_id)
+    rated = reading.having("rated")
+    page = max(page, sum(index < line for index in rated) // _PAGE_SIZE)
+    if not status and len(reading.having("dropped")) == len(reading.lines):
+        status = "Nothing is saved."
+    return Receipt(
+        press, panel_id, reading, titles_on(press), status, max(0, min(page, (len(rated) - 1) // _PAGE_SIZE))
+    )
+
+
+@action("update")
+async def turn_receipt(press: Press, panel_id: int, page: int) -> Card:
+    return await (await _receipt(press, panel_id, page=page)).card()
+
+
+@action("update")
+async def choose_line(press: Press, panel_id: int, fix: Fix, page: int) -> Card:
+    return await (await _receipt(press, panel_id, page=page)).card(choosing=fix)
+
+
+@action("update")
+async def restar_line(press: Press, panel_id: int, index: int) -> Card:
+    return await (await _receipt(press, panel_id, line=index)).card(asking=index)
+
+
+@action("update")
+async def settle_line(press: Press, panel_id: int, index: int, film_id: int, stars: float) -> Card:
+    film = await press.library.film(film_id, press.member_id)
+    async with _editing(press, panel_id) as (db, reading):
+        await reading.settle(db, press.member_id, index, film.movie_id, stars)
+    return await with_training_notice(press, await (await _receipt(press, panel_id, line=index)).card())
+
+
+@action("update")
+async def doubt_line(press: Press, panel_id: int, index: int) -> Card:
+    # Taken back at once: a member who walks away now must not be left with a rating that they said was wrong.
+    async with _editing(press, panel_id) as (db, reading):
+        line = reading.lines[index]
+        if line.state == "rated":
+            await reading.take_back(db, press.member_id, line)
+        wrong, line.film_id, line.state = line.film_id, 0, "which film"
+    films = await press.library.films([wrong] if wrong else [])
+    status = f"I took that back from {text.name(films[wrong])}." if wrong else ""
+    return await (await _receipt(press, panel_id, status=status, line=index)).card(asking=index)
+
+
+@action("update")
+async def mean_sequel(press: Press, panel_id: int, index: int) -> Card:
+    async with _editing(press, panel_id) as (_, reading):
+        if (line := reading.lines[index]).state == "sequel or stars":
+            reading.lines[index] = Line(state="how many stars", film_id=line.others[0], others=(line.film_id,))
+    return await (await _receipt(press, panel_id)).card()
+
+
+@action("update")
+async def drop_line(press: Press, panel_id: int, index: int) -> Card:
+    async with _editing(press, panel_id) as (db, reading):
+        await reading.take_back(db, press.member_id, reading.lines[index])
+    return await (await _receipt(press, panel_id)).card()
+
+
+@action("update")
+async def undo_reading(press: Press, panel_id: int) -> Card:
+    async with _editing(press, panel_id) as (db, reading):
+        restored = await reading.undo(db, press.member_id)
+    return await (await _receipt(press, panel_id, status=f"Undone: {await _in_words(press, restored)}.")).card()
+
+
+async def _in_words(visit: Visit, film_ids: list[int]) -> str:
+    if len(film_ids) > MAX_CANDIDATES:
+        return text.count(len(film_ids), "rating")
+    return text.listed([text.name(film) for film in (await visit.library.films(film_ids)).values()])
+
+
+@opens_form
+async def retype_line(press: Press, panel_id: int, index: int) -> discord.ui.Modal:
+    return title_form(line_retyped.id(press.member_id, panel_id, index))
+
+
+@action("update")
+async def line_retyped(press: Press, panel_id: int, index: int) -> Card:
+    typed = press.values[0]
+    match = await find_film(press, typed)
+    async with _editing(press, panel_id) as (db, reading):
+        line = reading.lines[index]
+        line.others = _offered(press, match.others)
+        if match.movie_id is not None:
+            await reading.settle(db, press.member_id, index, match.movie_id, line.stars)
+    receipt = await _receipt(press, panel_id, line=index)
+    if match.movie_id is not None:
+        return await with_training_notice(press, await receipt.card())
+    status = "" if line.others else f"I could not find “{text.plain(typed)}”."
+    return await replace(receipt, status=status, titles={**receipt.titles, index: typed}).card(asking=index)
