@@ -11,7 +11,8 @@ from engine.conversation.vocabulary import TALK
 from engine.titles.likeness import Fit
 
 _BREAK = re.compile(
-    r"(?:[.!?]+(?: |$)|\.{2,}|[,;:](?: |$)| [-|/]+ (?!\d+\b(?<=\d / 5)|10\b(?<=\d / 10))| (?=\((?!\d))|(?<=\D\)) "
+    r"(?:(?<!\b(?:vs|Mr|Dr|St|pt))(?<!\b(?:Mrs|Sgt|Vol|vol))[.!?]+(?: |$)"
+    r"|\.{2,}|[,;:](?: |$)| [-|/]+ (?!\d+\b(?<=\d / 5)|10\b(?<=\d / 10))| (?=\((?!\d))|(?<=\D\)) "
     r"| (?=(?:and|AND|but|BUT|&|because|cause|although|while) ))(?:(?:and|AND|but|BUT|&|while) )?"
 )
 # The orders in which roles (see verdicts.py) may stand, with _ for the title.
@@ -31,6 +32,7 @@ _AROUND_TITLE = re.compile(
 )
 _ON_ITS_OWN = re.compile(r"I?T?P?C?N?(?:A+|O)S?|I?C?N?VP?|I?N?VPS|(?:Q|I?C?)[RT]?P?C?L?[SB](?:A+|VP)?")
 _MAX_PIECES_IN_TITLE = 6
+_MAX_LEAD_IN = 100
 _MAX_WORDS = 40
 _MAX_WORDS_AROUND = 12
 _MAX_UNKNOWN_TITLE_WORDS = 12
@@ -102,7 +104,8 @@ def _pieces(line: str) -> Iterator[tuple[int, int]]:
     soft = {(end, end + 1) for end in closing if end not in taken and line[end : end + 1] == " "}
     start = 0
     for end, following in (*sorted((*breaks, *soft)), (len(line), len(line))):
-        if (end, following) in soft and (wording := wording_of(line[start:end])) and "C" not in wording.roles:
+        leads_in = (end, following) in soft and end - start < _MAX_LEAD_IN and wording_of(line[start:end])
+        if leads_in and "C" not in leads_in.roles:
             continue  # "4 stars for Heat"
         if end > start:
             yield start, end
@@ -202,7 +205,9 @@ def _lead_in(text: str) -> Wording | None:
     first, _, rest = text.partition(" ")
     if first.lower() in TALK["lead_ins"]:
         return wording_of(rest)
-    return None if may_be_date(text) else wording_of(text)
+    # A capital on the verb makes it part of a title: "I Hate Kids".
+    is_in_title = rest.istitle() and not rest.rstrip().endswith("ed") and (wording_of(rest) or Wording()).roles == "V"
+    return None if is_in_title or may_be_date(text) else wording_of(text)
 
 
 def _cuts_a_title(head: str, rest: list[str]) -> bool:
@@ -229,15 +234,26 @@ def _closing_score(circumstances: str) -> Wording:
 
 def _halves_of_one_title(left: Clause, right: Clause, films: Films) -> bool:
     """Keeps a title that the catalogue lacks from being read as two that it has: "Top Gun: Maverick"."""
-    if left.title is None or not left.text.endswith(left.title.text) or (left.verdict and right.verdict):
-        return False
-    if right.roles != right.after.roles or (right.title is None and right.understood):
+    if left.title is None or not left.text.rstrip(" 23456789").endswith(left.title.text.rstrip(" 23456789")):
         return False
     joint = left.gap.strip().lower()
-    if joint == ":" or (joint == "-" and right.text[0].isupper()) or (joint == "." and len(left.title.text) <= 3):
-        return films.match(left.title.text).fit is not Fit.NONE and not is_everyday(left.title.text)
-    if joint not in ("and", "&") or right.title is None or right.of_several:
+    if joint == ":" or (joint == "-" and right.text[0].isupper()):
+        is_name = films.match(left.title.text).fit is not Fit.NONE or left.title.text.split()[-1][0].isupper()
+        return is_name and _is_subtitle(right) and not is_everyday(left.title.text)
+    if joint not in ("and", "&") or right.title is None or right.before.roles or right.of_several:
         return False
+    if left.after.verdict or (left.verdict and right.verdict):
+        return False
+    if films.match(f"{left.title.text} and {right.title.text}").fit >= Fit.OPENING:
+        return True
     if right.verdict:
         return not left.roles or "R" in left.roles
-    return (joint == "&" or bool(re.match(r"the [A-Z]", right.text))) and films.trust(right.title) is not Trust.SURE
+    both_are_films = films.trust(left.title) is films.trust(right.title) is Trust.SURE
+    return (joint == "&" or bool(re.match(r"the [A-Z]", right.text))) and not both_are_films
+
+
+def _is_subtitle(clause: Clause) -> bool:
+    """Whether what follows a colon carries on the title, rather than giving the verdict."""
+    if clause.title is None and clause.understood:
+        return clause.text.istitle() and clause.roles in ("", "V") and not clause.text.endswith("ed")
+    return not clause.before.roles

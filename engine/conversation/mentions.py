@@ -1,21 +1,22 @@
 """Judges whether some words of a message name a film, when nearly any word is the title of one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
 from engine.conversation.verdicts import wording_of
-from engine.conversation.vocabulary import TALK, VOCABULARY, mentions, phrase_at, phrases, words_of
-from engine.titles.fame import FAMOUS, WELL_KNOWN
+from engine.conversation.vocabulary import TALK, VOCABULARY, common_words, mentions, phrase_at, phrases, words_of
+from engine.titles.fame import WELL_KNOWN
 from engine.titles.index import TitleIndex, TitleMatch
 from engine.titles.likeness import Fit, name_of
 from engine.titles.typed import split_typed
+from engine.titles.words import plain_words
 
 _LISTS = {name: phrases(listed) for name, listed in VOCABULARY["everyday"].items()}
 _THINGS = _LISTS["things"] | _LISTS["aspects"] | _LISTS["calendar"]
 _EVERYDAY = _THINGS | _LISTS["determiners"]
-_RARE_WORD_USES, _UNCOMMON_WORD_USES = 8, 40
 _SHORTEST_MISSPELT, _LONG_KEY = 7, 9
-_HEARD_OF, _KNOWN_WITHOUT_ARTICLE = 0.3, 0.6
+_HEARD_OF, _KNOWN_BY_A_PART = 0.4, 0.6
 _LONGEST_TITLE_WORDS = 12
 
 
@@ -127,42 +128,43 @@ class Films:
         typed = split_typed(mention.text)
         name = name_of(typed.title)
         well_known = match.fame >= WELL_KNOWN
+        several, long = len(name.core) > 1, len(name.key) >= _LONG_KEY
         match match.fit:
             case Fit.ARTICLE_DROPPED:
-                return len(name.core) > 1 or match.fame >= _KNOWN_WITHOUT_ARTICLE or typed.year is not None
+                return several or match.fame >= _KNOWN_BY_A_PART or typed.year is not None
             case Fit.SUBTITLE:
-                return well_known or len(name.core) > 1
+                return well_known and (several or not _are_common(name.plain))
             case Fit.TYPO:
-                misspelt = any(self.index.uses_of(word) == 0 for word in name.plain)
-                if len(name.key) >= (_LONG_KEY if match.fame >= FAMOUS else 2 * _SHORTEST_MISSPELT) and well_known:
-                    return True
-                return misspelt and len(name.key) >= (_SHORTEST_MISSPELT if well_known else _LONG_KEY)
+                # Words that are spelt right are no typo, however close a title is.
+                is_new = not all(map(self.index.uses_of, name.plain)) or (several and match.fame >= _KNOWN_BY_A_PART)
+                is_misspelt = is_new and not _are_common(name.plain)
+                return is_misspelt and (len(name.key) >= _SHORTEST_MISSPELT if well_known else several and long)
             case Fit.INITIALS:
                 return well_known and len(name.key) >= 4
             case Fit.OPENING:
-                return len(name.key) >= _LONG_KEY
+                return long and (several or not _are_common(name.plain))
             case Fit.FRAGMENT:
-                return name.words[-1] == "1" or (len(name.key) >= _LONG_KEY and (mention.scored or mention.of_films))
+                deliberate = mention.scored or mention.of_films
+                return name.words[-1] == "1" or (several and deliberate and match.fame >= _KNOWN_BY_A_PART)
             case _:
                 return True
 
     def _stands_out(self, mention: Mention, match: TitleMatch) -> bool:
         """Whether the words are more likely the film than their ordinary meaning, a person or a place."""
-        name = name_of(mention.text)
+        text, core = mention.text, name_of(mention.text).core
         well_known = match.fame >= WELL_KNOWN
-        if len(name.core) >= 3 or (well_known and self.index.knows_fame):
+        if len(core) >= 3 or (well_known and self.index.knows_fame):
             return True
-        if mention.text.lower() in _LISTS["names"]:
+        if text.lower() in _LISTS["names"]:
             return mention.of_films or (mention.scored and well_known)
-        rare = min(map(self.index.uses_of, name.core)) <= (_UNCOMMON_WORD_USES if well_known else _RARE_WORD_USES)
-        capitals = _is_capitalised(mention.text) or mention.text.isdigit()
-        several = len(name.core) > 1
+        capitals = _is_capitalised(text) or text.isdigit()
         deliberate = mention.scored or mention.of_films
-        signs = [capitals, well_known, rare, deliberate, several or len(name.key) >= _LONG_KEY]
-        titled = _is_capitalised(mention.text.split()[-1]) and (
-            several or (not mention.opens_sentence and self.index.knows_fame and match.fame >= _HEARD_OF)
-        )
-        return sum(signs) >= (2 if well_known else 3) or titled or (capitals and (deliberate or rare))
+        heard_of = well_known or (self.index.knows_fame and match.fame >= _HEARD_OF)
+        if not _are_common(plain_words(text)):
+            return capitals or deliberate or heard_of or len("".join(core)) >= _LONG_KEY
+        if _is_capitalised(text[1:] if mention.opens_sentence else text):
+            return True
+        return capitals + deliberate + heard_of >= 2 or (heard_of and len(core) > 1)
 
 
 def is_everyday(text: str) -> bool:
@@ -181,6 +183,10 @@ def is_everyday(text: str) -> bool:
 def is_aspect(text: str) -> bool:
     """Whether these words name a part of a film: "the soundtrack"."""
     return mentions(text, _LISTS["aspects"])
+
+
+def _are_common(words: Iterable[str]) -> bool:
+    return common_words().issuperset(words)
 
 
 def _is_capitalised(text: str) -> bool:

@@ -64,11 +64,11 @@ def _numbered_title(topic: Topic, films: Films, alone: bool) -> SequelOrStars | 
     sequel = films.match(f"{first} {number}")
     if sequel.movie_id not in (None, original) and sequel.fit >= Fit.MAIN_TITLE:
         return None if "W" in clause.roles else SequelOrStars(sequel.movie_id, original, stars)
-    is_series = films.index.has_title(f"{first} 2")
-    if number == "1" and is_series:
-        return HowManyStars(original, (stars,))
-    is_next = number == "2" or (number == "3" and is_series)
-    return SequelOrStars(None, original, stars) if alone and is_next else None
+    if number == "1":
+        return HowManyStars(original, (stars,)) if films.index.has_title(f"{first} 2") else None
+    # The catalogue may end before the next film of a series.
+    is_next = alone if number == "2" else films.index.has_title(f"{first} {int(number) - 1}")
+    return SequelOrStars(None, original, stars) if is_next else None
 
 
 def _which_film(title: Mention, stars: float, films: Films) -> WhichFilm | UnknownFilm:

@@ -1,6 +1,7 @@
 """Follows a message from clause to clause, and pairs each film with the verdicts that its author gave it."""
 
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from engine.conversation import cues
 from engine.conversation.clauses import Clause
@@ -27,7 +28,7 @@ class Topic:
 
 def topics_in(clauses: list[Clause], films: Films) -> list[Topic]:
     reader = _Reader(films)
-    for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
+    for clause, following in zip_longest(clauses, clauses[1:]):
         reader.read(clause, following)
     return [topic for topic in reader.topics if not topic.withdrawn]
 
@@ -196,7 +197,9 @@ class _Reader:
         previous = self._previous
         continues = previous.gap.strip() in ("and", "but") and clause.roles[:1] in ("V", "N", "R", "T")
         is_film = previous.title is not None and self._films.trust(previous.title) is Trust.SURE
-        return continues and not is_film and not cues.is_about_oneself(previous.text)
+        # A capital there is more likely the end of a title: "Stop Worrying and Love the Bomb".
+        is_theirs = not is_film and (clause.text[0].isupper() or not cues.is_about_oneself(previous.text))
+        return continues and is_theirs
 
     def _remark(self, clause: Clause) -> None:
         self._remarks.append(clause)

@@ -145,7 +145,8 @@ def _feeling(phrase: str, negated: bool) -> Verdict:
     stars = _FEELINGS[phrase][1]
     if not negated:
         return Verdict(Kind.FEELING, stars)
-    opposite = _OKAY_STARS if phrase in _SPECIAL["faint_praise"] else _DISLIKED_STARS if stars == LIKED_STARS else None
+    is_dislike = stars == LIKED_STARS or phrase in _SPECIAL["understated"]
+    opposite = _OKAY_STARS if phrase in _SPECIAL["faint_praise"] else _DISLIKED_STARS if is_dislike else None
     return Verdict(Kind.FEELING, opposite)
 
 

@@ -12,6 +12,9 @@ from engine.titles.words import ARTICLES, MINOR_WORDS, key_of, plain_words, stan
 _SUBTITLE_BREAK = re.compile(r": | [-–—] |[()]|,? or[,:]? (?=How |The )|(?<=\.[A-Z]\.) (?=the )")
 
 
+_TWO_TYPOS_FROM = 10
+
+
 class Fit(IntEnum):
     """From the loosest resemblance to the closest."""
 
@@ -125,9 +128,15 @@ def _is_typo(typed: Name, words: tuple[str, ...]) -> bool:
     # A different number is a different film, however few keys it is away.
     if any(word.isdigit() for word in set(words) ^ set(typed.words)) and words != typed.plain:
         return False
+    # Nor is another word in its place a typo: "Once Upon a Time in Venice".
+    pairs = zip(typed.words, words, strict=True) if len(typed.words) == len(words) else ()
+    if any(OSA.distance(one, other) > max(allowed_typos(max(len(one), len(other))), 1) for one, other in pairs):
+        return False
     key = key_of(words)
     allowed = allowed_typos(min(len(key), len(typed.key) + 1))
-    if len(without_article(typed.words)) > len(words):
+    if len(typed.key) < _TWO_TYPOS_FROM:
+        allowed = min(allowed, 1)
+    if len(without_article(typed.words)) > len(without_article(words)):
         allowed = min(allowed, 1)  # An extra word is no slip of the finger.
     return min(OSA.distance(typed.key, key), OSA.distance("".join(typed.plain), "".join(words))) <= allowed
 
