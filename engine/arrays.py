@@ -9,11 +9,17 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
+_GLANCE_STEP = 12
+
 
 def best(scores: Floats, allowed: Mask, n: int) -> Ints:
     """The positions of the `n` highest allowed scores, best first. Ties go to the earlier position."""
     if n <= 0:
         return np.empty(0, np.intp)
+    if len(scores) > _GLANCE_STEP**2 * n:
+        # The n-th best of a glance at every few scores is a floor that spares sorting most of them.
+        glance = np.sort(scores[::_GLANCE_STEP][allowed[::_GLANCE_STEP]])
+        allowed = allowed & (scores >= glance[-n]) if len(glance) >= n else allowed
     positions = np.flatnonzero(allowed)
     values = scores[positions]
     if n < len(values):

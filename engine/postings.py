@@ -70,7 +70,7 @@ class Block:
 
     def dot(self, keys: Ints, weights: Floats) -> Floats:
         found, rows = find_keys(self.keys, keys)
-        products: Floats = self.values[rows].T @ weights[found] if len(rows) else np.zeros(self.values.shape[1], "f4")
+        products: Floats = weights[found] @ self.values[rows] if len(rows) else np.zeros(self.values.shape[1], "f4")
         return products
 
 

@@ -54,8 +54,11 @@ class Facet:
     def scan(self, positions: Ints, weights: Floats) -> Floats:
         """Σ_i weight_i · cos(film i, film j), for every film j."""
         places, keys, values = self.entries(positions)
-        distinct, terms = np.unique(keys, return_inverse=True)
-        return self.postings.dot(distinct, np.bincount(terms, values * weights[places] / STEPS).astype(np.float32))
+        shares = values * weights[places] / STEPS
+        if len(positions) > 1:
+            keys, terms = np.unique(keys, return_inverse=True)
+            shares = np.bincount(terms, shares).astype(np.float32)
+        return self.postings.dot(keys, shares.astype(np.float32))
 
     def pairwise(self, rows: Ints, columns: Ints) -> Floats:
         """Cosines, rows × columns."""

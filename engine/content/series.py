@@ -115,10 +115,11 @@ class _Kin:
 
     def mentions(self, series_names: Ints, titles: dict[int, Title]) -> list[Link]:
         """Links a film to one series that it names, unless the name is a stock phrase or the series far less known."""
-        counts = Counter(phrase for title in titles.values() for phrase in title.mentions)
+        phrases = Counter(phrase for title in titles.values() for phrase in title.mentions)
+        leads = Counter(title.lead for title in titles.values())
         most = max(_STOCK_PHRASE_TITLES, _STOCK_PHRASE_SHARE * len(self._votes))
         claims = {
-            film: (title.stem, *(phrase for phrase in title.mentions if counts[phrase] <= most))
+            film: (title.stem, *(p for p in title.mentions if (leads if p == title.lead else phrases)[p] <= most))
             for film, title in titles.items()
         }
         first: dict[int, int] = {}

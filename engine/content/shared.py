@@ -1,6 +1,5 @@
 """Says in words what films have in common."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from engine.catalogue import Catalogue
@@ -30,7 +29,9 @@ def in_common(film: dict[str, Sequence[str]], others: Iterable[dict[str, Sequenc
     others = list(others)
     said: dict[str, str] = {}
     for kind, most in _MOST_OF_A_KIND.items():
-        counts = Counter(name for other in others for name in other[kind] if name in film[kind])
-        fresh = (name for name, _ in counts.most_common() if name.lower() not in said and is_about_the_film(name))
+        own = set(film[kind])
+        names = [name for other in others for name in other[kind] if name in own]
+        commonest = sorted(dict.fromkeys(names), key=names.count, reverse=True)
+        fresh = (name for name in commonest if name.lower() not in said and is_about_the_film(name))
         said |= {name.lower(): name for name, _ in zip(fresh, range(most), strict=False)}
     return tuple(said.values())[:MOST_SHARES]
