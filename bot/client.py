@@ -8,6 +8,7 @@ from discord.ext import commands
 
 from bot.admission import Admission
 from bot.cogs import COGS
+from bot.roster import Roster
 from bot.services import Services
 from bot.settings import Settings
 from bot.sync import sync_if_changed
@@ -23,6 +24,7 @@ PERMISSIONS = discord.Permissions(
     read_message_history=True,
     embed_links=True,
     attach_files=True,
+    create_events=True,
 )
 """What the invite link asks for."""
 
@@ -69,7 +71,8 @@ class UsherBot(commands.Bot):
 
     async def _open_services(self) -> None:
         self._store = await Store.open(self.settings.store_url)
-        self.services = Services(self.settings, self._store, await load_or_build(self.settings, self._store))
+        library = await load_or_build(self.settings, self._store)
+        self.services = Services(self.settings, self._store, library, Roster(self, self._store))
 
     async def close(self) -> None:
         await self.admission.drain(_SECONDS_TO_FINISH)

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from bot.roster import Roster
 from bot.settings import Settings
 from data.catalogue.library import Library
-from data.store import entries
+from data.store import entries, servers
 from data.store.database import Store
 from data.store.entries import Taste
+from data.store.servers import ServerSettings
 from engine.errors import UsherError
 
 
@@ -16,9 +18,11 @@ class Services:
     store: Store
     library: Library
     """Replaced whenever a new model is ready."""
+    roster: Roster
 
     def visit(self, member_id: int, guild_id: int | None, *, private: bool) -> "Visit":
-        return Visit(self.settings, self.store, self.library, member_id, guild_id, private or guild_id is None)
+        private = private or guild_id is None
+        return Visit(self.settings, self.store, self.library, self.roster, member_id, guild_id, private)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Visit:
     settings: Settings
     store: Store
     library: Library
+    roster: Roster
     member_id: int
     guild_id: int | None
     private: bool
@@ -39,6 +44,10 @@ class Visit:
         if self.guild_id is None:
             raise UsherError("That only works in a server.")
         return self.guild_id
+
+    async def server_settings(self) -> ServerSettings:
+        async with self.store.reading() as db:
+            return await servers.read(db, self.server_id)
 
     async def taste(self) -> Taste:
         async with self.store.reading() as db:

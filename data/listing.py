@@ -1,6 +1,7 @@
 """A member's pages of picks, in which a film that they have dealt with gives its slot to a new one."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Set
+from functools import partial
 
 from pydantic import BaseModel
 
@@ -15,7 +16,26 @@ Slot = list[Pick]
 """Every pick that a place on a page has held. It shows the first one still open, so an undo brings a film back."""
 
 
-class Listing(BaseModel):
+class Pages(BaseModel):
+    pages: list[list[Slot]] = []
+
+    def fill(self, page: int, closed: Set[int], fresh: Callable[[int, set[int], list[int]], list[Pick]]) -> list[Pick]:
+        """The page's picks, after filling its empty slots. The page after the last is a new one.
+
+        `fresh` gets how many picks are needed, the films to exclude, and the films that stay on the page.
+        """
+        if page == len(self.pages):
+            self.pages.append([[] for _ in range(PAGE_SIZE)])
+        slots = self.pages[page]
+        if empty := [slot for slot in slots if not _open_pick(slot, closed)]:
+            offered = {pick.movie_id for other in self.pages for slot in other for pick in slot}
+            beside = [pick.movie_id for slot in slots if (pick := _open_pick(slot, closed))]
+            for slot, pick in zip(empty, fresh(len(empty), offered | closed, beside), strict=False):
+                slot.append(pick)
+        return [pick for slot in slots if (pick := _open_pick(slot, closed))]
+
+
+class Listing(Pages):
     """Picks for the member or, with `like`, films like that one."""
 
     like: int | None = None
@@ -25,23 +45,11 @@ class Listing(BaseModel):
     filters: Filters = NO_FILTERS
     among: tuple[int, ...] | None = None
     """Picks come only from these films."""
-    pages: list[list[Slot]] = []
 
     def show(self, page: int, model: Recommender, taste: Taste) -> list[Pick]:
-        """The page's picks, after filling its empty slots. The page after the last is a new one."""
-        if page == len(self.pages):
-            self.pages.append([[] for _ in range(PAGE_SIZE)])
         # Films like another stay listed when seen or saved, and are marked instead.
         closed = taste.dismissed if self.like else taste.dealt_with
-        slots = self.pages[page]
-        if empty := [slot for slot in slots if not _open_pick(slot, closed)]:
-            offered = {pick.movie_id for other in self.pages for slot in other for pick in slot}
-            beside = [pick.movie_id for slot in slots if (pick := _open_pick(slot, closed))]
-            for slot, fresh in zip(
-                empty, self._fresh(model, taste, len(empty), offered | closed, beside), strict=False
-            ):
-                slot.append(fresh)
-        return [pick for slot in slots if (pick := _open_pick(slot, closed))]
+        return self.fill(page, closed, partial(self._fresh, model, taste))
 
     def _fresh(self, model: Recommender, taste: Taste, n: int, exclude: set[int], beside: list[int]) -> list[Pick]:
         if self.like:

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from engine.picks import Film, Filters, Ranking
+from engine.picks import ANONYMOUS_MINIMUM, Film, Filters, Ranking
 from engine.recommender import Recommender
+
+_MIDDLING_STARS = 3.0
 
 
 @dataclass(frozen=True)
@@ -24,3 +26,15 @@ def ranked(model: Recommender, by: Ranking, filters: Filters, n: int, leaders: M
         return top
     rest = model.popular(n=n - len(top), by=by, filters=filters, exclude=allowed)
     return top + [Ranked(model.film(pick.movie_id), pick.score) for pick in rest]
+
+
+def favourites(model: Recommender, totals: Mapping[int, tuple[int, float]], filters: Filters, n: int) -> list[Ranked]:
+    """A server's best-liked films, each with its mean stars. `totals` holds each film's raters and their stars' sum.
+
+    The order counts two middling ratings more for each film, so that a love shared by many leads one shared by five.
+    """
+    means = {film: total / raters for film, (raters, total) in totals.items() if raters >= ANONYMOUS_MINIMUM}
+    liked = [film for film, mean in means.items() if mean > _MIDDLING_STARS]
+    fitting = [pick.movie_id for pick in model.popular(n=max(1, len(liked)), filters=filters, among=liked)]
+    fitting.sort(key=lambda film: -(totals[film][1] + 2 * _MIDDLING_STARS) / (totals[film][0] + 2))
+    return [Ranked(model.film(film), means[film]) for film in fitting[:n]]

@@ -1,10 +1,13 @@
 """One cog for each feature. A new one needs a line here."""
 
 from bot.cog import Cog
+from bot.cogs.compare import Compare
 from bot.cogs.export import Export
 from bot.cogs.film import FilmDetails
+from bot.cogs.group import Group
 from bot.cogs.health import Health
 from bot.cogs.help import Help
+from bot.cogs.night import MovieNight
 from bot.cogs.picks import Picks
 from bot.cogs.popular import Popular
 from bot.cogs.rate import Rate
@@ -13,6 +16,7 @@ from bot.cogs.settings import ServerSetup
 from bot.cogs.start import Start
 from bot.cogs.talk import Talk
 from bot.cogs.upkeep import Upkeep
+from bot.cogs.watchlist import Watchlist
 
 COGS: tuple[type[Cog], ...] = (
     Start,
@@ -22,6 +26,10 @@ COGS: tuple[type[Cog], ...] = (
     Popular,
     FilmDetails,
     Ratings,
+    Watchlist,
+    Group,
+    MovieNight,
+    Compare,
     Export,
     ServerSetup,
     Help,

@@ -1,11 +1,13 @@
 """/film: all that is known of one film, and what the member might make of it."""
 
 import asyncio
+from statistics import fmean
 
 from discord import app_commands
 
 from bot.cog import Cog
 from bot.cogs.picks import more_like
+from bot.roster import RosterError
 from bot.services import Visit
 from bot.ui import options, reasons, text
 from bot.ui.card import Button, Card, button, link
@@ -14,9 +16,11 @@ from bot.ui.finding import ask_which, find_film
 from bot.ui.rating import entry_of, standing
 from bot.ui.replies import Interaction, reply
 from bot.ui.sharing import share_button
-from data.store import films
+from data.store import films, sharing
 from data.store.films import FilmRecord, imdb_code
 from engine.picks import Film
+
+_MEMBERS_NAMED = 10
 
 
 class FilmDetails(Cog):
@@ -45,6 +49,7 @@ async def film_card(visit: Visit, film_id: int, status: Status) -> Card:
 
     card = Card().text(f"### {text.plain(text.label(film, 200))}", *_details(film))
     card.text(standing(entry), *(await _forecast(visit, film_id) if known and not entry.stars else ()))
+    card.note(await _in_this_server(visit, film_id))
     card.note(status.text).buttons(*_CONTROLS.buttons(visit, film_id, film_id, entry))
     card.buttons(
         status.undo,
@@ -72,6 +77,22 @@ async def _forecast(visit: Visit, film_id: int) -> list[str]:
     pick = await asyncio.to_thread(visit.library.model.explain, ratings, film_id)
     named = await visit.library.films([film_id, *pick.because])
     return [f"**{text.predicted(pick.stars)} for you**" if pick.stars else "", reasons.reason(pick, named, ratings)]
+
+
+async def _in_this_server(visit: Visit, film_id: int) -> str:
+    """What other members who share here gave it. Those are their ratings, so it is a note, which Share leaves out."""
+    if visit.guild_id is None:
+        return ""
+    async with visit.store.reading() as db:
+        given = await sharing.stars_for(db, visit.guild_id, film_id)
+    try:
+        names = await visit.roster.present(visit.guild_id, [member for member in given if member != visit.member_id])
+    except RosterError:
+        return ""
+    each = [f"{text.plain(name, 20)} {text.stars(given[member])}" for member, name in names.items()]
+    mean = f", {fmean(given[member] for member in names):.1f} from {len(names)} members" if len(names) > 1 else ""
+    more = "…" if len(each) > _MEMBERS_NAMED else ""
+    return f"**In this server{mean}:** {text.dotted(*each[:_MEMBERS_NAMED], more)}" if each else ""
 
 
 def _links(record: FilmRecord) -> list[Button]:

@@ -1,6 +1,7 @@
 """/popular: a top ten and its chart, for the whole channel."""
 
 import asyncio
+from typing import Literal, cast
 
 from discord import app_commands
 from pydantic import BaseModel
@@ -11,18 +12,29 @@ from bot.services import Visit
 from bot.ui import options, text
 from bot.ui.actions import ANYONE, Press, action
 from bot.ui.card import Card, button, select
+from bot.ui.charts import Bar, bar_chart
 from bot.ui.options import Genres, Minutes, Words, Year
 from bot.ui.rankings import RANKINGS, ranking_chart
 from bot.ui.replies import Interaction, announce
-from data.store import panels
-from engine.picks import NO_FILTERS, Filters, Ranking
+from data.rankings import Ranked, favourites
+from data.store import panels, sharing
+from engine.picks import ANONYMOUS_MINIMUM, NO_FILTERS, Filters, Ranking
 
 _PAGE_SIZE = 10
 _PAGES = 10
 
 
+Order = Literal[Ranking, "server"]
+
+_ORDERS: dict[Order, str] = {**cast(dict[Order, str], RANKINGS), "server": "This server's favourites"}
+_NO_FAVOURITES = (
+    f"None yet. A film is listed once {ANONYMOUS_MINIMUM} members who share their ratings here have rated it, and "
+    "liked it on the whole."
+)
+
+
 class TopList(BaseModel):
-    by: Ranking = "popular"
+    by: Order = "popular"
     filters: Filters = NO_FILTERS
 
 
@@ -30,12 +42,12 @@ class Popular(Cog):
     @app_commands.command()
     @options.describe_filters
     @app_commands.describe(by="What to rank by")
-    @app_commands.choices(by=options.choices(RANKINGS))
+    @app_commands.choices(by=options.choices(_ORDERS))
     async def popular(
         self,
         interaction: Interaction,
         genre: Genres | None = None,
-        by: Ranking = "popular",
+        by: Order = "popular",
         without: Genres | None = None,
         from_year: Year | None = None,
         to_year: Year | None = None,
@@ -60,18 +72,31 @@ async def turn_top_list(press: Press, panel_id: int, page: int) -> Card:
     return await _page(press, panel_id, top, max(0, min(page, _PAGES - 1)))
 
 
+async def _ranked(visit: Visit, top: TopList, n: int) -> list[Ranked]:
+    if top.by != "server":
+        return await visit.library.ranked(top.by, top.filters, n)
+    sharers = await visit.roster.sharers(visit.server_id)
+    async with visit.store.reading() as db:
+        totals = await sharing.totals(db, sharers)
+    return await asyncio.to_thread(favourites, visit.library.model, totals, top.filters, n)
+
+
 async def _page(visit: Visit, panel_id: int, top: TopList, page: int) -> Card:
     start = page * _PAGE_SIZE
     # One more than the page, to learn whether there is another.
-    ranked = await visit.library.ranked(top.by, top.filters, start + _PAGE_SIZE + 1)
+    ranked = await _ranked(visit, top, start + _PAGE_SIZE + 1)
     shown = dict(enumerate(ranked[start : start + _PAGE_SIZE], start + 1))
     narrowed = options.filters_in_words(top.filters, visit.library.model)
-    card = Card().text(f"### {RANKINGS[top.by]}", narrowed and f"-# {narrowed}")
+    card = Card().text(f"### {_ORDERS[top.by]}", narrowed and f"-# {narrowed}")
     if not shown:
-        return card.text("No film fits. Try fewer filters.")
+        return card.text(_NO_FAVOURITES if top.by == "server" else "No film fits. Try fewer filters.")
 
     card.text(*(f"{rank}. {text.name(entry.film)}" for rank, entry in shown.items()))
-    chart = await asyncio.to_thread(ranking_chart, visit.library.model, shown.values(), top.by)
+    if top.by == "server":
+        bars = (Bar(text.label(each.film, 32), each.figure, text.predicted(each.figure)) for each in shown.values())
+        chart = await asyncio.to_thread(bar_chart, tuple(bars))
+    else:
+        chart = await asyncio.to_thread(ranking_chart, visit.library.model, shown.values(), top.by)
     card.picture("popular.png", chart, "A bar chart of the films listed above")
     titles = {entry.film.movie_id: text.label(entry.film) for entry in shown.values()}
     has_more = len(ranked) > start + _PAGE_SIZE and page + 1 < _PAGES

@@ -9,14 +9,15 @@ from discord import app_commands, ui
 from discord.utils import utcnow
 
 from bot.cog import Cog
+from bot.nights.planning import set_zone, zone_field
 from bot.services import Visit
 from bot.ui.actions import Press, action, form, opens_form
 from bot.ui.card import Card, button, select
 from bot.ui.options import MAX_CHOICES
 from bot.ui.replies import Interaction, reply
-from data.nights.zones import find_zone, suggest_zones, zone_label
+from data.nights.zones import suggest_zones, zone_label
 from data.store import servers
-from data.store.servers import Organisers, ServerSettings
+from data.store.servers import Organisers
 
 ChannelSetting = Literal["night_channel_id", "film_channel_id"]
 
@@ -31,6 +32,7 @@ _TEXT_CHANNELS = [discord.ChannelType.text, discord.ChannelType.news]
 class ServerSetup(Cog):
     @app_commands.command()
     @app_commands.guild_only()
+    @app_commands.guild_install()
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.checks.has_permissions(manage_guild=True)
     @app_commands.describe(time_zone="The zone that typed times are in, such as London or New York")
@@ -46,25 +48,10 @@ class ServerSetup(Cog):
         return [app_commands.Choice(name=zone_label(zone), value=zone) for zone in zones[:MAX_CHOICES]]
 
 
-async def server_settings(visit: Visit) -> ServerSettings:
-    async with visit.store.reading() as db:
-        return await servers.read(db, visit.server_id)
-
-
-async def set_zone(visit: Visit, typed: str) -> None:
-    zone = await asyncio.to_thread(find_zone, typed)
-    async with visit.store.writing() as db:
-        await servers.update(db, visit.server_id, time_zone=zone)
-
-
-def zone_field() -> tuple[str, ui.TextInput[ui.Modal]]:
-    return "This server's time zone", ui.TextInput(custom_id="zone", placeholder="London, New York…", max_length=100)
-
-
 async def settings_card(visit: Visit, new_zone: str | None = None) -> Card:
     if new_zone:
         await set_zone(visit, new_zone)
-    me, now = visit.member_id, await server_settings(visit)
+    me, now = visit.member_id, await visit.server_settings()
     zone = now.time_zone
     clock = f"{zone_label(zone)}, where it is {utcnow().astimezone(ZoneInfo(zone)):%H:%M}" if zone else ""
     card = Card("### Settings").text(

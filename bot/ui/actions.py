@@ -35,6 +35,13 @@ class Press(Visit):
     values: list[str]
     """What was chosen in a menu, or typed into a form's fields."""
 
+    @property
+    def fields(self) -> dict[str, str]:
+        """What was typed into a form, by each field's `custom_id`."""
+        return {
+            part["custom_id"]: part["value"] for part in _parts(dict(self.interaction.data or {})) if "value" in part
+        }
+
     def chosen(self, kind: type[T] | Any) -> T:
         """A menu's value, checked against the type that its options have."""
         try:
@@ -119,8 +126,13 @@ def _decode(custom_id: str, member_id: int) -> tuple[Action[...], tuple[Any, ...
 
 
 def _values(data: dict[str, Any]) -> Iterator[str]:
-    yield from data.get("values", ())
-    if "value" in data:
-        yield data["value"]
+    for part in _parts(data):
+        yield from part.get("values", ())
+        if "value" in part:
+            yield part["value"]
+
+
+def _parts(data: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield data
     for child in (*data.get("components", ()), *([data["component"]] if "component" in data else ())):
-        yield from _values(child)
+        yield from _parts(child)

@@ -44,6 +44,8 @@ class Card:
     def __init__(self, *paragraphs: str) -> None:
         self._parts: list[ui.Item[ui.LayoutView]] = []
         self._files: dict[str, bytes] = {}
+        self._stamp: int | None = None
+        self.aside: Card | None = None
         for paragraph in paragraphs:
             self.text(paragraph)
 
@@ -83,6 +85,16 @@ class Card:
         self._files.clear()
         return self
 
+    def with_aside(self, aside: "Card") -> Self:
+        """Follow a public answer to an interaction with a second card that only the member sees."""
+        self.aside = aside
+        return self
+
+    def stamped(self, stamp: int) -> Self:
+        """Give the frame an id that nobody sees, by which the message can be found again."""
+        self._stamp = stamp
+        return self
+
     def sending(self) -> dict[str, Any]:
         """Keyword arguments for any of discord.py's `send` methods."""
         return {"view": self._view(), "files": list(self._attachments())}
@@ -98,7 +110,7 @@ class Card:
         return self
 
     def _view(self) -> ui.LayoutView:
-        view = ui.LayoutView(timeout=None).add_item(ui.Container(*self._parts, accent_colour=ACCENT))
+        view = ui.LayoutView(timeout=None).add_item(ui.Container(*self._parts, accent_colour=ACCENT, id=self._stamp))
         # Presses arrive through `actions`. A stopped view is one that discord.py neither keeps nor times out.
         view.stop()
         return view

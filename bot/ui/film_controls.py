@@ -56,8 +56,17 @@ class FilmControls(Generic[Place]):
 
     def remove(self, visit: Visit, place: Place, film_id: int, mark: Mark | None = None) -> str:
         """The id for a control that lifts a mark or, with none, removes the rating."""
-        me, home = visit.member_id, (self.name, place)
-        return mark_here.id(me, home, film_id, mark, False) if mark else unrate_here.id(me, home, film_id)
+        if mark:
+            return self.mark_id(visit, place, film_id, mark, False)
+        return unrate_here.id(visit.member_id, (self.name, place), film_id)
+
+    def mark_id(self, visit: Visit, place: Place, film_id: int, mark: Mark, on: bool) -> str:
+        """The id for a control that does what `mark` does."""
+        return mark_here.id(visit.member_id, (self.name, place), film_id, mark, on)
+
+    async def mark(self, visit: Visit, place: Place, film_id: int, mark: Mark, on: bool) -> Card:
+        """Set or lift a mark, and draw the card with word of it."""
+        return await _edit(visit, (self.name, place), film_id, changes.marking(mark, on))
 
     async def ask_stars(self, visit: Visit, place: Place, film_id: int, *more: Button) -> Card:
         home = (self.name, place)
@@ -75,7 +84,7 @@ def _find(home: Home) -> tuple[FilmControls[Any], Any]:
         raise ExpiredError from None
 
 
-async def _redraw(press: Press, home: Home, status: Status) -> Card:
+async def _redraw(press: Visit, home: Home, status: Status) -> Card:
     try:
         controls, place = _find(home)
         return await controls.draw(press, place, status)
@@ -84,7 +93,7 @@ async def _redraw(press: Press, home: Home, status: Status) -> Card:
         return Card(status.text, str(expired))
 
 
-async def _edit(press: Press, home: Home, film_id: int, edit: Edit) -> Card:
+async def _edit(press: Visit, home: Home, film_id: int, edit: Edit) -> Card:
     change = await save(press, film_id, edit)
     undo = button("Undo", undo_here.id(press.member_id, home, change.id)) if change.altered else None
     return await _redraw(press, home, Status(await outcome(press, change.steps[0]), undo))

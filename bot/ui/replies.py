@@ -1,7 +1,7 @@
 """Getting a card to Discord inside its three-second deadline."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeAlias
 from weakref import WeakValueDictionary
@@ -23,7 +23,7 @@ P = ParamSpec("P")
 Screen: TypeAlias = Callable[Concatenate[Visit, P], Awaitable[Card]]
 
 _SECONDS_BEFORE_DEFERRING = 1.5
-_MESSAGE_LOCKS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+_LOCKS: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
 
 def visit_of(interaction: Interaction, placement: Placement) -> Visit:
@@ -58,13 +58,18 @@ def _kind(interaction: Interaction) -> str:
     return f"button {(interaction.custom_id or '').partition(':')[0]}"
 
 
+def turn_at(drawn: Hashable) -> asyncio.Lock:
+    """The lock to hold while redrawing something, such as the message with this id."""
+    return _LOCKS.setdefault(drawn, asyncio.Lock())
+
+
 @asynccontextmanager
 async def _turn(interaction: Interaction, placement: Placement) -> AsyncIterator[None]:
     """Presses that redraw one message take turns, so that an older drawing never replaces a newer one."""
     if placement != "update" or interaction.message is None:
         yield
         return
-    lock = _MESSAGE_LOCKS.setdefault(interaction.message.id, asyncio.Lock())
+    lock = turn_at(interaction.message.id)
     if lock.locked():
         await interaction.response.defer()
     async with lock:
@@ -87,3 +92,5 @@ async def _send(interaction: Interaction, making: Awaitable[Card], placement: Pl
         await interaction.response.edit_message(**card.editing())
     else:
         await interaction.response.send_message(**card.sending(), ephemeral=ephemeral)
+    if card.aside:
+        await interaction.followup.send(**card.aside.sending(), ephemeral=True)

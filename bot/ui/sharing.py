@@ -1,4 +1,4 @@
-"""The Share button, which posts a private reply's text to the channel."""
+"""The Share button, which posts a private reply's text to the channel, and what sharing in a server means."""
 
 import discord
 from discord import ui
@@ -7,6 +7,11 @@ from bot.services import Visit
 from bot.ui.actions import Press, action
 from bot.ui.card import FIRST_NOTE_ID, Button, Card, button
 from data.store.panels import ExpiredError
+
+WHAT_SHARING_SHOWS = (
+    "If you share in this server, its members can see your ratings in `/film` and `/compare`, and can add you to their "
+    "groups. You also count in its favourites, tie-breaks and verdicts. `/privacy` ends it."
+)
 
 
 def share_button(visit: Visit) -> Button | None:

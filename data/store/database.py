@@ -132,6 +132,14 @@ def _upsert_statement(dialect: str, table: sa.Table, columns: tuple[str, ...]) -
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=given)
 
 
+async def set_row(db: Connection, table: sa.Table, key: dict[str, Any], present: bool) -> None:
+    """Make a row exist or not, whichever it did before."""
+    if present:
+        await upsert(db, table, [key])
+    else:
+        await db.execute(sa.delete(table).filter_by(**key))
+
+
 def _is_sqlite(url: sa.URL) -> bool:
     return url.get_backend_name() == "sqlite"
 

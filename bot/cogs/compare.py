@@ -1,0 +1,153 @@
+"""/compare: how two sharing members' tastes match, and who is closest to you."""
+
+import asyncio
+
+import discord
+from discord import app_commands
+
+from bot.cog import Cog
+from bot.services import Visit
+from bot.ui import text
+from bot.ui.actions import Press, action
+from bot.ui.card import Button, Card, Style, button, select
+from bot.ui.replies import Interaction, reply
+from bot.ui.sharing import WHAT_SHARING_SHOWS
+from data.comparing import compare
+from data.store import entries, members, sharing
+from engine import matching
+from engine.errors import UsherError
+from engine.matching import MIN_OVERLAP, Match
+
+_MATCHES_SHOWN = 10
+_NAME_LENGTH = 32
+_STRENGTHS = (
+    (0.6, "Much the same taste"),
+    (0.3, "Similar tastes"),
+    (-0.3, "Little in common"),
+    (-0.6, "Different tastes"),
+    (-2, "Opposites"),
+)
+_WIDEST_USEFUL_INTERVAL = 0.8
+
+
+class Compare(Cog):
+    @app_commands.command()
+    @app_commands.guild_only()
+    @app_commands.guild_install()
+    @app_commands.describe(member="Whom to compare with. Without one, your closest matches here")
+    async def compare(self, interaction: Interaction, member: discord.User | None = None) -> None:
+        """How your taste matches another member's."""
+        await reply(interaction, compare_card, member.id if member else None)
+
+
+async def compare_card(visit: Visit, other_id: int | None) -> Card:
+    """Personal: show it in private."""
+    me = visit.member_id
+    if other_id == me:
+        raise UsherError("Name someone else, or nobody to see your closest matches.")
+    names = await visit.roster.sharers(visit.server_id, [me, other_id] if other_id else None)
+    if me not in names:
+        if not visit.private:
+            raise UsherError("You no longer share your ratings here.")
+        agree = button("Share my ratings here", share_and_compare.id(me, other_id), Style.primary)
+        return Card(f"Comparing is between members who share their ratings here. {WHAT_SHARING_SHOWS}").buttons(agree)
+    if other_id is None:
+        return await _closest(visit, names)
+    if other_id not in names:
+        # The same words whether or not they have ever used the bot.
+        raise UsherError("I can compare you only with members who share their ratings in this server.")
+    return await _pair(visit, other_id, names)
+
+
+async def _pair(visit: Visit, other_id: int, names: dict[int, str]) -> Card:
+    async with visit.store.reading() as db:
+        mine, theirs = await entries.taste(db, visit.member_id), await entries.taste(db, other_id)
+    found = await asyncio.to_thread(compare, visit.library.model, mine, theirs)
+    films = await visit.library.films(
+        [*found.agreed, *found.fought, *found.first_should_show, *found.second_should_show]
+    )
+    first, second = (text.plain(names[member_id], _NAME_LENGTH) for member_id in (visit.member_id, other_id))
+
+    card = Card().text(f"### {first} and {second}", _verdict(found.match), _caveat(found.match))
+    for heading, film_ids in (
+        ("Agreed on", found.agreed),
+        ("Fight about", found.fought),
+        (f"{first} should show {second}", found.first_should_show),
+        (f"{second} should show {first}", found.second_should_show),
+    ):
+        given = (
+            [text.stars(each.ratings[film]) for each in (mine, theirs) if film in each.ratings] for film in film_ids
+        )
+        lines = [f"{text.name(films[film])} {' vs '.join(stars)}" for film, stars in zip(film_ids, given, strict=True)]
+        card.text(f"__{heading}__" if lines else "", *lines)
+    closest = button("Closest matches", compare_with.id(visit.member_id, None))
+    return card.buttons(closest, _share(visit, other_id)) if visit.private else card
+
+
+async def _closest(visit: Visit, names: dict[int, str]) -> Card:
+    me, own = visit.member_id, (await visit.taste()).ratings
+    others = [member_id for member_id in names if member_id != me]
+    async with visit.store.reading() as db:
+        overlaps = await sharing.overlaps(db, me, others)
+    matches = list((await asyncio.to_thread(matching.closest, own, overlaps)).items())[:_MATCHES_SHOWN]
+    card = Card(f"### Closest to {text.plain(names[me], _NAME_LENGTH)}")
+    for member_id, match in matches:
+        card.text(f"**{text.plain(names[member_id], _NAME_LENGTH)}**", _verdict(match))
+    if matches:
+        card.text("-# Pearson's r, from −1 to +1. A match over many films ranks above a lucky few.")
+    elif others:
+        card.text(f"Too early to say: a match needs {MIN_OVERLAP} films that both have rated, not all alike.")
+    else:
+        card.text("Nobody else shares their ratings here yet.")
+    if others and visit.private:
+        offered = list(dict.fromkeys([*(member_id for member_id, _ in matches), *others]))[:25]
+        card.menu(select("Compare with", compare_chosen.id(me), {member_id: names[member_id] for member_id in offered}))
+    return card.buttons(_share(visit, None) if matches and visit.private else None)
+
+
+def _verdict(match: Match) -> str:
+    common = f"{text.count(match.overlap, 'film')} in common"
+    if match.pearson is None:
+        return f"No match to give yet · {common}"
+    strength = next(words for least, words in _STRENGTHS if match.pearson >= least)
+    rough = match.high - match.low > _WIDEST_USEFUL_INTERVAL
+    return f"{strength}{', at a rough guess' * rough}: {match.pearson:+.2f} · {common}"
+
+
+def _caveat(match: Match) -> str:
+    if match.pearson is not None:
+        return f"-# Pearson's r, from −1 to +1. The true figure is probably {match.low:+.1f} to {match.high:+.1f}."
+    if match.overlap < MIN_OVERLAP:
+        return f"-# A figure from fewer than {MIN_OVERLAP} films would be mostly chance."
+    return "-# One of you gave them all the same stars, which leaves nothing to correlate."
+
+
+def _share(visit: Visit, other_id: int | None) -> Button:
+    return button("Share", share_comparison.id(visit.member_id, other_id))
+
+
+@action("public")
+async def share_comparison(press: Press, other_id: int | None) -> Card:
+    """Drawn afresh rather than copied, as someone on the private card may have stopped sharing since."""
+    return await compare_card(press, other_id)
+
+
+@action("update")
+async def share_and_compare(press: Press, other_id: int | None) -> Card:
+    async with press.store.writing() as db:
+        await members.set_sharing(db, press.member_id, press.server_id, True)
+    try:
+        card = await compare_card(press, other_id)
+    except UsherError as error:
+        card = Card(text.plain(str(error)))
+    return card.note("-# You now share your ratings in this server. `/privacy` ends that.")
+
+
+@action("update")
+async def compare_with(press: Press, other_id: int | None) -> Card:
+    return await compare_card(press, other_id)
+
+
+@action("update")
+async def compare_chosen(press: Press) -> Card:
+    return await compare_card(press, press.chosen(int))

@@ -1,0 +1,1 @@
+"""Groups and movie nights in Discord: their cards, their controls and the timer's announcements."""

@@ -1,0 +1,187 @@
+"""Does whatever is due for a night: closing its vote, telling the channel, and keeping its messages up to date.
+
+Any run may be cut short. The night then falls due again, and a run repeats nothing that an earlier one got done.
+"""
+
+import asyncio
+import logging
+import zlib
+from contextlib import suppress
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+import discord
+from discord.utils import utcnow
+
+from bot.nights.events import sync_event
+from bot.nights.gathering import tastes_of
+from bot.nights.night_card import news_card, night_card
+from bot.nights.verdict import verdict_card
+from bot.services import Visit
+from bot.ui.actions import ANYONE
+from bot.ui.card import Card
+from bot.ui.replies import turn_at
+from data.nights import schedule, voting
+from data.nights.group import MAX_MEMBERS
+from data.store import groups, nights
+from data.store.nights import Decider, Night
+from engine.errors import UsherError
+from engine.picks import Film
+
+if TYPE_CHECKING:
+    from bot.client import UsherBot
+
+log = logging.getLogger(__name__)
+
+RETRY_AFTER = timedelta(minutes=1)
+_MOST_MENTIONS = 80
+_CLOCK_SKEW = timedelta(minutes=1)
+_UNKNOWN_CHANNEL = 10003
+
+
+async def attend(bot: "UsherBot", night_id: int) -> None:
+    """Do what is due, if anything, and redraw. When Discord fails, what was due is tried again later."""
+    try:
+        async with turn_at(("night", night_id)):
+            await _Attendant(bot, await _read(bot, night_id)).run()
+    except (discord.HTTPException, OSError, UsherError) as error:
+        log.warning("Could not attend to movie night %d for now: %s", night_id, error)
+
+
+async def check_ballots(bot: "UsherBot", guild_id: int, channel_id: int) -> None:
+    """End any vote in the channel whose message has been deleted, so that it does not block a new one."""
+    async with bot.services.store.reading() as db:
+        current = await nights.under_way(db, guild_id)
+    for night in current:
+        if night.stage == "voting" and night.channel_id == channel_id:
+            await attend(bot, night.id)
+
+
+async def _read(bot: "UsherBot", night_id: int) -> Night:
+    async with bot.services.store.reading() as db:
+        return await nights.read(db, night_id)
+
+
+class _Attendant:
+    def __init__(self, bot: "UsherBot", night: Night) -> None:
+        self.bot, self.night, self.store = bot, night, bot.services.store
+        self.visit: Visit = bot.services.visit(ANYONE, night.guild_id, private=False)
+        self.channel = bot.get_partial_messageable(night.channel_id, guild_id=night.guild_id)
+
+    async def run(self) -> None:
+        async with self.store.writing() as db:
+            claimed = await nights.claim(db, self.night.id, utcnow(), utcnow() + RETRY_AFTER)
+        # Before any step, to learn whether there is still a ballot and a channel to go on with.
+        await self._redraw()
+        if not claimed:
+            return
+        await self._tell(maybe_told=True)
+        await self._step()
+        if self.night.news:
+            await self._tell(maybe_told=False)
+            await self._redraw()
+        film = await self._film()
+        await sync_event(self.bot, self.night, film)
+        async with self.store.writing() as db:
+            night = await nights.read(db, self.night.id, hold=True)
+            await nights.update(db, night, due_at=schedule.next_due(night, film.minutes if film else None))
+
+    async def _film(self) -> Film | None:
+        film_id = self.night.film_id
+        return (await self.visit.library.films([film_id]))[film_id] if film_id else None
+
+    async def _step(self) -> None:
+        now, film = utcnow(), await self._film()
+        closing = self.night.stage == "voting" and self.night.closes_at <= now
+        winner = await self._winner() if closing else None
+        async with self.store.writing() as db:
+            night = await nights.read(db, self.night.id, hold=True)
+            # The organiser may have moved or cancelled it while the votes were counted.
+            if closing and night.stage == "voting" and night.closes_at == self.night.closes_at:
+                self.night = await schedule.decide(db, night, winner, now)
+            else:
+                self.night = await schedule.pass_time(db, night, film.minutes if film else None, now)
+
+    async def _winner(self) -> tuple[int, Decider] | None:
+        # Holding the night waits for any vote that was cast in time and is still being saved.
+        async with self.store.writing() as db:
+            await nights.read(db, self.night.id, hold=True)
+            tied = voting.leaders(await nights.ballot(db, self.night.id))
+            standings = await groups.standings(db, self.night.group_id)
+            party = {*await nights.guests(db, self.night.id), *(m for m, is_ in standings.items() if is_ != "left")}
+        if len(tied) < 2:
+            return (tied[0], "votes") if tied else None
+        sharers = list(await self.visit.roster.sharers(self.night.guild_id, party))[:MAX_MEMBERS]
+        tastes = [taste.ratings for taste in (await tastes_of(self.visit, sharers)).values()]
+        return await asyncio.to_thread(voting.break_tie, self.visit.library.model, tied, tastes)
+
+    async def _tell(self, *, maybe_told: bool) -> None:
+        night = self.night
+        if night.news is None:
+            return
+        identity = (night.id, night.news, night.news_at, night.starts_at, night.closes_at)
+        stamp = zlib.crc32(" ".join(map(str, identity)).encode()) >> 2 | 1 << 30
+        message = (await self._find(stamp) if maybe_told else None) or await self._send(stamp)
+        async with self.store.writing() as db:
+            latest = await nights.read(db, night.id, hold=True)
+            if message and night.news == "ratings":
+                latest = await nights.update(db, latest, verdict_message_id=message.id)
+            told = (latest.news, latest.news_at) == (night.news, night.news_at)
+            self.night = await nights.update(db, latest, news=None) if told else latest
+
+    async def _find(self, stamp: int) -> discord.Message | None:
+        """The announcement, if a run that was cut short got as far as sending it."""
+        since = (self.night.news_at or utcnow()) - _CLOCK_SKEW
+        with suppress(discord.Forbidden, discord.NotFound):
+            async for message in self.channel.history(after=since, limit=500):
+                frames = (part for part in message.components if isinstance(part, discord.Container))
+                if message.author == self.bot.user and any(frame.id == stamp for frame in frames):
+                    return message
+        return None
+
+    async def _send(self, stamp: int) -> discord.Message | None:
+        night = self.night
+        async with self.store.reading() as db:
+            guests = await nights.guests(db, night.id)
+        # A result well ahead of the film is no reason to ping anyone: the reminder is still to come.
+        urgent = night.news != "result" or night.stage == "reminded"
+        mentioned = list(await self.visit.roster.present(night.guild_id, guests if urgent else []))[:_MOST_MENTIONS]
+        card = (await news_card(self.visit, night, mentioned)).stamped(stamp)
+        pings = discord.AllowedMentions(users=list(map(discord.Object, mentioned)), everyone=False, roles=False)
+        try:
+            return await self.channel.send(**card.sending(), allowed_mentions=pings, nonce=stamp)
+        except discord.HTTPException as error:
+            _raise_if_passing(error)
+            log.warning("Movie night %d goes without an announcement: %s", night.id, error)
+            return None
+
+    async def _redraw(self) -> None:
+        night = self.night = await _read(self.bot, self.night.id)
+        if night.verdict_message_id:
+            await self._edit(night.verdict_message_id, await verdict_card(self.visit, night))
+        if night.ballot_message_id:
+            refusal = await self._edit(night.ballot_message_id, await night_card(self.visit, night))
+            # A moderator has until the vote closes to give a permission back.
+            shut_out = isinstance(refusal, discord.Forbidden) and utcnow() >= night.closes_at
+            ballot_lost = shut_out or isinstance(refusal, discord.NotFound)
+            channel_lost = refusal is not None and refusal.code == _UNKNOWN_CHANNEL
+        else:
+            # It is being posted this moment, or the bot stopped before it could be.
+            ballot_lost, channel_lost = utcnow() >= night.closes_at, False
+        if (ballot_lost and night.stage == "voting") or (channel_lost and night.stage in ("planned", "reminded")):
+            async with self.store.writing() as db:
+                self.night = await schedule.cancel(db, night, utcnow(), quietly=True)
+
+    async def _edit(self, message_id: int, card: Card) -> discord.HTTPException | None:
+        """Returns Discord's refusal, if it is one that trying again would not change."""
+        try:
+            await self.channel.get_partial_message(message_id).edit(**card.editing())
+        except discord.HTTPException as error:
+            _raise_if_passing(error)
+            return error
+        return None
+
+
+def _raise_if_passing(error: discord.HTTPException) -> None:
+    if error.status >= 500 or error.status == 429:
+        raise error

@@ -1,0 +1,117 @@
+"""Starting a night, from /night start or from a group's button."""
+
+import discord
+from discord import ui
+from discord.utils import utcnow
+from pydantic import BaseModel
+
+from bot.nights import announcer
+from bot.nights.gathering import choose, gather, picks_of
+from bot.nights.night_card import night_card
+from bot.nights.planning import moment, must_be_organiser, read_times, times_form
+from bot.services import Visit
+from bot.ui.actions import Press, action, opens_form
+from bot.ui.card import Card, Style, button
+from bot.ui.replies import Interaction
+from data.listing import PAGE_SIZE
+from data.nights import schedule
+from data.nights.group import MAX_MEMBERS, GroupListing, GroupOptions
+from data.nights.times import ZoneNeededError
+from data.store import nights, panels
+from engine.errors import UsherError
+from engine.picks import NO_FILTERS, Filters
+
+
+class Draft(BaseModel):
+    """What goes on the ballot: a page of a group's picks, or else picks for everyone who shares here."""
+
+    group_id: int | None = None
+    page: int = 0
+    filters: Filters = NO_FILTERS
+    picks: int = PAGE_SIZE
+    when: str = ""
+    vote: str = ""
+
+
+async def start_night(visit: Visit, interaction: Interaction, draft: Draft, zone: str = "") -> Card:
+    await must_be_organiser(visit, interaction)
+    me, guild_id = visit.member_id, visit.server_id
+    try:
+        times = await read_times(visit, {"when": draft.when, "vote": draft.vote, "zone": zone})
+    except ZoneNeededError:
+        async with visit.store.writing() as db:
+            panel_id = await panels.create(db, me, draft)
+        question = Card("Which time zone is this server in? I only ask once, and `/settings` can change it.")
+        return question.buttons(button("Set the time zone", ask_zone_for_night.id(me, panel_id), Style.primary))
+
+    channel_id = (await visit.server_settings()).night_channel_id or interaction.channel_id or 0
+    film_ids, guests = await _line_up(visit, draft)
+    await announcer.check_ballots(interaction.client, guild_id, channel_id)
+    async with visit.store.writing(alone=True) as db:
+        await schedule.must_be_only_vote(db, guild_id, channel_id)
+        place = {"guild_id": guild_id, "channel_id": channel_id, "group_id": draft.group_id}
+        night = await nights.create(db, me, **place, **vars(times), due_at=times.closes_at)
+        past = await nights.chosen_films(db, guild_id)
+        for film_id in [film_id for film_id in film_ids if film_id not in past][: draft.picks]:
+            await nights.add_candidate(db, night.id, film_id)
+        await nights.set_guests(db, night.id, {me, *guests}, True)
+    try:
+        card = await night_card(visit, night)
+        message = await interaction.client.get_partial_messageable(channel_id).send(**card.sending())
+    except BaseException as error:
+        async with visit.store.writing() as db:
+            await schedule.cancel(db, night, utcnow(), quietly=True)
+        if isinstance(error, discord.Forbidden | discord.NotFound):
+            raise UsherError(
+                "I cannot post in the channel for movie nights, so nothing was started. "
+                "A moderator can let me view it and send messages there, or choose another in /settings."
+            ) from None
+        raise
+    async with visit.store.writing() as db:
+        await nights.update(db, night, ballot_message_id=message.id)
+    return Card(f"The vote is open in <#{channel_id}> until {moment(night.closes_at)}.")
+
+
+async def _line_up(visit: Visit, draft: Draft) -> tuple[list[int], list[int]]:
+    """The films, and the members to remind: only those who pressed Join have asked for that."""
+    if draft.group_id:
+        gathering = await gather(visit, draft.group_id)
+        picks = await picks_of(visit, gathering, GroupListing.model_validate_json(gathering.group.state), draft.page)
+        return [pick.film_id for pick in picks], gathering.joined
+    sharers = list(await visit.roster.sharers(visit.server_id))[:MAX_MEMBERS]
+    picks = await choose(visit, GroupListing(options=GroupOptions(filters=draft.filters)), sharers)
+    return [pick.film_id for pick in picks], []
+
+
+@opens_form
+async def plan_from_group(press: Press, group_id: int, page: int) -> ui.Modal:
+    await must_be_organiser(press, press.interaction)
+    return await times_form(press, "Movie night", start_from_group.id(press.member_id, group_id, page))
+
+
+@action("private")
+async def start_from_group(press: Press, group_id: int, page: int) -> Card:
+    return await _start_from_form(press, Draft(group_id=group_id, page=page))
+
+
+@opens_form
+async def ask_zone_for_night(press: Press, panel_id: int) -> ui.Modal:
+    draft = await _draft(press, panel_id)
+    action_id = start_from_draft.id(press.member_id, panel_id)
+    return await times_form(press, "Movie night", action_id, typed=(draft.when, draft.vote))
+
+
+@action("update")
+async def start_from_draft(press: Press, panel_id: int) -> Card:
+    return await _start_from_form(press, await _draft(press, panel_id))
+
+
+async def _draft(press: Press, panel_id: int) -> Draft:
+    async with press.store.reading() as db:
+        return await panels.read(db, press.member_id, panel_id, Draft)
+
+
+async def _start_from_form(press: Press, draft: Draft) -> Card:
+    typed = press.fields
+    draft = draft.model_copy(update={"when": typed.get("when", ""), "vote": typed.get("vote", "")})
+    return await start_night(press, press.interaction, draft, typed.get("zone", ""))

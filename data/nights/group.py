@@ -1,0 +1,85 @@
+"""A group's pages of picks: what is left out for it, and what fills a slot that comes free."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from pydantic import BaseModel
+
+from data.listing import Pages
+from data.store.entries import Taste
+from engine.picks import NO_FILTERS, Depth, Filters, Pick, Strategy
+from engine.recommender import Recommender
+
+SMALL_GROUP = 8
+"""Above this many members, nearly every good film has been seen by someone, and names no longer fit on a card."""
+MAX_MEMBERS = 200
+
+
+class GroupOptions(BaseModel):
+    strategy: Strategy = "fair"
+    depth: Depth = "balanced"
+    filters: Filters = NO_FILTERS
+    rewatches: bool = False
+    watchlists: bool = False
+    """Whether to choose only among the members' watchlists."""
+
+
+@dataclass(frozen=True)
+class GroupPick:
+    film_id: int
+    stars: dict[int, float]
+    """Predicted for each member who has ratings."""
+    mean_stars: float | None
+    shares: tuple[str, ...]
+
+
+class GroupListing(Pages):
+    options: GroupOptions = GroupOptions()
+    made_for: str = ""
+    """A digest of the members and options behind `pages`, so that no pick outlasts a member who has gone."""
+
+    def show(
+        self, page: int, model: Recommender, tastes: Mapping[int, Taste], vetoed: Collection[int], past: Collection[int]
+    ) -> list[GroupPick]:
+        """The page's picks for these members. `past` holds the films of the server's earlier nights."""
+        options = self.options
+        digest = hashlib.sha256(repr((sorted(tastes), options)).encode()).hexdigest()
+        if digest != self.made_for:
+            self.made_for, self.pages = digest, []
+        raters = {member_id: taste.ratings for member_id, taste in tastes.items() if taste.ratings}
+
+        def fresh(n: int, exclude: set[int], beside: list[int]) -> list[Pick]:
+            picks = model.recommend_group(
+                list(raters.values()) or [{}],
+                n,
+                strategy=options.strategy,
+                filters=options.filters,
+                depth=options.depth,
+                exclude=exclude,
+                among=set[int]().union(*(taste.saved for taste in tastes.values())) if options.watchlists else None,
+                beside=beside,
+                rewatch=options.rewatches or len(tastes) > SMALL_GROUP,
+            )
+            # These get stored, and must then hold nothing of any one member.
+            return [replace(pick, because=(), member_stars=()) for pick in picks]
+
+        closed = left_out(tastes.values(), options.rewatches).union(vetoed, () if options.rewatches else past)
+        picks = [pick for pick in self.fill(min(page, len(self.pages)), closed, fresh) if pick.movie_id in model]
+        film_ids = [pick.movie_id for pick in picks]
+        predicted = {member_id: model.predict(ratings, film_ids) for member_id, ratings in raters.items()}
+        each = [{member_id: stars[at] for member_id, stars in predicted.items()} for at in range(len(picks))]
+        return [
+            GroupPick(pick.movie_id, stars, fmean(stars.values()) if stars else None, pick.shares)
+            for pick, stars in zip(picks, each, strict=True)
+        ]
+
+
+def left_out(tastes: Collection[Taste], rewatches: bool) -> set[int]:
+    """What any member has seen or dismissed or, in a large group, a third of them. Rewatches let the seen back in."""
+    against = Counter(film for taste in tastes for film in taste.dismissed.union(() if rewatches else taste.seen))
+    enough = math.ceil(len(tastes) / 3) if len(tastes) > SMALL_GROUP else 1
+    return {film_id for film_id, members in against.items() if members >= enough}

@@ -1,0 +1,65 @@
+"""What the tests of groups and movie nights share."""
+
+import re
+
+import discord
+
+from data.store import changes, members
+from tests.bot.club import Seen
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+
+async def seed(person, ratings=(), stars=5, *, shares=False):
+    """Ratings by title, as a dict or as a list that all get `stars`, without a command for each."""
+    club = person.club
+    given = ratings if isinstance(ratings, dict) else dict.fromkeys(ratings, stars)
+    edits = {club.film(title).movie_id: changes.rating(value, "command") for title, value in given.items()}
+    async with club.bot.services.store.writing() as db:
+        await changes.apply(db, person.id, edits)
+        await members.set_sharing(db, person.id, club.guild.id, shares)
+    return person
+
+
+async def set_sharing(person, sharing):
+    async with person.club.bot.services.store.writing() as db:
+        await members.set_sharing(db, person.id, person.club.guild.id, sharing)
+
+
+async def sharers(club):
+    async with club.bot.services.store.reading() as db:
+        return set(await members.sharers(db, club.guild.id))
+
+
+def moderator(club, name="mia"):
+    role = club.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+    return club.join(name, roles=[role])
+
+
+def posts(person, containing="", channel=None):
+    """The messages that everyone in the channel sees, oldest first."""
+    history = (channel or person.club.channel).history(viewer=person.actor)
+    seen = (Seen(person, message) for message in history)
+    return [post for post in seen if not post.private and containing in post.text]
+
+
+def votes(ballot):
+    return [int(count) for count in re.findall(r"(\d+) votes?", ballot.text)]
+
+
+def pinged(club, heading):
+    """Whom the announcements with this heading were allowed to ping."""
+    sent = [r.json for r in club.env.http_requests if r.method == "POST" and r.path.endswith("/messages")]
+    return [{int(user) for user in body["allowed_mentions"].get("users", [])} for body in sent if heading in str(body)]
+
+
+async def wait(club, seconds):
+    await club.env.advance_time(seconds)
+
+
+async def outage(club, seconds):
+    """The bot is down for this long, and then runs until its timer has fired."""
+    await club.bot.close()
+    await club.env.advance_time(seconds)
+    await club.restart()
+    await club.env.advance_time(20)
