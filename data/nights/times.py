@@ -14,9 +14,7 @@ _NUMBERS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 
 _SPAN = rf"(\d{{1,5}}(?:\.\d+)?|(?:{'|'.join(_NUMBERS)})(?= )) ?(min(?:ute)?s?|m|h(?:ou)?rs?|h|days?|d|weeks?|w)"
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _NEAR_DAYS = {"today": 0, "tonight": 0, "tonite": 0, "tomorrow": 1, "tmrw": 1, "day after tomorrow": 2}
-_FILLER = re.compile(
-    r"\b(?:at|on|the|this|coming|in|around|until|till|night|evening|afternoon|morning|o'?clock)\b|@"
-)
+_FILLER = re.compile(r"\b(?:at|on|the|this|coming|in|around|until|till|night|evening|afternoon|morning|o'?clock)\b|@")
 _NAMED_CLOCKS = {"noon": "12:00pm", "midday": "12:00pm", "midnight": "12:00am"}
 _CLOCKS = tuple(
     re.compile(pattern)

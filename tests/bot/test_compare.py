@@ -1,7 +1,7 @@
 from scipy.stats import pearsonr
 
 from tests.bot.club import FAMILY, HORROR
-from tests.bot.nights import MINUTE, seed, set_sharing, sharers, wait
+from tests.bot.nights import seed, set_sharing, sharers
 
 FILMS = HORROR + FAMILY
 ANN = [5, 5, 4, 4.5, 4, 2, 1, 3, 2.5, 3]
