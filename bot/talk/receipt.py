@@ -53,12 +53,14 @@ class Receipt:
         drawn = replace(self, films=await self.visit.library.films(named))
 
         card = Card().text(self.status, *drawn._rated())
+        if not choosing and not restarring:
+            card.buttons(*drawn._controls())
         if choosing:
             drawn._ask_which_line(card, choosing)
         elif asking is not None:
             drawn._ask(card, asking, len(questions) - 1)
         drawn._add_look_ups(card)
-        return card if choosing or restarring else card.buttons(*drawn._controls())
+        return card
 
     def _on_page(self) -> dict[int, Line]:
         return dict(list(self.reading.having("rated").items())[self.page * _PAGE_SIZE :][:_PAGE_SIZE])
