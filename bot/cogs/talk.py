@@ -39,6 +39,9 @@ class Talk(Cog):
         elif (me := message.guild.me) in message.mentions:
             # Replying to the bot also counts as a mention, but is often just a remark to the room.
             await self._answer(message, called=me.id in message.raw_mentions)
+        elif message.guild.self_role in message.role_mentions:
+            # Discord lists the bot's role under the same name, and without the intent it hides such a message.
+            await self._answer(message, called=True)
         elif self.bot.settings.message_content and message.content and not message.mention_everyone:
             await self._overhear(message, message.guild.id)
 
@@ -52,6 +55,10 @@ class Talk(Cog):
         try:
             with self.bot.admission.admit(message.author.id, "message"):
                 async with _TURNS.setdefault(message.author.id, asyncio.Lock()):
+                    if message.guild and called and not message.content:
+                        raise UsherError(
+                            "That mentions my role, so Discord hides it from me. Pick me, the app, instead."
+                        )
                     visit = self._visit(message)
                     understood = await read(visit, message)
                     if called or not (understood.nothing or understood.request == Help()):

@@ -10,7 +10,7 @@ import discord
 from bot.cogs.rate import title_form
 from bot.services import Visit
 from bot.talk.lookups import Titles, look_up_button, titles_on
-from bot.talk.wishes import kept, show_button
+from bot.talk.wishes import kept, offered, show_button
 from bot.ui import text
 from bot.ui.actions import Press, action, opens_form
 from bot.ui.card import Button, Card, Style, button
@@ -157,7 +157,7 @@ class Receipt:
 async def open_receipt(visit: Visit, reading: Reading, titles: Titles) -> Card:
     """Save the reading's ratings, and say so."""
     for line in reading.lines:
-        line.others = _offered(visit, line.others)
+        line.others = offered(visit, line.others)
     rated = list(reading.having("rated").values())
     async with visit.store.writing() as db:
         if rated:
@@ -165,11 +165,6 @@ async def open_receipt(visit: Visit, reading: Reading, titles: Titles) -> Card:
         panel_id = await panels.create(db, visit.member_id, reading)
     card = await Receipt(visit, panel_id, reading, titles).card()
     return await with_training_notice(visit, card) if rated else card
-
-
-def _offered(visit: Visit, film_ids: tuple[int, ...]) -> tuple[int, ...]:
-    """A film that the member added is theirs alone, so a channel is not offered it."""
-    return tuple(film_id for film_id in film_ids if visit.private or film_id in visit.library.model)[:MAX_CANDIDATES]
 
 
 @asynccontextmanager
@@ -268,7 +263,7 @@ async def line_retyped(press: Press, panel_id: int, index: int) -> Card:
     match = await find_film(press, typed)
     async with _editing(press, panel_id) as (db, reading):
         line = reading.lines[index]
-        line.others = _offered(press, match.others)
+        line.others = offered(press, match.others)
         if match.movie_id is not None:
             await reading.settle(db, press.member_id, index, match.movie_id, line.stars)
     receipt = await _receipt(press, panel_id, line=index)

@@ -13,7 +13,7 @@ from bot.ui import text
 from bot.ui.actions import ANYONE, Press, action
 from bot.ui.card import Button, Card, Style, button, select
 from bot.ui.film_controls import Status
-from bot.ui.finding import chooser
+from bot.ui.finding import MAX_CANDIDATES, chooser
 from bot.ui.options import filters_in_words
 from bot.ui.pick_pages import open_listing
 from bot.ui.rankings import RANKINGS
@@ -88,6 +88,11 @@ def show_button(visit: Visit, panel_id: int, wish: Wish | None) -> Button:
     return button(label, show_me.id(visit.member_id, panel_id), Style.primary)
 
 
+def offered(visit: Visit, film_ids: tuple[int, ...]) -> tuple[int, ...]:
+    """A film that the member added is theirs alone, so a channel is not offered it."""
+    return tuple(film_id for film_id in film_ids if visit.private or film_id in visit.library.model)[:MAX_CANDIDATES]
+
+
 async def _keep(visit: Visit, wish: Wish) -> int:
     async with visit.store.writing() as db:
         return await panels.create(db, visit.member_id, Reading(wish=wish))
@@ -99,12 +104,12 @@ async def kept(visit: Visit, panel_id: int) -> Reading:
 
 
 async def _ask_which(visit: Visit, wish: Wish, typed: str) -> Card:
-    if wish.others:
+    if others := offered(visit, wish.others):
         panel_id = await _keep(visit, wish)
         card = await chooser(
             visit,
             "Which film do you mean?",
-            wish.others,
+            others,
             lambda film_id: wish_for.id(visit.member_id, panel_id, film_id),
         )
     else:

@@ -99,3 +99,14 @@ async def test_an_offer_saves_only_what_it_showed(ann, lounge):
     assert "gone" in (await offer.press("Save rating")).text
     declined = await (await ann.say("Jaws 5/5", lounge)).press("No thanks")
     assert (declined.labels, await ann.entries()) == ([], {})
+
+
+@pytest.mark.parametrize(("intent", "answer"), [("1", "Rated **Heat**"), ("0", "That mentions my role")])
+async def test_a_mention_of_the_bots_role_is_read_or_explained(data_dir, monkeypatch, intent, answer):
+    monkeypatch.setenv("USHER_MESSAGE_CONTENT", intent)
+    async with running_club() as club:
+        ann, role = club.join("ann"), club.guild.create_role("Usher", mentionable=True)
+        await club.env.settle()
+        # simcord has no roles that belong to a bot.
+        club.bot.get_guild(club.guild.id).get_role(role.id).tags = discord.RoleTags({"bot_id": club.bot.user.id})
+        assert answer in (await ann.say(f"{role.mention} Heat 4/5")).text
