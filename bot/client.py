@@ -16,6 +16,8 @@ from bot.trainer import load_or_build
 from bot.ui import actions
 from bot.ui.errors import report
 from data.store.database import Store
+from data.wikimedia.api import Addresses, Api
+from data.wikimedia.wikidata import Wikidata
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -54,6 +56,8 @@ class UsherBot(commands.Bot):
         )
         self.settings = settings
         self.admission = Admission()
+        addresses = Addresses(settings.wikidata_url, settings.wikipedia_url, settings.sparql_url)
+        self.wikidata = None if settings.offline else Wikidata(Api(addresses, settings.contact))
         self._store: Store | None = None
 
     async def setup_hook(self) -> None:

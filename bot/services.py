@@ -1,6 +1,6 @@
 """What a running bot holds, and who is asking it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.roster import Roster
 from bot.settings import Settings
@@ -9,6 +9,7 @@ from data.store import entries, servers
 from data.store.database import Store
 from data.store.entries import Taste
 from data.store.servers import ServerSettings
+from data.wikimedia.wikidata import Wikidata
 from engine.errors import UsherError
 
 
@@ -37,6 +38,8 @@ class Visit:
     guild_id: int | None
     private: bool
     """Whether only the member will see the reply. If not, it must show nothing drawn from their ratings."""
+    wikidata: Wikidata | None = field(default=None, kw_only=True)
+    """For looking films up. Only commands and buttons have it: words from a message leave only at a press."""
 
     @property
     def server_id(self) -> int:

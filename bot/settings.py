@@ -1,12 +1,15 @@
 """Every setting, read from the environment and from `.env` in the working folder."""
 
 from pathlib import Path
+from typing import Annotated
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from engine.errors import UsherError
+
+Address = Annotated[str, Field(pattern=r"^https?://\S+$")]
 
 
 class Settings(BaseSettings):
@@ -28,6 +31,14 @@ class Settings(BaseSettings):
     message_content: bool = False
     contact: str = Field(default="", max_length=200)
     privacy_url: str = Field(default="", pattern=r"^(https?://\S+)?$", max_length=500)
+    posters: bool = True
+    movielens_url: Address = "https://files.grouplens.org/datasets/movielens/ml-32m.zip"
+    movielens_sha256: str = Field(
+        default="e4a68655d7386b8f95f2f2424b2ff975dfdd15ffd59e0d864a14dca43e99d6ee", pattern=r"^[0-9a-fA-F]{64}$"
+    )
+    wikidata_url: Address = "https://www.wikidata.org/w/api.php"
+    wikipedia_url: Address = "https://en.wikipedia.org/w/api.php"
+    sparql_url: Address = "https://query.wikidata.org/sparql"
     shard_count: int = Field(default=1, ge=1)
     shards: str = Field(default="", pattern=r"^([0-9]+(-[0-9]+)?)?$")
 

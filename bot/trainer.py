@@ -18,10 +18,14 @@ from engine.errors import DamagedModelError, UsherError
 log = logging.getLogger(__name__)
 
 
-def start_training(settings: Settings, *, in_background: bool) -> subprocess.Popen[bytes]:
-    environment = os.environ | {"USHER_DATA_DIR": str(settings.data_dir), "USHER_DATABASE_URL": settings.store_url}
+def start_training(settings: Settings, *, in_background: bool, full: bool) -> subprocess.Popen[bytes]:
+    """`full` allows the full dataset, which is downloaded if need be. A dataset that the operator chose outranks it."""
+    passed_on = ("data_dir", "offline", "contact", "movielens_url", "movielens_sha256")
+    environment = os.environ | {f"USHER_{name.upper()}": str(getattr(settings, name)) for name in passed_on}
+    environment["USHER_DATABASE_URL"] = settings.store_url
+    options = ["--download" if full else "--no-download", *(["--quiet"] if in_background else [])]
     # -P keeps a folder named bot, data or engine in the working folder from being imported.
-    command = [sys.executable, "-P", "-m", "bot", "train", *(["--quiet"] if in_background else [])]
+    command = [sys.executable, "-P", "-m", "bot", "train", *options]
     process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
     if in_background:
         with suppress(psutil.NoSuchProcess):
@@ -37,7 +41,8 @@ async def load_or_build(settings: Settings, store: Store) -> Library:
             return await Library.load(store, edition)
         except DamagedModelError as error:
             log.warning("Building the model again: %s", error)
-    process = start_training(settings, in_background=False)
+    # The starter pack takes seconds. The full model follows in the background.
+    process = start_training(settings, in_background=False, full=False)
     try:
         failed = await asyncio.to_thread(process.wait)
     finally:

@@ -18,6 +18,7 @@ from data.store.database import opened_store
 from data.training import job
 from data.training.models import Models
 from engine.recommender import Recommender
+from tests.wikimedia import serving
 
 ROOT = Path(__file__).parents[1]
 POSTGRES = os.environ.get("USHER_TEST_POSTGRES")
@@ -104,3 +105,10 @@ async def store(store_url):
     """An empty, migrated store."""
     async with opened_store(store_url) as opened:
         yield opened
+
+
+@pytest.fixture
+async def wikimedia():
+    """A local Wikidata, Wikipedia and file server, all empty."""
+    async with serving() as server:
+        yield server

@@ -20,11 +20,15 @@ DatasetPath = Annotated[Path | None, typer.Argument(help=f"{PATH_HELP} By defaul
 def train(
     path: DatasetPath = None,
     quiet: Annotated[bool, typer.Option("--quiet", help="Print only the model's folder.")] = False,
+    download: Annotated[
+        bool | None,
+        typer.Option(help="Fetch MovieLens 32M first, or leave it out. By default it is used if it is here."),
+    ] = None,
 ) -> None:
     """Build the bot's model from a dataset and members' ratings. A running bot switches to it by itself."""
     from bot.settings import load_settings
 
-    print(_build(load_settings(), path, quiet=quiet).folder)
+    print(_build(load_settings(), path, quiet=quiet, download=download).folder)
 
 
 def bots_model(settings: "Settings") -> "Recommender":
@@ -40,16 +44,24 @@ def bots_model(settings: "Settings") -> "Recommender":
     return Recommender.load(_build(settings, None).folder)
 
 
-def _build(settings: "Settings", path: Path | None, *, quiet: bool = False) -> "Edition":
+def _build(settings: "Settings", path: Path | None, *, quiet: bool = False, download: bool | None = None) -> "Edition":
     if not quiet:
         say("Building the model…")
     from data.training import job
+    from data.training.download import Download
 
+    full: Download | bool = download is not False
+    if download and not settings.offline:
+        full = Download(settings.movielens_url, settings.movielens_sha256, settings.contact)
+    elif download and not quiet:
+        say("USHER_OFFLINE is set, so nothing is downloaded.")
     with progress_bar(quiet=quiet) as progress:
-        edition = job.train(settings.data_dir, settings.store_url, path, progress)
+        edition = job.train(settings.data_dir, settings.store_url, path, progress, full=full)
     if not quiet:
         say(
             f"Built from {edition.dataset}: {edition.films:,} films, {edition.dataset_ratings:,} ratings, "
             f"and {edition.member_ratings:,} from members."
         )
+        if edition.share < 1:
+            say(f"There was memory for only {edition.share:.0%} of the dataset's ratings, so this is a sample.")
     return edition

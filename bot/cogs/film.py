@@ -1,6 +1,8 @@
 """/film: all that is known of one film, and what the member might make of it."""
 
 import asyncio
+from dataclasses import replace
+from datetime import UTC, date, datetime
 from statistics import fmean
 
 from discord import app_commands
@@ -13,10 +15,13 @@ from bot.ui import options, reasons, text
 from bot.ui.card import Button, Card, button, link
 from bot.ui.film_controls import FilmControls, Status
 from bot.ui.finding import ask_which, find_film
+from bot.ui.posters import credit, details_of, poster
 from bot.ui.rating import entry_of, standing
 from bot.ui.replies import Interaction, reply
 from bot.ui.sharing import share_button
+from data.store import details as stored_details
 from data.store import films, sharing
+from data.store.details import Details
 from data.store.films import FilmRecord, imdb_code
 from engine.picks import Film
 
@@ -47,7 +52,17 @@ async def film_card(visit: Visit, film_id: int, status: Status) -> Card:
         record = (await films.read(db, [film_id]))[film_id]
     known = film_id in visit.library.model
 
-    card = Card().text(f"### {text.plain(text.label(film, 200))}", *_details(film))
+    details = await details_of(visit, film_id)
+    if details is None and visit.wikidata:
+        async with visit.store.writing() as db:
+            await stored_details.ask_soon(db, film_id)
+
+    lines = (
+        *_facts(_described(film, details) if details else film),
+        _caveat(details),
+        credit(visit, details, plot=True),
+    )
+    card = Card().text(f"### {text.plain(text.label(film, 200))}", *lines, beside=poster(visit, details))
     card.text(standing(entry), *(await _forecast(visit, film_id) if known and not entry.stars else ()))
     card.note(await _in_this_server(visit, film_id))
     card.note(status.text).buttons(*_CONTROLS.buttons(visit, film_id, film_id, entry))
@@ -59,7 +74,27 @@ async def film_card(visit: Visit, film_id: int, status: Status) -> Card:
     return card.buttons(*_links(record))
 
 
-def _details(film: Film) -> list[str]:
+def _described(film: Film, details: Details) -> Film:
+    """The model learns details only when it is next trained, and the card need not wait for that."""
+    return replace(
+        film,
+        genres=film.genres or details.genres,
+        minutes=film.minutes or details.minutes,
+        directors=film.directors or details.directors,
+        cast=film.cast or details.cast,
+        plot=details.plot or film.plot,
+    )
+
+
+def _caveat(details: Details | None) -> str:
+    if details and details.kind == "series":
+        return "A television series, so it stays out of picks."
+    if details and (details.kind == "project" or (details.released or date.min) > datetime.now(UTC).date()):
+        return "Not released yet."
+    return ""
+
+
+def _facts(film: Film) -> list[str]:
     facts = text.dotted(text.plain(", ".join(film.genres)), text.runtime(film.minutes), reasons.reception(film))
     return [
         facts and f"-# {facts}",

@@ -37,7 +37,7 @@ async def help_card(visit: Visit, commands: Iterable[Any]) -> Card:
         .text("Mention me or write me a DM: `I give Heat 4/5`, `loved Fargo`, `something like Alien`.")
         .text(*(f"`/{command.name}` {command.description}" for command in slash))
         .text(f"**Privacy policy.** {_PRIVACY}", f"**Contact:** {contact}")
-        .text(f"-# Catalogue: {text.plain(edition.dataset)}, {text.count(edition.films, 'film')}")
+        .text(f"-# Catalogue: {text.plain(edition.summary)}")
         .buttons(
             rate_a_few_button(Style.success),
             button("My picks", open_picks.id(visit.member_id), Style.primary),

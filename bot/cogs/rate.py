@@ -13,6 +13,7 @@ from bot.ui import options, text
 from bot.ui.actions import Press, action, form, opens_form
 from bot.ui.card import Button, Card, Style, button
 from bot.ui.finding import MAX_CANDIDATES, ask_which, chooser, find_film
+from bot.ui.posters import credit, details_of, poster
 from bot.ui.rating import STAR_STEPS, outcome, save, star_card, take_back, with_training_notice
 from bot.ui.replies import Interaction, reply
 from bot.ui.sharing import share_button
@@ -43,7 +44,8 @@ async def rate_film(visit: Visit, film_id: int, stars: float, source: Source, ot
     """Save a rating and confirm it. `others` are the films that Wrong film offers."""
     change = await save(visit, film_id, changes.rating(stars, source))
     step, me = change.steps[0], visit.member_id
-    card = Card(await outcome(visit, step))
+    details = await details_of(visit, step.film_id)
+    card = Card().text(await outcome(visit, step), credit(visit, details), beside=poster(visit, details))
     if visit.private and step.before.stars not in (None, stars):
         card.note(f"-# It was {text.stars(step.before.stars or 0)}")
     similar = stars >= LIKED_STARS and step.film_id in visit.library.model

@@ -1,29 +1,60 @@
-"""Background work: retraining, switching to new models, and clearing out what has expired."""
+"""Background work: the full model, retraining, current films, and clearing out what has expired."""
 
 import logging
 import subprocess
 from datetime import datetime, timedelta
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from discord.utils import utcnow
 
 from bot.cog import Cog, every
 from bot.trainer import start_training
+from data.catalogue.curator import Curator
 from data.catalogue.library import Library
+from data.datasets import STARTER_NAME
 from data.store import changes, panels
+from data.training import sources
 from data.training.job import is_due
-from data.training.models import Models
+from data.training.models import Edition, Models
+from data.training.state import Journal, State
 from engine.errors import DamagedModelError
+
+if TYPE_CHECKING:
+    from bot.client import UsherBot
 
 log = logging.getLogger(__name__)
 
-_PAUSE_AFTER_FAILURE = timedelta(hours=6)
+_FIRST_PAUSE = timedelta(minutes=15)
+_LONGEST_PAUSE = timedelta(hours=12)
+_LOGGED_PERCENT = 10
+
+
+class _Backoff:
+    """Waits twice as long after each failure in a row."""
+
+    def __init__(self) -> None:
+        self._pause = timedelta()
+        self._until: datetime | None = None
+
+    @property
+    def waiting(self) -> bool:
+        return self._until is not None and utcnow() < self._until
+
+    def record(self, *, failed: bool) -> None:
+        self._pause = min(max(2 * self._pause, _FIRST_PAUSE), _LONGEST_PAUSE) if failed else timedelta()
+        self._until = utcnow() + self._pause
 
 
 class Upkeep(Cog):
-    training: subprocess.Popen[bytes] | None = None
-    _paused_until: datetime | None = None
-    _damaged: Path | None = None
+    def __init__(self, bot: "UsherBot") -> None:
+        super().__init__(bot)
+        self.training: subprocess.Popen[bytes] | None = None
+        self._growing, self._retraining = _Backoff(), _Backoff()
+        self._running = self._retraining
+        self._damaged: Edition | None = None
+        self._logged = ("", 0)
+        self._models, self._journal = Models(bot.settings.data_dir), Journal(bot.settings.data_dir)
+        self._curator = Curator(bot.wikidata) if bot.wikidata else None
 
     async def cog_unload(self) -> None:
         await super().cog_unload()
@@ -35,35 +66,72 @@ class Upkeep(Cog):
     async def switch_model(self) -> None:
         """Serve the newest model, whoever trained it."""
         services = self.bot.services
-        edition = Models(services.settings.data_dir).current()
-        if edition is None or edition.folder in (services.library.edition.folder, self._damaged):
+        edition = self._models.current()
+        if edition is None or edition in (services.library.edition, self._damaged):
             return
         try:
             services.library = await Library.load(services.store, edition)
         except DamagedModelError as error:
-            self._damaged = edition.folder
+            self._damaged = edition
             log.warning("Keeping the current model, as the new one is damaged: %s", error)
         else:
-            log.info("Now serving the model of %s", edition.dataset)
+            log.info("Now serving %s", edition.summary)
+
+    @every(5)
+    async def catch_up(self) -> None:
+        """Serve the films that other processes have added."""
+        await self.bot.services.library.catch_up()
+
+    @every(30)
+    async def curate(self) -> None:
+        if self._curator:
+            await self._curator.work(self.bot.services.library)
+
+    @every(15)
+    async def grow(self) -> None:
+        """Leave the starter pack for the full dataset."""
+        settings = self.bot.settings
+        if self._is_training() or self._growing.waiting or not self._on_starter_pack():
+            return
+        if not settings.offline or sources.downloaded(settings.data_dir):
+            self._start(self._growing, full=True)
 
     @every(300)
     async def retrain(self) -> None:
-        if self.training:
-            if self.training.poll() is None:
-                return
-            if self.training.returncode:
-                log.warning("Training failed, so the current model stays. `usher train` shows why.")
-                self._paused_until = utcnow() + _PAUSE_AFTER_FAILURE
-            self.training = None
-        if self._paused_until and utcnow() < self._paused_until:
-            return
-        services = self.bot.services
-        newest = Models(services.settings.data_dir).current()
-        if newest is None or newest.folder == self._damaged or await is_due(services.store, newest):
-            self.training = start_training(services.settings, in_background=True)
+        newest = self._models.current()
+        is_wanted = newest is None or newest == self._damaged or await is_due(self.bot.services.store, newest)
+        if is_wanted and not self._is_training() and not self._retraining.waiting:
+            # While the full dataset is out of reach, the starter pack's model still learns from members.
+            self._start(self._retraining, full=not self._on_starter_pack())
 
     @every(3600)
     async def expire(self) -> None:
         async with self.bot.services.store.writing() as db:
             await changes.expire(db)
             await panels.expire(db)
+
+    def _on_starter_pack(self) -> bool:
+        """And not because the operator chose it."""
+        newest = self._models.current() or self.bot.services.library.edition
+        return newest.dataset == STARTER_NAME and sources.chosen(self.bot.settings.data_dir) is None
+
+    def _start(self, backoff: _Backoff, *, full: bool) -> None:
+        self.training, self._running = start_training(self.bot.settings, in_background=True, full=full), backoff
+
+    def _is_training(self) -> bool:
+        """In any process. This also logs how ours is getting on, or how it ended."""
+        if self.training is None:
+            return self._journal.is_running()
+        if self.training.poll() is None:
+            self._log_progress(self._journal.read())
+            return True
+        if self.training.returncode:
+            log.warning("%s", self._journal.read().problem or "Training failed. `usher train` shows why.")
+        self._running.record(failed=bool(self.training.returncode))
+        self.training = None
+        return False
+
+    def _log_progress(self, state: State) -> None:
+        if state.stage and (step := (state.stage, state.percent // _LOGGED_PERCENT)) != self._logged:
+            self._logged = step
+            log.info("%s: %d%%", state.stage, state.percent)

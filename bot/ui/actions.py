@@ -114,6 +114,13 @@ async def dispatch(interaction: Interaction) -> None:
         await report(interaction, error)
 
 
+async def follow(press: Press, action_id: str) -> Card:
+    """The card that a button with this id would give the member."""
+    chosen, arguments = _decode(action_id, press.member_id)
+    card: Card = await chosen.handler(press, *arguments)
+    return card
+
+
 def _decode(custom_id: str, member_id: int) -> tuple[Action[...], tuple[Any, ...]]:
     try:
         name, owner, arguments = custom_id.split(":", 2)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -29,7 +30,8 @@ _LOCKS: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 def visit_of(interaction: Interaction, placement: Placement) -> Visit:
     redraws_private = placement == "update" and interaction.message is not None and interaction.message.flags.ephemeral
     private = placement == "private" or redraws_private
-    return interaction.client.services.visit(interaction.user.id, interaction.guild_id, private=private)
+    visit = interaction.client.services.visit(interaction.user.id, interaction.guild_id, private=private)
+    return replace(visit, wikidata=interaction.client.wikidata)
 
 
 async def reply(interaction: Interaction, screen: Screen[P], /, *args: P.args, **kwargs: P.kwargs) -> None:

@@ -2,38 +2,81 @@
 
 import asyncio
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Self
 
-from data.catalogue.frames import frame_of
-from data.catalogue.linking import link
+import numpy as np
+import pandas as pd
+
+from data.catalogue.frames import described_frame, frame_of
+from data.catalogue.linking import linked_once
 from data.rankings import Ranked, ranked
-from data.store import films, totals
+from data.store import details, films, totals
 from data.store.database import Store
+from data.store.details import Details
+from data.store.films import FilmRecord
 from data.training.models import Edition
 from engine.picks import Film, Filters, Ranking
 from engine.recommender import Recommender
 from engine.titles.index import TitleIndex, TitleMatch
 
+_TITLE_COLUMNS = ["movie_id", "title", "other_titles", "year", "imdb_id", "tmdb_id"]
 
-@dataclass(frozen=True)
+
+@dataclass(eq=False)
 class Library:
-    """Never changes, so a request that holds one is safe while the bot switches to another."""
+    """It only ever gains films, so a request that holds one is safe, also while the bot switches to another."""
 
     store: Store
     edition: Edition
     model: Recommender
     titles: TitleIndex
+    by_fame: list[int]
+    """The films that the model was built with, best known first."""
+    details_at: datetime
+    """The last change to films' details that the model and the titles reflect."""
+    _catching_up: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @classmethod
     async def load(cls, store: Store, edition: Edition) -> Self:
         fitted = await asyncio.to_thread(Recommender.load, edition.folder)
-        film_ids = await link(store, await asyncio.to_thread(lambda: fitted.films))
+        listed = await asyncio.to_thread(lambda: fitted.films)
+        film_ids = await linked_once(store, listed)
+        listed["movie_id"] = film_ids
+        findable = await _with_coming(store, edition, listed) if edition.coming else listed
+        model, titles = await asyncio.to_thread(lambda: (fitted.relabelled(film_ids), TitleIndex(findable)))
+        by_fame = listed.sort_values("votes", ascending=False, kind="stable")["movie_id"].tolist()
+        library = cls(store, edition, model, titles, by_fame, edition.details_at)
         async with store.reading() as db:
             # A film that this dataset dropped stays findable for as long as a member has it.
             dropped = await films.confirmed_and_in_use(db, beyond=film_ids)
-        model = await asyncio.to_thread(lambda: fitted.relabelled(film_ids).extended(frame_of(dropped)))
-        return cls(store, edition, model, await asyncio.to_thread(lambda: TitleIndex(model.films)))
+        await library.catch_up(dropped)
+        return library
+
+    async def catch_up(self, also: Collection[int] | None = None) -> None:
+        """Take in the films and details that any process has stored since the last time, and these films too."""
+        async with self._catching_up:
+            async with self.store.reading() as db:
+                latest = await details.last_change(db)
+                if latest <= self.details_at and also is None:
+                    return
+                records = await films.confirmed(db, {*await details.changed_since(db, self.details_at), *(also or ())})
+                described = await details.read(db, records)
+                merged = await films.read(db, await films.merged_away(db))
+            self.model, self.titles = await asyncio.to_thread(self._with, records, described, merged)
+            self.details_at = latest
+
+    def _with(
+        self, records: dict[int, FilmRecord], described: dict[int, Details], merged: dict[int, FilmRecord]
+    ) -> tuple[Recommender, TitleIndex]:
+        model, titles = self.model, self.titles
+        if records:
+            frame = described_frame(records, described, self.edition.hit_votes)
+            model = model.revised(frame).extended(frame)
+            votes = np.maximum(frame["expected_votes"], [model.film(film_id).votes for film_id in records])
+            titles = titles.extended(frame.filter(_TITLE_COLUMNS).assign(votes=votes.round()))
+        return model.revised(frame_of(merged).assign(pickable=False)) if merged else model, titles
 
     async def films(self, film_ids: Collection[int]) -> dict[int, Film]:
         """Details of each film, from the model where it knows the film and from the store where not."""
@@ -48,6 +91,8 @@ class Library:
         """The film that an id from a button or a choice stands for now."""
         async with self.store.reading() as db:
             film_id = (await films.current_ids(db, [film_id], member_id))[film_id]
+        if film_id not in self.model:
+            await self.catch_up()  # another process may have added it a moment ago
         return (await self.films([film_id]))[film_id]
 
     async def ranked(self, by: Ranking, filters: Filters, n: int) -> list[Ranked]:
@@ -60,14 +105,25 @@ class Library:
 
     async def search(self, text: str, member_id: int, n: int) -> list[int]:
         titles = await self.titles_for(member_id)
-        return await asyncio.to_thread(titles.search, text, n)
+        return list(dict.fromkeys(await asyncio.to_thread(titles.search, text, n)))
 
     async def match(self, text: str, member_id: int) -> TitleMatch:
         titles = await self.titles_for(member_id)
         return await asyncio.to_thread(titles.match, text)
+
+    async def resolve(self, title: str, year: int, member_id: int) -> int | None:
+        titles = await self.titles_for(member_id)
+        return await asyncio.to_thread(titles.resolve, title, year)
 
     async def titles_for(self, member_id: int) -> TitleIndex:
         """The catalogue's titles plus those that this member supplied, which nobody else may see."""
         async with self.store.reading() as db:
             own = await films.added_by(db, member_id)
         return await asyncio.to_thread(lambda: self.titles.extended(frame_of(own))) if own else self.titles
+
+
+async def _with_coming(store: Store, edition: Edition, listed: pd.DataFrame) -> pd.DataFrame:
+    """The model's titles and those of the dataset that is being learnt, with its votes on the model's scale."""
+    coming = await asyncio.to_thread(edition.coming_films)
+    votes = -(-coming["votes"] * listed["votes"].max() // max(coming["votes"].max(), 1))
+    return pd.concat([listed, coming.assign(movie_id=await linked_once(store, coming), votes=votes)], ignore_index=True)

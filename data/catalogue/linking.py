@@ -2,51 +2,89 @@
 
 import asyncio
 import hashlib
+import time
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 import pandas as pd
 import sqlalchemy as sa
 
 from data.catalogue.frames import records_of
-from data.catalogue.matching import match
+from data.catalogue.matching import contradict, match, match_surely
+from data.store import details
 from data.store import films as stored_films
-from data.store.database import Connection, Store
+from data.store.database import Connection, Store, batches, upsert
 from data.store.films import OUTSIDE_IDS, FilmRecord
 from data.store.merging import merge
+from data.store.schema import core
 from data.store.schema.core import catalogue_links
 
 _ID_TYPE = "<i8"
-
-
-@dataclass(frozen=True)
-class _Plan:
-    film_ids: list[int | None]
-    """By catalogue position; None where the film is new."""
-    new: list[FilmRecord]
-    updated: dict[int, FilmRecord]
-    merges: list[tuple[int, int]]
+_LINKS_KEPT = 4
 
 
 async def link(store: Store, films: pd.DataFrame) -> list[int]:
-    """The store's id for each row of `films`, adding the films it lacks and merging those that prove to be one."""
+    """The store's id for each row of `films`, adding the films it lacks and merging those that prove to be one.
+
+    Matching happens outside any transaction, and the writing in many short ones, so members are never kept waiting.
+    Cut short, it leaves the store sound, and the next link goes on from there.
+    """
+    listed = await asyncio.to_thread(records_of, films)
+    async with store.reading() as db:
+        stored = await stored_films.where(db)
+    claimants: dict[int, list[int]] = defaultdict(list)
+    for film_id, place in (await asyncio.to_thread(match, stored, listed, films)).items():
+        claimants[place].append(film_id)
+    film_ids = {
+        place: ids[0]
+        for place, ids in claimants.items()
+        if len(ids) == 1 and _brought_up_to_date(stored[ids[0]], listed[place]) == stored[ids[0]]
+    }
+
+    newest = max(stored, default=0)
+    newcomers: dict[int, FilmRecord] = {}
+    for places in batches([place for place in range(len(listed)) if place not in film_ids]):
+        async with store.writing(alone=True) as db:
+            began = time.monotonic()
+            # Another process may be linking too, or adding this year's films.
+            newcomers |= await stored_films.where(db, core.films.c.id > newest, core.films.c.added_by.is_(None))
+            newest = max(newcomers, default=newest)
+            for film_id, at in match_surely(newcomers, [listed[place] for place in places]).items():
+                claimants[places[at]].append(film_id)
+                del newcomers[film_id]
+            film_ids |= await _settle(db, {place: listed[place] for place in places}, claimants)
+            newest = max(newest, *(film_ids[place] for place in places))
+        # Other processes only poll for SQLite's lock, so it has to stay free for a while.
+        await asyncio.sleep(min(time.monotonic() - began, 0.2))
+    return [film_ids[place] for place in range(len(listed))]
+
+
+async def linked_once(store: Store, films: pd.DataFrame) -> list[int]:
+    """The same as `link`, but at no cost for a model whose ids are remembered."""
     fingerprint = await asyncio.to_thread(_fingerprint, films)
     async with store.reading() as db:
-        if known := await _known_links(db, fingerprint):
-            return known
-    listed = await asyncio.to_thread(records_of, films)
-    while True:
-        # Matching a large catalogue takes seconds, so it happens before the transaction that keeps members waiting.
-        async with store.reading() as db:
-            version = await stored_films.confirmed_version(db)
-            stored = await stored_films.where(db)
-        plan = await asyncio.to_thread(_plan, stored, listed, films)
-        async with store.writing(alone=True) as db:
-            if known := await _known_links(db, fingerprint):
-                return known
-            if await stored_films.still_as_read(db, version, [*plan.updated, *(old for old, _ in plan.merges)]):
-                return await _carry_out(db, plan, fingerprint)
+        ids = await db.scalar(sa.select(catalogue_links.c.film_ids).where(catalogue_links.c.fingerprint == fingerprint))
+    film_ids: list[int] = np.frombuffer(ids or b"", dtype=_ID_TYPE).tolist()
+    if not film_ids:
+        film_ids = await link(store, films)
+        await remember(store, films, film_ids)
+    return film_ids
+
+
+async def remember(store: Store, films: pd.DataFrame, film_ids: Sequence[int]) -> None:
+    """Keep a model's ids, and those of the last few, which a bot may still be serving."""
+    row = {
+        "fingerprint": await asyncio.to_thread(_fingerprint, films),
+        "film_ids": np.array(film_ids, dtype=_ID_TYPE).tobytes(),
+        "linked_at": datetime.now(UTC),
+    }
+    latest = sa.select(catalogue_links.c.fingerprint).order_by(catalogue_links.c.linked_at.desc()).limit(_LINKS_KEPT)
+    async with store.writing(alone=True) as db:
+        await upsert(db, catalogue_links, [row])
+        await db.execute(sa.delete(catalogue_links).where(catalogue_links.c.fingerprint.not_in(latest)))
 
 
 def _fingerprint(films: pd.DataFrame) -> str:
@@ -54,44 +92,35 @@ def _fingerprint(films: pd.DataFrame) -> str:
     return hashlib.sha256("\n".join(films["title"].tolist()).encode() + numbers.tobytes()).hexdigest()
 
 
-async def _known_links(db: Connection, fingerprint: str) -> list[int]:
-    ids = await db.scalar(sa.select(catalogue_links.c.film_ids).where(catalogue_links.c.fingerprint == fingerprint))
-    known: list[int] = np.frombuffer(ids or b"", dtype=_ID_TYPE).tolist()
-    return known
-
-
-def _plan(stored: dict[int, FilmRecord], listed: list[FilmRecord], films: pd.DataFrame) -> _Plan:
-    claimants: dict[int, list[int]] = defaultdict(list)
-    for film_id, place in match(stored, listed, films).items():
-        claimants[place].append(film_id)
-    plan = _Plan([], [], {}, [])
-    for place, film in enumerate(listed):
-        if place not in claimants:
-            plan.film_ids.append(None)
-            plan.new.append(film)
+async def _settle(db: Connection, listed: dict[int, FilmRecord], claimants: Mapping[int, list[int]]) -> dict[int, int]:
+    """The id for each place. Its claimants are read afresh, as one may have been merged or deleted since matching."""
+    claimed = [film_id for place in listed for film_id in claimants[place]]
+    live = await stored_films.where(db, core.films.c.id.in_(claimed))
+    film_ids: dict[int, int] = {}
+    updated: dict[int, FilmRecord] = {}
+    for place, film in listed.items():
+        if not (present := [film_id for film_id in claimants[place] if film_id in live]):
             continue
-        kept, *twins = sorted(claimants[place], key=lambda film_id: (bool(stored[film_id].added_by), film_id))
-        plan.film_ids.append(kept)
-        plan.merges.extend((twin, kept) for twin in twins)
-        if (record := _brought_up_to_date(stored[kept], film)) != stored[kept]:
-            plan.updated[kept] = record
-    return plan
+        kept, *twins = sorted(present, key=lambda film_id: (bool(live[film_id].added_by), film_id))
+        film_ids[place], updated[kept] = kept, _brought_up_to_date(live[kept], film)
+        for twin in twins:
+            await merge(db, twin, kept)
+    await stored_films.update(db, updated)
+    await details.forget(
+        db, [kept for kept, film in updated.items() if live[kept].wikidata_id and not film.wikidata_id]
+    )
+    new = [place for place in listed if place not in film_ids]
+    return film_ids | dict(zip(new, await stored_films.add(db, [listed[place] for place in new]), strict=True))
 
 
 def _brought_up_to_date(stored: FilmRecord, listed: FilmRecord) -> FilmRecord:
-    """The catalogue's record, plus the ids that an earlier catalogue knew. What a member supplied is not passed on."""
-    if stored.added_by:
+    """The catalogue's record, plus the ids known before and a title that Wikidata mended.
+
+    What a member supplied is not passed on, nor what came from a Wikidata item that proves to be another film.
+    """
+    if stored.added_by or contradict(stored, listed):
         return listed
+    if stored.wikidata_id:
+        listed = replace(listed, title=stored.title, year=listed.year or stored.year)
+        listed = replace(listed, genres=listed.genres or stored.genres)
     return replace(listed, **{name: getattr(listed, name) or getattr(stored, name) for name in OUTSIDE_IDS})
-
-
-async def _carry_out(db: Connection, plan: _Plan, fingerprint: str) -> list[int]:
-    await stored_films.update(db, plan.updated)
-    for old_id, new_id in plan.merges:
-        await merge(db, old_id, new_id)
-    new_ids = iter(await stored_films.add(db, plan.new))
-    film_ids = [film_id or next(new_ids) for film_id in plan.film_ids]
-    await db.execute(sa.delete(catalogue_links))
-    packed = np.array(film_ids, dtype=_ID_TYPE).tobytes()
-    await db.execute(sa.insert(catalogue_links).values(fingerprint=fingerprint, film_ids=packed))
-    return film_ids

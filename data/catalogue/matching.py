@@ -25,9 +25,7 @@ def match(stored: Mapping[int, FilmRecord], listed: Sequence[FilmRecord], films:
 
     Stored films that get the same position have turned out to be one film.
     """
-    places = _identical(stored, listed)
-    for key in _KEYS:
-        places |= _by_key(key, _without(stored, places), listed)
+    places = match_surely(stored, listed)
 
     # The looser rules below may give a confirmed film a free entry, but never merge it into another confirmed film.
     free = set(range(len(listed))) - {place for film_id, place in places.items() if not stored[film_id].added_by}
@@ -43,6 +41,14 @@ def match(stored: Mapping[int, FilmRecord], listed: Sequence[FilmRecord], films:
     accept(_by_key(lambda film: film.movielens_id and (film.movielens_id, film.year), _without(stored, places), listed))
     doubtful = {film_id: film for film_id, film in _without(stored, places).items() if free or film.added_by}
     accept(_by_title(doubtful, listed, films))
+    return places
+
+
+def match_surely(stored: Mapping[int, FilmRecord], listed: Sequence[FilmRecord]) -> dict[int, int]:
+    """The positions that ids and exact titles give."""
+    places = _identical(stored, listed) | _by_own_entry(stored, listed)
+    for key in _KEYS:
+        places |= _by_key(key, _without(stored, places), listed)
     return places
 
 
@@ -63,6 +69,13 @@ def _identical(stored: Mapping[int, FilmRecord], listed: Sequence[FilmRecord]) -
     for film_id in sorted(stored):
         waiting[stored[film_id]].append(film_id)
     return {waiting[film].popleft(): place for place, film in enumerate(listed) if waiting.get(film)}
+
+
+def _by_own_entry(stored: Mapping[int, FilmRecord], listed: Sequence[FilmRecord]) -> dict[int, int]:
+    """Ids that Wikidata gave for a title may be a namesake's, so the film's own entry in a dataset outranks them."""
+    places = {(film.movielens_id, film.year): place for place, film in enumerate(listed) if film.movielens_id}
+    guessed = {film_id: (film.movielens_id, film.year) for film_id, film in stored.items() if film.wikidata_id}
+    return {film_id: places[key] for film_id, key in guessed.items() if key in places}
 
 
 def _by_key(key: Key, stored: Mapping[int, FilmRecord], listed: Sequence[FilmRecord]) -> dict[int, int]:

@@ -15,6 +15,7 @@ from engine.picks import MAX_STARS, MIN_STARS
 
 _RATING_COLUMNS = {"userId": "int64", "movieId": "int64", "rating": "float32", "timestamp": "int64"}
 _TAG_COLUMNS = {"userId": "int32", "movieId": "int32", "tag": "category", "timestamp": "float32"}
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 _CHUNK_ROWS = 1_000_000
 
 
@@ -77,6 +78,9 @@ def _published_ratings(source: Source) -> pd.DataFrame:
             compact = wide.astype(RATING_TYPES)
             if not ((compact == wide).all(axis=None) and compact["rating"].between(MIN_STARS, MAX_STARS).all()):
                 raise ValueError("a value is out of range")
+            if source.user_share < 1:
+                # Whole users, spread evenly by the golden ratio, so that each history stays as it was.
+                compact = compact[compact["user_id"] * _GOLDEN_RATIO % 1 < source.user_share]
             for name, pieces in parts.items():
                 pieces.append(compact[name].copy())
     # One column at a time, so that the ratings are never in memory twice.

@@ -28,6 +28,7 @@ class Source:
 
     name: str
     files: dict[str, Entry]
+    user_share: float = 1
 
     def __contains__(self, name: str) -> bool:
         return name in self.files

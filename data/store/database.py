@@ -114,9 +114,9 @@ async def opened_store(url: str, *, create: bool = True) -> AsyncIterator[Store]
         await store.close()
 
 
-def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+def batches(items: Sequence[T], size: int = _BATCH_ROWS) -> Iterator[Sequence[T]]:
     """Slices small enough for any database's parameter limit, and for the event loop to get a turn between them."""
-    return (items[start : start + _BATCH_ROWS] for start in range(0, len(items), _BATCH_ROWS))
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 async def upsert(db: Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:

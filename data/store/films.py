@@ -100,15 +100,17 @@ async def current_ids(db: Connection, film_ids: Iterable[int], member_id: int) -
     return current
 
 
-async def confirmed_version(db: Connection) -> tuple[int, ...]:
-    """A value that changes whenever a confirmed film is added or merged."""
-    counts = sa.select(sa.func.count(), sa.func.count(films.c.merged_into)).where(films.c.added_by.is_(None))
-    return tuple((await db.execute(counts)).one())
+async def merged_away(db: Connection) -> list[int]:
+    """Confirmed films that turned out to be others. A model may still hold them."""
+    return list(await db.scalars(sa.select(films.c.id).where(films.c.merged_into > 0, films.c.added_by.is_(None))))
 
 
-async def still_as_read(db: Connection, version: tuple[int, ...], film_ids: Collection[int]) -> bool:
-    """Whether a plan made at `version` holds: no confirmed film came or went, and these films still exist."""
-    return await confirmed_version(db) == version and len(await read(db, film_ids)) == len(set(film_ids))
+async def confirmed(db: Connection, film_ids: Collection[int]) -> dict[int, FilmRecord]:
+    """Those of the films that everyone may see and that were not merged into another, in order of id."""
+    found: dict[int, FilmRecord] = {}
+    for batch in batches(list(film_ids)):
+        found |= await _select(db, films.c.id.in_(batch) & _LIVE & films.c.added_by.is_(None))
+    return dict(sorted(found.items()))
 
 
 async def _select(db: Connection, condition: sa.ColumnElement[bool]) -> dict[int, FilmRecord]:

@@ -21,7 +21,6 @@ async def merge(db: Connection, old_id: int, new_id: int) -> None:
             await db.execute(sa.update(table).where(column == old_id).values({column: new_id}))
 
     await db.execute(sa.update(core.films).where(core.films.c.id == old_id).values(merged_into=new_id))
-    await db.execute(sa.delete(core.catalogue_links))
 
 
 def _would_collide(film_column: sa.Column[int], new_id: int) -> sa.Exists:

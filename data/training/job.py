@@ -1,42 +1,51 @@
 """One training run: a dataset and members' ratings in, a new current model out."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-from filelock import FileLock
-
-from data.catalogue.frames import frame_of
-from data.catalogue.linking import link
-from data.datasets import Dataset, load_dataset
-from data.store import films as stored_films
-from data.store import totals
+from data.catalogue.linking import link, remember
+from data.datasets import STARTER_PACK, load_dataset
+from data.store import details, totals
 from data.store.database import Store, opened_store
-from data.store.films import FilmRecord
-from data.training import sources
+from data.training import room, sources
+from data.training.download import Download, fetch
+from data.training.material import gather, votes_of
 from data.training.models import Edition, Models
+from data.training.state import Journal, State
+from engine.errors import UsherError
 from engine.recommender import Recommender
 
 Progress = Callable[[str, float], None]
 
 _FEWEST_CHANGES = 25
 _SHARE_OF_RATINGS = 1 / 4000
+_FEWEST_DETAILS = 100
+_SHARE_OF_FILMS = 1 / 50
 _LONGEST_WAIT = timedelta(days=1)
 
 
-def train(data_dir: Path, database_url: str, path: Path | None, progress: Progress) -> Edition:
-    """Build the bot's model from `path`, or from the best dataset at hand. The old model serves until it is done."""
-    models = Models(data_dir)
+def train(
+    data_dir: Path, database_url: str, path: Path | None, progress: Progress, *, full: Download | bool = True
+) -> Edition:
+    """Build the bot's model from `path`, or from the best dataset at hand. The old model serves until it is done.
+
+    Where the operator has chosen no dataset, `full` says whether to use the downloaded one, or from where to fetch it.
+    """
+    models, journal = Models(data_dir), Journal(data_dir)
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     models.root.mkdir(mode=0o700, exist_ok=True)
     progress("Waiting for another training to finish", 0)
-    with FileLock(models.root / "training.lock"):
-        progress("Reading the dataset", 0)
-        dataset = load_dataset(path or sources.best_at_hand(data_dir))
-        edition = asyncio.run(_build(dataset, database_url, models, progress))
+    # Retraining on the starter pack does not mend whatever keeps the bot on it.
+    with journal.lock(), _recorded(journal, progress, keep_problem=not full) as report:
+        source = path or sources.chosen(data_dir)
+        if source is None and isinstance(full, Download):
+            fetch(full, data_dir, report)
+        source = source or (sources.best_at_hand(data_dir) if full else STARTER_PACK)
+        report("Reading the dataset", 0)
+        edition = asyncio.run(_build(source.expanduser(), data_dir, database_url, report))
         if path:
             sources.keep_as_chosen(data_dir, path)
         models.switch_to(edition)
@@ -50,53 +59,69 @@ async def is_due(store: Store, edition: Edition) -> bool:
     """
     async with store.reading() as db:
         changes = await totals.changes_to_learn(db, edition.read_at, edition.member_ratings)
+        described = len(await details.changed_since(db, edition.details_at))
     enough = max(_FEWEST_CHANGES, (edition.dataset_ratings + edition.member_ratings) * _SHARE_OF_RATINGS)
-    return changes >= enough or (changes > 0 and datetime.now(UTC) - edition.read_at > _LONGEST_WAIT)
+    # Details pour in for hours at first, so each training waits until they have doubled.
+    enough_details = max(_FEWEST_DETAILS, edition.films * _SHARE_OF_FILMS, edition.described)
+    is_old = datetime.now(UTC) - edition.read_at > _LONGEST_WAIT
+    return changes >= enough or described >= enough_details or (changes + described > 0 and is_old)
 
 
-async def _build(dataset: Dataset, database_url: str, models: Models, progress: Progress) -> Edition:
+@contextmanager
+def _recorded(journal: Journal, progress: Progress, *, keep_problem: bool) -> Iterator[Progress]:
+    """Passes progress on, and keeps it and any failure in the journal."""
+    last = State(problem=journal.read().problem if keep_problem else "")
+
+    def report(stage: str, done: float) -> None:
+        nonlocal last
+        progress(stage, done)
+        if (state := State(stage=stage, percent=int(100 * done), problem=last.problem)) != last:
+            journal.write(last := state)
+
+    try:
+        yield report
+    except Exception as error:
+        problem = str(error) if isinstance(error, UsherError) else f"Training failed: {type(error).__name__}."
+        with suppress(OSError):  # a full disk must not hide the error that it caused
+            journal.write(State(problem=problem))
+        raise
+    journal.write(State(problem=last.problem))
+
+
+async def _build(source: Path, data_dir: Path, database_url: str, progress: Progress) -> Edition:
+    models = Models(data_dir)
+    share = room.share_that_fits(source, data_dir)
+    dataset = load_dataset(source, share)
     async with opened_store(database_url) as store:
+        progress("Linking the films", 0)
         film_ids = await link(store, dataset.films)
-        read_at = datetime.now(UTC)
-        async with store.reading() as db:
-            taught = await totals.trainable_ratings(db)
-            beyond = await stored_films.confirmed_and_in_use(db, beyond=film_ids)
-        films, ratings = _with_members(dataset, film_ids, beyond, taught)
-        model = Recommender.fit(films, ratings, progress=progress)
+        serving = models.current()
+        if (
+            source == sources.downloaded(data_dir)
+            and serving
+            and serving.dataset != dataset.name
+            and serving.folder.exists()
+        ):
+            coming = models.write_titles(serving, dataset.films.assign(votes=votes_of(dataset)))
+            await remember(store, coming, film_ids)
+            models.switch_to(serving.model_copy(update={"coming": dataset.name}))
+        material = await gather(store, dataset, film_ids)
+        name, dataset_ratings = dataset.name, len(dataset.ratings)
+        del dataset  # members' ratings were added to a copy, and fitting needs the memory
+        model = Recommender.fit(material.films, material.ratings, progress=progress)
         folder = models.write(model)
-        # Linking now spares the bot the work when it switches.
-        await link(store, model.films)
+        # This spares the bot the work of linking when it switches.
+        await remember(store, model.films, material.film_ids)
     return Edition(
         folder=folder,
-        dataset=dataset.name,
-        films=len(films),
-        dataset_ratings=len(dataset.ratings),
-        member_ratings=len(ratings) - len(dataset.ratings),
-        read_at=read_at,
+        dataset=name,
+        films=len(material.films),
+        dataset_ratings=dataset_ratings,
+        member_ratings=len(material.ratings) - dataset_ratings,
+        read_at=material.read_at,
+        share=share,
+        last_year=material.last_year,
+        hit_votes=material.hit_votes,
+        described=material.described,
+        details_at=material.details_at,
     )
-
-
-def _with_members(
-    dataset: Dataset, film_ids: list[int], beyond: dict[int, FilmRecord], taught: pd.DataFrame
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The dataset plus members' ratings, and the films `beyond` it that they use."""
-    films, ratings = dataset.films, dataset.ratings
-    if beyond:
-        extra = frame_of(enumerate(beyond.values(), start=int(films["movie_id"].max()) + 1))
-        films = pd.concat([films, extra], ignore_index=True)
-    movie_ids = pd.Series(films["movie_id"].to_numpy(), index=[*film_ids, *beyond])
-    taught = taught[taught["film_id"].isin(movie_ids.index)]
-    if taught.empty:
-        return films, ratings
-
-    # Members get shuffled numbers and their ratings no times, so nothing in the model leads back to an account.
-    users, user_ids = pd.factorize(ratings["user_id"])
-    members, member_ids = pd.factorize(taught["member_id"])
-    anonymous = pd.DataFrame(
-        {
-            "user_id": (len(user_ids) + np.random.default_rng().permutation(len(member_ids))[members]).astype("int32"),
-            "movie_id": movie_ids[taught["film_id"]].astype(ratings["movie_id"].dtype).to_numpy(),
-            "rating": taught["stars"].to_numpy(),
-        }
-    )
-    return films, pd.concat([ratings.assign(user_id=users.astype("int32")), anonymous], ignore_index=True)

@@ -1,7 +1,8 @@
 """Which dataset the bot's model is built from."""
 
 import shutil
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
 
 from data.datasets import STARTER_PACK
 
@@ -9,16 +10,28 @@ _DATASET_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".gz", ".xlsx"}
 
 
 def best_at_hand(data_dir: Path) -> Path:
-    """The dataset that the operator last trained on, else the starter pack."""
-    return next(_chosen(data_dir).glob("*"), STARTER_PACK)
+    return chosen(data_dir) or downloaded(data_dir) or STARTER_PACK
+
+
+def chosen(data_dir: Path) -> Path | None:
+    """The dataset that the operator last trained on. It outranks the download."""
+    return next(_chosen(data_dir).glob("*"), None)
+
+
+def downloaded(data_dir: Path) -> Path | None:
+    return next(_downloads(data_dir).glob("*.zip"), None)
+
+
+def download_path(data_dir: Path, url: str) -> Path:
+    return _downloads(data_dir) / f"{PurePosixPath(urlsplit(url).path).stem or 'movielens'}.zip"
 
 
 def keep_as_chosen(data_dir: Path, path: Path) -> None:
     """Keep a copy, so that retraining still works after the operator has tidied the original away."""
-    chosen, path = _chosen(data_dir), path.expanduser().resolve()
-    if path.is_relative_to(chosen.resolve()):
+    home, path = _chosen(data_dir), path.expanduser().resolve()
+    if path.is_relative_to(home.resolve()):
         return
-    draft = chosen.with_name("draft")
+    draft = home.with_name("draft")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     if path.is_dir():
@@ -28,12 +41,16 @@ def keep_as_chosen(data_dir: Path, path: Path) -> None:
             folder.chmod(0o700)
     else:
         shutil.copyfile(path, draft / path.name)
-    shutil.rmtree(chosen, ignore_errors=True)
-    draft.rename(chosen)
+    shutil.rmtree(home, ignore_errors=True)
+    draft.rename(home)
 
 
 def _chosen(data_dir: Path) -> Path:
     return data_dir / "datasets" / "chosen"
+
+
+def _downloads(data_dir: Path) -> Path:
+    return data_dir / "datasets" / "downloaded"
 
 
 def _unrelated(folder: str, names: list[str]) -> list[str]:

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 MAX_TITLE_LENGTH = 300
 """Longer than any film's title. Whatever follows is ignored."""
 
-_FIRST_FILM_YEAR = 1874
-_YEARS_ANNOUNCED_AHEAD = 3
+FIRST_FILM_YEAR = 1874
+YEARS_ANNOUNCED_AHEAD = 3
 _IMDB = re.compile(r"\btt(\d{5,10})\b", re.IGNORECASE)
 _TMDB = re.compile(r"(?:themoviedb\.org/movie/|\btmdb[:/ ] ?)(\d{1,9})\b(?:-([\w-]+))?", re.IGNORECASE)
 _FILM_PAGE = re.compile(r"letterboxd\.com/(?:\w+/)?film/([\w-]+)", re.IGNORECASE)
@@ -34,6 +34,6 @@ def split_typed(text: str) -> TypedTitle:
     year = None
     if dated := _YEAR_LAST.fullmatch(title):
         number = int(dated["sure"] or dated["bare"])
-        if _FIRST_FILM_YEAR <= number <= datetime.now(UTC).year + _YEARS_ANNOUNCED_AHEAD or dated["sure"]:
+        if FIRST_FILM_YEAR <= number <= datetime.now(UTC).year + YEARS_ANNOUNCED_AHEAD or dated["sure"]:
             title, year = dated["title"], number
     return TypedTitle(title, year, int(imdb[1]) if imdb else None, int(tmdb[1]) if tmdb else None)

@@ -23,7 +23,7 @@ films = sa.Table(
     sa.Column("movielens_id", sa.BigInteger),
     sa.Column("imdb_id", sa.BigInteger, index=True),
     sa.Column("tmdb_id", sa.BigInteger, index=True),
-    sa.Column("wikidata_id", sa.BigInteger),
+    sa.Column("wikidata_id", sa.BigInteger, index=True),
     # Set while only this member vouches for the title. Nobody else sees such a film.
     member_column("added_by", nullable=True),
     # Set once the film has turned out to be another. The row stays so that old buttons still lead somewhere.
@@ -36,6 +36,7 @@ catalogue_links = sa.Table(
     metadata,
     sa.Column("fingerprint", sa.Text, primary_key=True),
     sa.Column("film_ids", sa.LargeBinary, nullable=False),  # little-endian 64-bit ids, in catalogue order
+    sa.Column("linked_at", Moment, nullable=False, server_default="0"),
 )
 
 entries = sa.Table(

@@ -1,0 +1,125 @@
+"""The background work on the catalogue: each year's releases, and every film's details. A round does a little."""
+
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+
+from data.catalogue.identifying import identify, needs_title_search
+from data.catalogue.intake import SEASON, WEEK, Finding, take_in
+from data.catalogue.library import Library
+from data.store import chores, details, films
+from data.store.database import batches
+from data.store.details import Details
+from data.store.films import FilmRecord
+from data.web import UnavailableError
+from data.wikimedia.items import Item
+from data.wikimedia.wikidata import PER_CALL, Wikidata
+from data.wikimedia.wikipedia import with_articles
+
+log = logging.getLogger(__name__)
+
+_LEASE = timedelta(minutes=30)
+_PAUSE_AFTER_FAILURE = timedelta(minutes=5)
+_RETRY_AFTER = timedelta(hours=1)
+_MOST_TITLE_SEARCHES = 20
+# How many wikis must have a page on a film for it to count as notable. A new film's pages take months to be written.
+_NOTABLE = 10
+_NOTABLE_THIS_YEAR = 6
+
+
+class Curator:
+    """Keeps its place in the store, so that any process can take the next round, also after a restart."""
+
+    def __init__(self, wikidata: Wikidata) -> None:
+        self._wikidata = wikidata.in_background()
+        self._library: Library | None = None
+        self._famous: Iterator[Sequence[int]] = iter(())
+        self._next_famous: Sequence[int] = ()
+
+    async def work(self, library: Library) -> None:
+        if library is not self._library:
+            self._library, self._famous, self._next_famous = library, batches(library.by_fame), ()
+        await self._in_turn(library, "details", self._fill_details)
+        await self._in_turn(library, "releases", self._add_releases)
+
+    async def _in_turn(self, library: Library, chore: str, step: Callable[[Library], Awaitable[None]]) -> None:
+        async with library.store.writing(alone=True) as db:
+            if not await chores.claim(db, chore, _LEASE):
+                return
+        pause = timedelta()
+        try:
+            await step(library)
+        except UnavailableError as error:
+            pause = max(_PAUSE_AFTER_FAILURE, timedelta(seconds=min(error.wait, WEEK.total_seconds())))
+            log.warning("Fetching %s from Wikimedia rests for %s. %s", chore, pause, error)
+        finally:
+            async with library.store.writing() as db:
+                await chores.put_off(db, chore, pause)
+
+    async def _fill_details(self, library: Library) -> None:
+        if not (records := await self._next_films(library)):
+            return
+        # Set aside first, so that a film which makes the request fail cannot hold up all the others.
+        await self._ask_again(library, list(records), _RETRY_AFTER)
+        items = await identify(self._wikidata, records)
+        described = await self._described(list(items.values()))
+        findings = [
+            Finding(each, film_id)
+            for film_id, each in zip(items, described, strict=True)
+            if not records[film_id].added_by or (each.title and each.kind != "other")
+        ]
+        own = [film_id for film_id, record in records.items() if record.added_by]
+        await self._ask_again(library, list(records.keys() - own), SEASON)
+        await self._ask_again(library, own, WEEK)
+        await take_in(library, findings)
+
+    async def _next_films(self, library: Library) -> dict[int, FilmRecord]:
+        """Films in use first, then by fame."""
+        async with library.store.reading() as db:
+            film_ids = await details.most_wanted(db, PER_CALL)
+            self._next_famous = await details.never_asked(db, self._next_famous)
+            while len(self._next_famous) < PER_CALL and (batch := next(self._famous, None)):
+                self._next_famous += await details.never_asked(db, batch)
+            film_ids = list(dict.fromkeys([*film_ids, *self._next_famous]))[:PER_CALL]
+            records = await films.read(db, film_ids)
+        left_over = [film_id for film_id in film_ids if needs_title_search(records[film_id])][_MOST_TITLE_SEARCHES:]
+        return {film_id: records[film_id] for film_id in film_ids if film_id not in left_over}
+
+    async def _ask_again(self, library: Library, film_ids: list[int], after: timedelta) -> None:
+        async with library.store.writing() as db:
+            await details.schedule(db, film_ids, datetime.now(UTC) + after)
+
+    async def _add_releases(self, library: Library) -> None:
+        """One step for the latest year that has any left: list its films once a week, and take in the next of them."""
+        this_year = datetime.now(UTC).year
+        first_year = min(library.edition.last_year or this_year, this_year)
+        for year in range(this_year, first_year - 1, -1):
+            chore = f"releases of {year}"
+            async with library.store.reading() as db:
+                backlog, due = await chores.backlog(db, chore), await chores.is_due(db, chore)
+            if due and not backlog:
+                backlog = await self._list(library, chore, year, _NOTABLE_THIS_YEAR if year == this_year else _NOTABLE)
+            elif not backlog:
+                continue
+            items = (await self._wikidata.items(backlog[:PER_CALL])).values()
+            # The listing also matches an old film's re-release.
+            new = [item for item in items if (item.details({}).year or 0) >= first_year]
+            described = await self._described(new)
+            await take_in(library, [Finding(each) for each in described if each.title and each.kind == "film"])
+            async with library.store.writing() as db:
+                await chores.set_backlog(db, chore, backlog[PER_CALL:])
+            return
+
+    async def _list(self, library: Library, chore: str, year: int, least_links: int) -> list[int]:
+        async with library.store.writing() as db:
+            await chores.put_off(db, chore, _RETRY_AFTER)
+        listed = await self._wikidata.released_in(year, least_links)
+        async with library.store.writing() as db:
+            known = await details.already_discovered(db, listed)
+            backlog = [number for number in listed if number not in known]
+            await chores.put_off(db, chore, WEEK)
+            await chores.set_backlog(db, chore, backlog)
+        return backlog
+
+    async def _described(self, items: list[Item]) -> list[Details]:
+        return await with_articles(self._wikidata.api, await self._wikidata.described(items))

@@ -1,0 +1,33 @@
+"""Recurring work that several bot processes share, and that goes on after a restart where it stopped."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+
+from data.store.database import Connection, upsert
+from data.store.schema.catalogue import chores
+
+
+async def is_due(db: Connection, name: str) -> bool:
+    due_at = await db.scalar(sa.select(chores.c.due_at).where(chores.c.name == name))
+    return due_at is None or due_at <= datetime.now(UTC)
+
+
+async def put_off(db: Connection, name: str, by: timedelta) -> None:
+    await upsert(db, chores, [{"name": name, "due_at": datetime.now(UTC) + by}])
+
+
+async def claim(db: Connection, name: str, lease: timedelta) -> bool:
+    """True for one caller, who has the chore until they put it off or the lease ends. Needs `writing(alone=True)`."""
+    if due := await is_due(db, name):
+        await put_off(db, name, lease)
+    return due
+
+
+async def backlog(db: Connection, name: str) -> list[int]:
+    return await db.scalar(sa.select(chores.c.backlog).where(chores.c.name == name)) or []
+
+
+async def set_backlog(db: Connection, name: str, items: Sequence[int]) -> None:
+    await db.execute(sa.update(chores).where(chores.c.name == name).values(backlog=list(items)))

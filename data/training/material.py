@@ -1,0 +1,85 @@
+"""What a model learns from: a dataset, plus the store's films, details and members' ratings."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import numpy as np
+import pandas as pd
+
+from data.catalogue.frames import described_frame, with_details
+from data.datasets import Dataset
+from data.store import details, totals
+from data.store import films as stored_films
+from data.store.database import Store
+
+_RECENT_YEARS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    films: pd.DataFrame
+    ratings: pd.DataFrame
+    film_ids: list[int]
+    """The store's id for each film."""
+    read_at: datetime
+    details_at: datetime
+    described: int
+    hit_votes: int
+    last_year: int | None
+
+
+def votes_of(dataset: Dataset) -> "pd.Series[int]":
+    films = dataset.films
+    counted = films["movie_id"].map(dataset.ratings["movie_id"].value_counts()).fillna(0)
+    return counted.clip(lower=films.get("votes")).astype(int)
+
+
+async def gather(store: Store, dataset: Dataset, film_ids: list[int]) -> Material:
+    """`film_ids` are the store's ids for the dataset's films."""
+    read_at = datetime.now(UTC)
+    async with store.reading() as db:
+        details_at = await details.last_change(db)
+        taught = await totals.trainable_ratings(db)
+        beyond = await stored_films.confirmed(db, set(await details.discovered(db)).difference(film_ids))
+        beyond |= await stored_films.confirmed_and_in_use(db, beyond=film_ids)
+        described = await details.read(db, [*film_ids, *beyond])
+
+    years = dataset.films["year"].astype(float).where(lambda years: years <= read_at.year)
+    last_year = int(years.max()) if years.notna().any() else None
+    votes = votes_of(dataset)
+    hit_votes = int((votes[years > last_year - _RECENT_YEARS] if last_year else votes).max())
+
+    films = with_details(dataset.films, [described.get(film_id) for film_id in film_ids])
+    if beyond:
+        first = int(films["movie_id"].max()) + 1
+        extra = described_frame(beyond, described, hit_votes).assign(movie_id=range(first, first + len(beyond)))
+        films = pd.concat([films, extra], ignore_index=True)
+    film_ids = [*film_ids, *beyond]
+    ratings = _with_members(dataset.ratings, taught, films["movie_id"].set_axis(film_ids))
+    return Material(films, ratings, film_ids, read_at, details_at, len(described), hit_votes, last_year)
+
+
+def _with_members(ratings: pd.DataFrame, taught: pd.DataFrame, movie_ids: "pd.Series[int]") -> pd.DataFrame:
+    """`movie_ids` gives the dataset's id for each of the store's."""
+    taught = taught[taught["film_id"].isin(movie_ids.index)]
+    if taught.empty:
+        return ratings
+
+    # Members get shuffled numbers and their ratings no times, so nothing in the model leads back to an account.
+    if ratings["user_id"].dtype.kind != "i":
+        ratings = ratings.assign(user_id=pd.factorize(ratings["user_id"])[0].astype("int32"))
+    members, member_ids = pd.factorize(taught["member_id"])
+    user_ids = ratings["user_id"].to_numpy()
+    numbers = user_ids.max(initial=0) + 1 + np.random.default_rng().permutation(len(member_ids))
+    anonymous = pd.DataFrame(
+        {
+            "user_id": numbers[members].astype(user_ids.dtype),
+            "movie_id": movie_ids[taught["film_id"]].astype(ratings["movie_id"].dtype).to_numpy(),
+            "rating": taught["stars"].to_numpy(),
+        }
+    )
+    if "timestamp" in ratings:
+        # Zero is "unknown", and unlike a gap it leaves the column as compact as it is.
+        anonymous["timestamp"] = np.zeros(len(anonymous), ratings["timestamp"].to_numpy().dtype)
+    anonymous = anonymous.sort_values(["user_id", "movie_id"])
+    return pd.concat([ratings, anonymous], ignore_index=True)

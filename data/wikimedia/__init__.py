@@ -1,0 +1,1 @@
+"""Films from Wikidata and Wikipedia."""
