@@ -43,6 +43,10 @@ class Roster:
         oldest = utcnow() - TRUSTED_FOR
         self._confirmed = {key: entry for key, entry in self._confirmed.items() if entry[1] > oldest}
 
+    def forget(self, member_id: int) -> None:
+        for key in [key for key in self._confirmed if key[1] == member_id]:
+            del self._confirmed[key]
+
     async def _look_up(self, guild_id: int, member_ids: list[int]) -> dict[int, str]:
         guild = self._client.get_guild(guild_id)
         try:

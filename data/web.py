@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
@@ -21,6 +22,7 @@ _AT_ONCE = 3
 _ATTEMPTS = 3
 _USUAL_WAIT = 5.0
 _LONGEST_WAIT = 86_400.0
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
 class UnavailableError(UsherError):
@@ -33,13 +35,22 @@ class UnavailableError(UsherError):
         """How many seconds the service asked us to stay away."""
 
 
+@dataclass(frozen=True)
+class Page:
+    body: bytes | None
+    """None where a conditional request found no change."""
+    validators: dict[str, str]
+    """The headers that make the next request for it conditional."""
+
+
 def user_agent(contact: str) -> str:
     contact = " ".join(anyascii(contact).split())
     return f"Usher/{version('usher')}" + (f" ({contact})" if contact else "")
 
 
 class Web:
-    def __init__(self, contact: str, per_minute: float) -> None:
+    def __init__(self, contact: str, per_minute: float, *, follows_redirects: bool = True) -> None:
+        self._follows_redirects = follows_redirects
         self._user_agent = user_agent(contact)
         self._limiter = AsyncLimiter(per_minute)
         self._slots = asyncio.Semaphore(_AT_ONCE)
@@ -49,6 +60,15 @@ class Web:
         self, url: str, params: Mapping[str, str] | None = None, *, accept: str = "*/*", patience: float = 10
     ) -> bytes:
         """The body of a successful reply, within `patience` seconds, which count every wait and retry."""
+        return (await self._fetch(url, params, {"Accept": accept}, patience)).body or b""
+
+    async def get_if_changed(self, url: str, validators: Mapping[str, str], *, patience: float = 10) -> Page:
+        """`validators` are those of the page as it was last fetched, if it ever was."""
+        return await self._fetch(url, None, validators, patience)
+
+    async def _fetch(
+        self, url: str, params: Mapping[str, str] | None, headers: Mapping[str, str], patience: float
+    ) -> Page:
         deadline = time.monotonic() + patience
         retrying = AsyncRetrying(
             retry=retry_if_exception(_may_pass),
@@ -58,23 +78,28 @@ class Web:
         )
         try:
             async with asyncio.timeout(patience):
-                return await retrying(self._attempt, url, params, accept, deadline)
+                return await retrying(self._attempt, url, params, headers, deadline)
         except TimeoutError:
             raise UnavailableError("No answer came in time.") from None
         except aiohttp.ClientError as error:
             raise UnavailableError(f"The connection failed ({type(error).__name__}).") from error
 
-    async def _attempt(self, url: str, params: Mapping[str, str] | None, accept: str, deadline: float) -> bytes:
+    async def _attempt(
+        self, url: str, params: Mapping[str, str] | None, headers: Mapping[str, str], deadline: float
+    ) -> Page:
         await self._limiter.acquire()
-        headers = {"User-Agent": self._user_agent, "Accept": accept}
+        headers = {"User-Agent": self._user_agent, **headers}
         async with self._slots:
             await self._keep_quiet(deadline)
             async with (
                 aiohttp.ClientSession(headers=headers) as session,
-                session.get(url, params=params) as response,
+                session.get(url, params=params, allow_redirects=self._follows_redirects) as response,
             ):
                 if response.status == HTTPStatus.OK:
-                    return await _body(response)
+                    given = {ask: response.headers.get(told, "") for told, ask in _VALIDATORS.items()}
+                    return Page(await _body(response), {name: value for name, value in given.items() if value})
+                if response.status == HTTPStatus.NOT_MODIFIED:
+                    return Page(None, {name: headers[name] for name in _VALIDATORS.values() if name in headers})
                 wait = _seconds(response.headers.get("Retry-After", ""))
                 if wait is None:
                     wait = _USUAL_WAIT if response.status == HTTPStatus.TOO_MANY_REQUESTS else 0

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import lists, models, operating, serving
+from bot.cli import importing, lists, models, operating, serving
 from engine.errors import UsherError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ for verb in (
     operating.restore,
 ):
     app.command()(verb)
+app.command("import")(importing.import_file)
 
 
 def main() -> None:

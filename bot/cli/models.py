@@ -32,16 +32,23 @@ def train(
 
 
 def bots_model(settings: "Settings") -> "Recommender":
+    from engine.recommender import Recommender
+
+    return Recommender.load(bots_edition(settings).folder)
+
+
+def bots_edition(settings: "Settings") -> "Edition":
     """The model that the bot serves, built first if there is none or it is damaged."""
     from data.training.models import Models
     from engine.recommender import Recommender
 
     if edition := Models(settings.data_dir).current():
         try:
-            return Recommender.load(edition.folder)
+            Recommender.load(edition.folder)
+            return edition
         except DamagedModelError as error:
             say(str(error))
-    return Recommender.load(_build(settings, None).folder)
+    return _build(settings, None)
 
 
 def _build(settings: "Settings", path: Path | None, *, quiet: bool = False, download: bool | None = None) -> "Edition":

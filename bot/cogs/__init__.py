@@ -7,9 +7,12 @@ from bot.cogs.film import FilmDetails
 from bot.cogs.group import Group
 from bot.cogs.health import Health
 from bot.cogs.help import Help
+from bot.cogs.importing import Importing
+from bot.cogs.letterboxd import Letterboxd
 from bot.cogs.night import MovieNight
 from bot.cogs.picks import Picks
 from bot.cogs.popular import Popular
+from bot.cogs.privacy import Privacy
 from bot.cogs.rate import Rate
 from bot.cogs.ratings import Ratings
 from bot.cogs.settings import ServerSetup
@@ -30,7 +33,10 @@ COGS: tuple[type[Cog], ...] = (
     Group,
     MovieNight,
     Compare,
+    Importing,
+    Letterboxd,
     Export,
+    Privacy,
     ServerSetup,
     Help,
     Upkeep,

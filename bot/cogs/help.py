@@ -16,7 +16,7 @@ from bot.ui.replies import Interaction, reply
 _PRIVACY = (
     "I keep your Discord id, your ratings and the films that you mark, and never the text of your messages. "
     "Nobody sees them unless you share them. Your ratings help train the shared model, without your id, "
-    "unless you opt out."
+    "unless you opt out. `/privacy` shows what I hold, and deletes it."
 )
 
 

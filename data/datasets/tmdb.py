@@ -33,8 +33,9 @@ def load(source: Source) -> Dataset:
             "movie_id": required_id(cell("id")),
             "title": cell("title"),
             "genres": _names(cell("genres")),
-            "original_title": cell("originaltitle") or cell("title"),
-            "plot": cell("overview"),
+            "original_title": row.as_written(table.column("originaltitle")) or cell("title"),
+            # As published, so that published figures of word counts can be reproduced.
+            "plot": row.as_written(table.column("overview")),
             "tags": _names(cell("keywords")),
             # TMDB writes 0 for "not known".
             "minutes": number(cell("runtime")) or None,

@@ -1,7 +1,9 @@
 """What a file says, in its own words. It holds film columns only, so it can wait in the store for an answer."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from data.tables.limits import MB, Limits
 from data.tables.table import OVERFLOW, Row, Table
@@ -10,6 +12,7 @@ LIMITS = Limits(file_bytes=10 * MB, unzipped_bytes=100 * MB, rows=50_000)
 # A service's zip lists the same film as watched, rated and logged.
 ZIP_LIMITS = Limits(LIMITS.file_bytes, LIMITS.unzipped_bytes, rows=4 * LIMITS.rows)
 LONGEST_TITLE = 300
+LETTERBOXD_USERNAME = r"[A-Za-z0-9_]{2,32}"
 
 Shelf = Literal["rated", "seen", "saved", "dismissed"]
 
@@ -42,8 +45,8 @@ class Preferences:
 
     member_id: int
     trains: bool
-    shared_in: tuple[int, ...]
-    letterboxd: str | None
+    shared_in: Annotated[tuple[Annotated[int, Field(gt=0, lt=2**63)], ...], Field(max_length=1000)]
+    letterboxd: Annotated[str, Field(pattern=f"^{LETTERBOXD_USERNAME}$")] | None
 
 
 @dataclass

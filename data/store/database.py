@@ -86,6 +86,15 @@ class Store:
                 await db.execution_options(isolation_level="REPEATABLE READ")
             yield db
 
+    async def scrub(self) -> None:
+        """Leave no trace of deleted rows in SQLite's files. PostgreSQL's are for its own vacuum to clean."""
+        async with self._turn, self._engine.connect() as db:
+            if db.dialect.name == "sqlite":
+                await db.execution_options(isolation_level="AUTOCOMMIT")
+                # Deleting zeroes a row, but not the copies that were left behind whenever it moved between pages.
+                await db.exec_driver_sql("VACUUM")
+                await db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     async def was_restored(self) -> bool:
         """Whether a backup has replaced the contents since this was opened. If so, open it again."""
         async with self.reading() as db:

@@ -106,6 +106,10 @@ async def read(db: Connection, member_id: int, film_ids: Collection[int] | None 
     return found
 
 
+async def any_held(db: Connection, member_id: int) -> bool:
+    return bool(await db.scalar(sa.select(sa.exists().where(entries.c.member_id == member_id))))
+
+
 async def write(db: Connection, member_id: int, updated: Mapping[int, Entry]) -> None:
     """Replace entries, with no way back. What a member asks for goes through `changes.apply`."""
     blank = Entry()

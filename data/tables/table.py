@@ -25,8 +25,11 @@ class Row:
     """It has more cells than the header, so some of them are under the wrong name."""
 
     def __getitem__(self, column: int | None) -> str:
-        """The cell's clean text; empty for a column that the table or the row lacks."""
-        return clean(self.cells[column]) if column is not None and column < len(self.cells) else ""
+        return clean(self.as_written(column))
+
+    def as_written(self, column: int | None) -> str:
+        """Empty for a column that the table or the row lacks."""
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
 @dataclass(frozen=True)

@@ -108,3 +108,13 @@ def test_the_demo_serves_its_page_and_leaves_no_store(starter_home, tmp_path):
         assert "/recommend" in demo.stdout.read()
     assert demo.returncode == 0
     assert not list(tmp_path.rglob("*.db"))
+
+
+def test_import_asks_by_option_and_then_saves(data_dir, tmp_path):
+    (tmp_path / "mine.csv").write_text("Title,Year,Rating,Date\nHeat,1995,4.5,01/02/2020\nBig,1988,wow,\n")
+    with pytest.raises(UsherError, match="--dates day-first or --dates month-first"):
+        usher("import", "mine.csv", "--user", 7)
+    words = ("import", "mine.csv", "--user", 7, "--dates", "day-first")
+    assert "1 added, 0 changed, 0 unchanged, 0 not matched, 1 skipped" in usher(*words, "--report", "left.csv")
+    assert "wow" in (tmp_path / "left.csv").read_text(encoding="utf-8")
+    assert "0 added, 0 changed, 1 unchanged" in usher(*words)

@@ -7,4 +7,4 @@ member deletes all that is theirs. A column that points at a film is a foreign k
 from data.store.schema import catalogue, core, nights, servers, start
 from data.store.schema.base import metadata
 
-__all__ = ["catalogue", "core", "metadata", "nights", "servers", "start"]
+__all__ = ["catalogue", "core", "imports", "metadata", "nights", "servers", "start"]

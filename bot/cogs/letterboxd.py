@@ -1,0 +1,84 @@
+"""/letterboxd: following a member's public diary."""
+
+from discord import app_commands
+from discord.utils import format_dt
+
+from bot.cog import Cog, every
+from bot.cogs.import_report import report_card
+from bot.services import Visit
+from bot.ui import text
+from bot.ui.actions import Press, action
+from bot.ui.card import Button, Card, button
+from bot.ui.replies import Interaction, reply
+from data.imports import letterboxd
+from data.store import feeds, panels
+from data.web import Web
+from engine.errors import UsherError
+
+_ONLY_THE_LATEST = "The feed has only your latest 50 diary entries. For all your ratings, `/import` your export."
+
+
+class Letterboxd(Cog):
+    async def cog_load(self) -> None:
+        self.web = None if self.bot.settings.offline else letterboxd.client(self.bot.settings.contact)
+        await super().cog_load()
+
+    @app_commands.command()
+    @app_commands.describe(username="Your Letterboxd username. Leave it out to see or remove your link.")
+    async def letterboxd(
+        self, interaction: Interaction, username: app_commands.Range[str, 1, 200] | None = None
+    ) -> None:
+        """Keep your ratings up to date from your Letterboxd diary."""
+        if username is None:
+            await reply(interaction, status_card)
+        else:
+            await reply(interaction, link_card, self.web, username)
+
+    @every(5, once=True)
+    async def sync(self) -> None:
+        if self.web:
+            await letterboxd.sync_next(self.bot.services.library, self.web)
+
+
+async def link_card(visit: Visit, web: Web | None, typed: str) -> Card:
+    username = letterboxd.username_in(typed)
+    if web is None:
+        raise UsherError("This bot is set up to contact nobody but Discord. You can still /import your export.")
+    receipt = await letterboxd.link(visit.library, web, visit.member_id, username)
+    async with visit.store.writing() as db:
+        panel_id = await panels.create(db, visit.member_id, receipt)
+    card = await report_card(visit, panel_id, receipt)
+    linked = f"Linked to **{text.plain(username)}**. I will look for new entries every few hours."
+    return card.text(linked, f"-# {_ONLY_THE_LATEST}", beside=unlink_button(visit))
+
+
+async def status_card(visit: Visit) -> Card:
+    async with visit.store.reading() as db:
+        link = await feeds.read(db, visit.member_id)
+    if link is None:
+        return Card("Run `/letterboxd` with your username, and I will follow your public diary.", _ONLY_THE_LATEST)
+    next_look = f"Next look {format_dt(link.due_at, 'R')}."
+    return (
+        Card(f"Linked to **{text.plain(link.username)}**.")
+        .text(
+            f"Last read {format_dt(link.checked_at, 'R')}." if link.checked_at else "",
+            "I could not read the feed last time. If your username has changed, link it again."
+            if link.failures
+            else "",
+            "This bot is set up to contact nobody but Discord, so the link rests."
+            if visit.settings.offline
+            else next_look,
+        )
+        .buttons(unlink_button(visit))
+    )
+
+
+def unlink_button(visit: Visit) -> Button:
+    return button("Unlink", unlink_letterboxd.id(visit.member_id))
+
+
+@action("private")
+async def unlink_letterboxd(press: Press) -> Card:
+    async with press.store.writing() as db:
+        await feeds.unlink(db, press.member_id)
+    return Card("Unlinked from Letterboxd. The ratings that came from it stay yours.")

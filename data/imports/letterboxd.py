@@ -1,0 +1,117 @@
+"""Keeping a member's ratings up to date from their public Letterboxd feed."""
+
+import asyncio
+import re
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from http import HTTPStatus
+
+from data.catalogue.library import Library
+from data.exports.export import LETTERBOXD_USERNAME
+from data.exports.history import History, Statement, interpret
+from data.exports.letterboxd_feed import read_feed
+from data.imports.receipts import Receipt
+from data.imports.saving import Import
+from data.store import feeds
+from data.store.database import Connection
+from data.store.feeds import Link
+from data.tables.errors import UnreadableFileError
+from data.web import UnavailableError, Web
+from engine.errors import UsherError
+
+FEED_URL = "https://letterboxd.com/{username}/rss/"
+INTERVAL = timedelta(hours=3)
+
+_REQUESTS_A_MINUTE = 30
+_LONGEST_PAUSE = timedelta(days=7)
+_PROFILE_LINK = re.compile(r"(?:https?://)?(?:www\.)?letterboxd\.com/([^/]+)(?:/.*)?", re.IGNORECASE)
+
+
+def client(contact: str) -> Web:
+    """It follows no redirect, so it only ever asks for `FEED_URL`."""
+    return Web(contact, _REQUESTS_A_MINUTE, follows_redirects=False)
+
+
+def username_in(typed: str) -> str:
+    """The username, typed as it is, with an @, or as a link to the profile."""
+    typed = typed.strip()
+    username = found[1] if (found := _PROFILE_LINK.fullmatch(typed)) else typed.removeprefix("@")
+    if not re.fullmatch(LETTERBOXD_USERNAME, username):
+        raise UsherError("That is not a Letterboxd username. Yours is the last part of your profile's address.")
+    return username.lower()
+
+
+async def link(library: Library, web: Web, member_id: int, username: str) -> Receipt:
+    """Link a feed and save what it holds. If it cannot be read, nothing changes."""
+    try:
+        history, validators = await _fetch(web, username, {})
+    except (UnavailableError, UnreadableFileError) as error:
+        if isinstance(error, UnavailableError) and error.status == HTTPStatus.NOT_FOUND:
+            raise UsherError(f"Letterboxd has no public profile named {username}.") from error
+        raise UsherError("I cannot read Letterboxd just now, so nothing was linked. Please try again later.") from error
+    if history is None:
+        raise UsherError("Letterboxd sent nothing, so nothing was linked. Please try again later.")
+    prepared = await Import.prepare(library, history)
+    async with library.store.writing() as db:
+        new = await feeds.link(db, member_id, username)
+        await _checked(db, new, validators, history)
+        return await prepared.save(db, member_id, "letterboxd")
+
+
+async def sync_next(library: Library, web: Web) -> None:
+    """Look at the feed that has waited longest, if any is due."""
+    async with library.store.reading() as db:
+        due = await feeds.most_overdue(db)
+    if due is None:
+        return
+    # It counts as failed until it has worked, so that not even a crash leads to asking again and again.
+    pause = min(INTERVAL * 2 ** min(due.failures + 1, 10), _LONGEST_PAUSE)
+    claimed = replace(due, failures=due.failures + 1, due_at=datetime.now(UTC) + pause)
+    async with library.store.writing() as db:
+        if not await feeds.replace(db, due, claimed):
+            return
+    try:
+        history, validators = await _fetch(web, due.username, due.validators)
+    except (UnavailableError, UnreadableFileError) as error:
+        if isinstance(error, UnavailableError) and error.wait:
+            # A pause that Letterboxd asks for is no fault of this feed's.
+            later = datetime.now(UTC) + max(timedelta(seconds=error.wait), INTERVAL)
+            async with library.store.writing() as db:
+                await feeds.replace(db, claimed, replace(due, due_at=later))
+        return
+    news = await Import.prepare(library, _news(history, due)) if history else None
+    async with library.store.writing() as db:
+        # The member may have unlinked, or deleted everything, while the feed was on its way.
+        if await _checked(db, claimed, validators, history) and news and news.statements:
+            await news.save(db, due.member_id, "letterboxd")
+
+
+async def _fetch(web: Web, username: str, validators: dict[str, str]) -> tuple[History | None, dict[str, str]]:
+    """No history where the feed has not changed."""
+    page = await web.get_if_changed(FEED_URL.format(username=username), validators)
+    if (body := page.body) is None:
+        return None, page.validators
+    return await asyncio.to_thread(lambda: interpret(read_feed(body))), page.validators
+
+
+async def _checked(db: Connection, link: Link, validators: dict[str, str], history: History | None) -> bool:
+    now = datetime.now(UTC)
+    applied = {_key(entry): entry.stars for entry in history.statements} if history else link.applied
+    checked = replace(link, due_at=now + INTERVAL, checked_at=now, failures=0, validators=validators, applied=applied)
+    return await feeds.replace(db, link, checked)
+
+
+def _news(history: History, link: Link) -> History:
+    """The entries that are new or were edited. The rest stay as the member has left them here, even if removed."""
+    latest = {_key(entry): entry for entry in history.statements}
+    news = [
+        # An edit keeps the entry's old date, but it happened just now.
+        replace(entry, at=None) if key in link.applied else entry
+        for key, entry in latest.items()
+        if key not in link.applied or link.applied[key] != entry.stars
+    ]
+    return replace(history, statements=news)
+
+
+def _key(entry: Statement) -> str:
+    return f"{entry.film.tmdb_id or entry.film.title} {entry.at.date() if entry.at else ''}"

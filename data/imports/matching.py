@@ -1,0 +1,106 @@
+"""Which film of the catalogue a file means: by id first, then by title and year."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from data.catalogue.library import Library
+from data.catalogue.matching import contradict
+from data.exports.history import NamedFilm
+from data.store import films as stored_films
+from data.store.database import Connection, batches
+from data.store.films import FilmRecord, imdb_code
+from data.store.schema.core import films as films_table
+from engine.titles.index import TitleIndex
+from engine.titles.spelling import display_title
+
+Progress = Callable[[float], None]
+
+# Surest first.
+_IDS = ("imdb_id", "wikidata_id", "tmdb_id", "movielens_id")
+# Looking for near misses is the slowest step, and nobody would go through more of them.
+_MOST_SEARCHES = 1000
+
+
+@dataclass
+class Matches:
+    by_id: dict[NamedFilm, int] = field(default_factory=dict)
+    by_title: dict[NamedFilm, int] = field(default_factory=dict)
+    near: dict[NamedFilm, list[int]] = field(default_factory=dict)
+    """For a film without a match, those that it might be."""
+
+
+def record_of(film: NamedFilm) -> FilmRecord:
+    """A film that only has an id goes by it until the catalogue learns its title."""
+    title = film.title or imdb_code(film.imdb_id) or f"Film {film.tmdb_id or film.movielens_id or film.wikidata_id}"
+    return FilmRecord(title, film.year, (), film.movielens_id, film.imdb_id, film.tmdb_id, film.wikidata_id)
+
+
+async def match(library: Library, films: Sequence[NamedFilm], progress: Progress) -> Matches:
+    matches = Matches()
+    async with library.store.reading() as db:
+        for name in _IDS:
+            open_films = [film for film in films if getattr(film, name) and film not in matches.by_id]
+            matches.by_id |= await _by_id(db, name, open_films)
+
+    rest = [film for film in films if film.title and film not in matches.by_id]
+    searched = 0
+    for batch in batches(rest):
+        guesses = await asyncio.to_thread(_resolved, library.titles, batch)
+        matches.by_title |= {film: ids[0] for film, ids in (await _uncontradicted(library, guesses)).items()}
+        searched += len(batch)
+        progress(searched / len(rest))
+
+    unmatched = [film for film in rest if film not in matches.by_title][:_MOST_SEARCHES]
+    near = await asyncio.to_thread(lambda: {film: library.titles.near(film.title, film.year) for film in unmatched})
+    matches.near = await _uncontradicted(library, near)
+    return matches
+
+
+async def _by_id(db: Connection, name: str, films: list[NamedFilm]) -> dict[NamedFilm, int]:
+    found: dict[NamedFilm, int] = {}
+    for batch in batches(films):
+        wanted = films_table.c[name].in_([getattr(film, name) for film in batch])
+        holders: dict[int, dict[int, FilmRecord]] = defaultdict(dict)
+        for film_id, record in (await stored_films.where(db, wanted, films_table.c.added_by.is_(None))).items():
+            holders[getattr(record, name)][film_id] = record
+        for film in batch:
+            candidates = holders[getattr(film, name)]
+            fitting = [film_id for film_id, record in candidates.items() if _fits(film, record, name)]
+            # Datasets list a few films twice. Then the title decides, and after that the older entry.
+            if fitting:
+                found[film] = min(fitting, key=lambda film_id: (not _same_title(film, candidates[film_id]), film_id))
+    return found
+
+
+def _fits(film: NamedFilm, record: FilmRecord, id_name: str) -> bool:
+    if contradict(record_of(film), record):
+        return False
+    # MovieLens renumbers films between releases, so its id only counts beside the title or the year.
+    return id_name != "movielens_id" or not film.title or film.year == record.year or _same_title(film, record)
+
+
+def _same_title(film: NamedFilm, record: FilmRecord) -> bool:
+    return display_title(film.title).casefold() == record.title.casefold()
+
+
+def _resolved(titles: TitleIndex, films: Sequence[NamedFilm]) -> dict[NamedFilm, list[int]]:
+    """A title may have been translated into another film's, so the original one goes first."""
+    guesses = {
+        film: [titles.resolve(title, film.year) for title in (film.original_title, film.title) if title]
+        for film in films
+    }
+    return {film: [film_id for film_id in ids if film_id is not None] for film, ids in guesses.items()}
+
+
+async def _uncontradicted(library: Library, guesses: dict[NamedFilm, list[int]]) -> dict[NamedFilm, list[int]]:
+    """Without the namesakes whose ids prove them to be other films, and without films that have no guess left."""
+    with_ids = {film_id for film, ids in guesses.items() if film.imdb_id or film.tmdb_id for film_id in ids}
+    async with library.store.reading() as db:
+        records = await stored_films.read(db, with_ids)
+    kept = {
+        film: [film_id for film_id in ids if not (film_id in records and contradict(record_of(film), records[film_id]))]
+        for film, ids in guesses.items()
+    }
+    return {film: ids for film, ids in kept.items() if ids}

@@ -1,0 +1,89 @@
+"""The films that only one member vouches for, which is what an import makes of a row that the catalogue lacks."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator
+from dataclasses import replace
+from typing import Self
+
+import sqlalchemy as sa
+
+from data.catalogue.matching import contradict
+from data.store import films
+from data.store.database import Connection, batches
+from data.store.films import OUTSIDE_IDS, FilmRecord
+from data.store.schema.core import entries
+from data.store.schema.core import films as films_table
+
+# A file of nothing but namesakes with different ids must not take quadratic time.
+_MOST_NAMESAKES = 20
+
+
+class OwnFilms:
+    """A member's own films during one transaction. Those added have negative ids until `save`."""
+
+    def __init__(self, member_id: int, records: dict[int, FilmRecord], merged: dict[int, int]) -> None:
+        self._member_id = member_id
+        self._records = records
+        self._merged = merged
+        self._added = 0
+        self._improved: set[int] = set()
+        self._by_key: dict[Hashable, list[int]] = defaultdict(list)
+        for film_id in records:
+            self._file(film_id)
+
+    @classmethod
+    async def read(cls, db: Connection, member_id: int) -> Self:
+        own = sa.select(films_table.c.id, films_table.c.merged_into).where(films_table.c.added_by == member_id)
+        targets = dict((await db.execute(own)).all())
+        merged = {film_id: target for film_id, target in targets.items() if target is not None}
+        return cls(member_id, await films.read(db, targets), merged)
+
+    def find(self, film: FilmRecord) -> int | None:
+        """The own film that this is, or the film that one has since turned out to be. It learns any new ids."""
+        candidates = (film_id for key in _keys(film) for film_id in self._by_key.get(key, ())[:_MOST_NAMESAKES])
+        film_id = next((film_id for film_id in candidates if not contradict(film, self._records[film_id])), None)
+        if film_id is None or film_id in self._merged:
+            return None if film_id is None else self._merged[film_id]
+        known = self._records[film_id]
+        improved = replace(known, **{name: getattr(known, name) or getattr(film, name) for name in OUTSIDE_IDS})
+        if improved != known:
+            self._records[film_id] = improved
+            self._improved.add(film_id)
+            self._file(film_id)
+        return film_id
+
+    def add(self, film: FilmRecord) -> int:
+        self._added += 1
+        self._records[-self._added] = replace(film, added_by=self._member_id)
+        self._file(-self._added)
+        return -self._added
+
+    def __contains__(self, film_id: int) -> bool:
+        return film_id in self._records
+
+    async def save(self, db: Connection) -> dict[int, int]:
+        """Returns the store's id for each of the negative ones."""
+        await films.update(db, {film_id: self._records[film_id] for film_id in self._improved if film_id > 0})
+        added = range(-1, -self._added - 1, -1)
+        return dict(zip(added, await films.add(db, [self._records[film_id] for film_id in added]), strict=True))
+
+    def _file(self, film_id: int) -> None:
+        for key in _keys(self._records[film_id]):
+            self._by_key[key].append(film_id)
+
+
+def _keys(film: FilmRecord) -> Iterator[Hashable]:
+    yield from ((name, getattr(film, name)) for name in ("imdb_id", "tmdb_id") if getattr(film, name))
+    yield film.title.casefold(), film.year
+
+
+async def point(db: Connection, member_id: int, own_id: int, film_id: int | None) -> None:
+    """Record which film the member says that their own one is, so that the next import knows; None takes it back."""
+    own = sa.update(films_table).where(films_table.c.id == own_id, films_table.c.added_by == member_id)
+    await db.execute(own.values(merged_into=film_id))
+
+
+async def drop_unused(db: Connection, member_id: int, film_ids: Collection[int]) -> None:
+    unused = (films_table.c.added_by == member_id) & ~sa.exists().where(entries.c.film_id == films_table.c.id)
+    for batch in batches(list(film_ids)):
+        await db.execute(sa.delete(films_table).where(films_table.c.id.in_(batch), unused))

@@ -1,0 +1,112 @@
+"""What an import did, in enough detail to report it, settle its doubts and take it back."""
+
+from contextlib import suppress
+
+from pydantic import BaseModel
+
+from data.exports.history import LeftOut
+from data.imports import own_films, preferences
+from data.imports.combining import Incoming
+from data.imports.preferences import Restored
+from data.ratings_csv import spreadsheet_csv
+from data.store import changes, entries, films
+from data.store.changes import NothingToUndoError, Step
+from data.store.database import Connection
+from data.store.entries import Entry
+
+
+class Tally(BaseModel):
+    """Counts of films. The first three add up to all that the file names."""
+
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    rated: int = 0
+    only_seen: int = 0
+    saved: int = 0
+    outdated: int = 0
+    """Ratings that gave way to a newer one."""
+
+
+class Doubt(BaseModel):
+    own_id: int
+    candidates: list[int]
+
+
+class Receipt(BaseModel):
+    service: str
+    tally: Tally
+    unmatched: list[LeftOut]
+    skipped: list[LeftOut]
+    notes: list[str]
+    doubts: list[Doubt]
+    """Those still open."""
+    change_ids: list[int]
+    """The import's own change, then one for each doubt that was settled. Empty if there is nothing to undo."""
+    created: list[int]
+    """The films that the import added as the member's own."""
+    restored: Restored
+    settled: list[int] = []
+
+    def counts(self) -> dict[str, int]:
+        return {
+            "added": self.tally.added,
+            "changed": self.tally.changed,
+            "unchanged": self.tally.unchanged,
+            "not matched": len(self.unmatched) - len(self.settled),
+            "skipped": len(self.skipped),
+        }
+
+    def remarks(self) -> list[str]:
+        """Everything that was assumed or that might surprise."""
+        remarks = list(self.notes)
+        if self.tally.outdated:
+            remarks.append(f"Ratings kept because yours here are newer: {self.tally.outdated:,}.")
+        if self.counts()["not matched"]:
+            remarks.append(
+                "Films not matched are saved too, for your eyes only, and merge when the catalogue has them."
+            )
+        return remarks
+
+    def left_out_csv(self) -> bytes:
+        groups = {"not matched": self.unmatched, "skipped": self.skipped}
+        rows = ((row.place, row.title, row.year, what, row.reason) for what, group in groups.items() for row in group)
+        return spreadsheet_csv(("Where", "Title", "Year", "Outcome", "Reason"), rows)
+
+
+async def drop_closed_doubts(db: Connection, member_id: int, receipt: Receipt) -> None:
+    """The catalogue may have learned of a film since the import, or another import may have settled it."""
+    still_own = await films.added_by(db, member_id)
+    receipt.doubts = [doubt for doubt in receipt.doubts if doubt.own_id in still_own]
+
+
+async def settle(db: Connection, member_id: int, receipt: Receipt, own_id: int, film_id: int | None) -> None:
+    """Move what the member has for a doubtful film to the one that they chose. With None it stays their own."""
+    await drop_closed_doubts(db, member_id, receipt)
+    doubt = next((doubt for doubt in receipt.doubts if doubt.own_id == own_id), None)
+    if doubt is None:
+        return
+    receipt.doubts.remove(doubt)
+    if film_id is not None and film_id in doubt.candidates:
+        film_id = (await films.current_ids(db, [film_id], member_id))[film_id]
+        said = Incoming((await entries.read(db, member_id, [own_id]))[own_id])
+        change = await changes.apply(db, member_id, {own_id: lambda _: Entry(), film_id: said.onto})
+        await own_films.point(db, member_id, own_id, film_id)
+        receipt.change_ids.append(change.id)
+        receipt.settled.append(own_id)
+
+
+async def undo(db: Connection, member_id: int, receipt: Receipt) -> int:
+    """Put back what the import overwrote and remove what it added. Returns how many films that concerned."""
+    for own_id in receipt.settled:
+        await own_films.point(db, member_id, own_id, None)
+    undone: list[Step] = []
+    for change_id in reversed(receipt.change_ids):
+        with suppress(NothingToUndoError):
+            undone = await changes.undo(db, member_id, change_id)
+    if not undone:
+        raise NothingToUndoError
+    await own_films.drop_unused(db, member_id, receipt.created)
+    await preferences.take_back(db, member_id, receipt.restored)
+    receipt.change_ids, receipt.doubts, receipt.settled = [], [], []
+    return len(undone)
