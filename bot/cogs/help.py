@@ -11,6 +11,7 @@ from bot.cogs.start import rate_a_few_button
 from bot.services import Visit
 from bot.ui import text
 from bot.ui.card import Card, Style, button, link
+from bot.ui.import_guide import import_button
 from bot.ui.replies import Interaction, reply
 
 _PRIVACY = (
@@ -40,6 +41,7 @@ async def help_card(visit: Visit, commands: Iterable[Any]) -> Card:
         .text(f"-# Catalogue: {text.plain(edition.summary)}")
         .buttons(
             rate_a_few_button(Style.success),
+            import_button(),
             button("My picks", open_picks.id(visit.member_id), Style.primary),
             link("Privacy policy", settings.privacy_url) if settings.privacy_url else None,
         )

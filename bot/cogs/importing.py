@@ -11,8 +11,8 @@ from bot.cog import Cog, every
 from bot.cogs.import_report import receipt_to_change, report_card
 from bot.services import Visit
 from bot.ui import text
-from bot.ui.actions import ANYONE, Press, action
-from bot.ui.card import Button, Card, button, link
+from bot.ui.actions import Press, action
+from bot.ui.card import Card, button
 from bot.ui.errors import error_card
 from bot.ui.progress import Progress, Show, in_reply_to, with_progress
 from bot.ui.replies import Interaction, reply
@@ -146,19 +146,3 @@ async def answer_import(press: Press, file_id: int, packed: list[str], instead_o
         return await _import_card(press, export, answers, progress, file_id, instead_of)
 
     return await with_progress(in_reply_to(press.interaction), _READING, work)
-
-
-def import_button() -> Button:
-    return button("Import my ratings", how_to_import.id(ANYONE))
-
-
-@action("private")
-async def how_to_import(press: Press) -> Card:
-    return Card(
-        "### Bring your ratings\nDownload your export, then run `/import` with the file, or send it to me in a DM.",
-        "**Letterboxd:** Settings → Data → Export your data. Send the zip as it is.\n"
-        "**IMDb:** Your Ratings → Export.\n"
-        "**Others:** exports from Trakt, TMDB, MovieLens and Criticker, or any table of Title, Year and Rating.",
-    ).buttons(
-        link("Letterboxd", "https://letterboxd.com/settings/data/"), link("IMDb", "https://www.imdb.com/list/ratings/")
-    )

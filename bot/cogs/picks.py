@@ -9,6 +9,7 @@ from bot.ui import options
 from bot.ui.actions import Press, action
 from bot.ui.card import Card, Style
 from bot.ui.finding import ask_which, find_film
+from bot.ui.import_guide import import_button
 from bot.ui.options import Genres, Minutes, Words, Year
 from bot.ui.pick_pages import FEW_RATINGS, open_listing
 from bot.ui.replies import Interaction, reply
@@ -63,7 +64,7 @@ class Picks(Cog):
 async def picks_card(visit: Visit, listing: Listing) -> Card:
     card = await open_listing(visit, listing)
     is_new = len((await visit.taste()).ratings) < FEW_RATINGS
-    return card.buttons(rate_a_few_button(Style.success) if is_new else None)
+    return card.buttons(rate_a_few_button(Style.success), import_button()) if is_new else card
 
 
 async def like_typed(visit: Visit, typed: str, listing: Listing) -> Card:

@@ -14,6 +14,7 @@ from bot.ui.actions import Press, action
 from bot.ui.card import Card, Style, button, select
 from bot.ui.charts import histogram
 from bot.ui.film_controls import FilmControls, Status
+from bot.ui.import_guide import import_button
 from bot.ui.replies import Interaction, reply
 from bot.ui.sharing import share_button
 from data.store import entries, shelves
@@ -81,6 +82,7 @@ async def shelf_page(visit: Visit, place: Place, status: Status) -> Card:
         button("Next", _CONTROLS.go(visit, place._replace(page=page + 1))) if page + 1 < pages else None,
         share_button(visit) if own else None,
         None if sizes["rated"] else rate_a_few_button(Style.success),
+        None if sizes["rated"] else import_button(),
     )
 
 

@@ -173,3 +173,9 @@ async def test_long_work_shows_its_progress(ann, club, monkeypatch):
     monkeypatch.setattr("bot.ui.replies._SECONDS_BEFORE_DEFERRING", 0.01)
     assert "1 added" in (await send(ann, HEADER + "Heat,1995,4.5,\n")).text
     assert any("▰▰▰▰▰▱▱▱▱▱" in str(request.json) for request in club.env.http_requests)
+
+
+async def test_a_newcomer_is_shown_how_to_import(ann):
+    guide = await (await ann.slash("recommend")).press("Import my ratings")
+    assert guide.private
+    assert "/import" in guide.text
