@@ -4,7 +4,7 @@ Two conventions let other code treat every table alike. A column that points at 
 member deletes all that is theirs. A column that points at a film is a foreign key, so a merge can repoint it.
 """
 
-from data.store.schema import catalogue, core, nights, servers, start
+from data.store.schema import catalogue, core, imports, nights, servers, start
 from data.store.schema.base import metadata
 
 __all__ = ["catalogue", "core", "imports", "metadata", "nights", "servers", "start"]
