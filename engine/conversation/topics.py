@@ -54,7 +54,7 @@ class _Reader:
         if "I" in clause.roles and ":" not in self._previous.gap and self._not_theirs is Reason.SOMEONE_ELSE:
             self._not_theirs = None
         trust = films.trust(clause.title) if clause.title else Trust.NONE
-        if self._current and not (trust is Trust.SURE and clause.verdict):
+        if self._current and trust is not Trust.SURE:
             self._weigh_afterthought(clause)
         if reason := self._reason_to_set_aside(clause, trust, following):
             self._set_aside(clause, reason)

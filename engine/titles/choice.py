@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.titles.fame import CLEARLY_BETTER_KNOWN, FAMOUS, FAR_BETTER_KNOWN, WELL_KNOWN
 from engine.titles.likeness import Fit, Name, allowed_typos, is_longer_form, name_of, typos_between
 from engine.titles.shelf import Entry
+from engine.titles.words import key_of
 
 # How much more fame a film needs to be preferred although the text fits it less well.
 _HANDICAP = {
@@ -76,18 +77,24 @@ def under_other_wording(typed: Name, year: int, entries: Sequence[Entry]) -> int
     """The one film of about that year whose title is a longer, shorter or slightly misspelt form of `typed`."""
     films: dict[int, tuple[int, int]] = {}
     for entry in entries:
-        name = name_of(entry.name)
-        gap = abs((entry.year or 0) - year)
-        typos = typos_between(typed, name)
-        if typed.numbers == name.numbers and typos <= allowed_typos(len("".join(name.core)) - 3 - 3 * gap):
-            rank = (0, gap)
-        elif gap == 0 and (is_longer_form(typed, name) or is_longer_form(name, typed)):
-            rank = (1, 0 if len(set(typed.core) ^ set(name.core)) <= 2 else 1)
-        else:
-            continue
-        films[entry.movie_id] = min(rank, films.get(entry.movie_id, rank))
+        if rank := _rewording(typed, name_of(entry.name), year - (entry.year or 0)):
+            films[entry.movie_id] = min(rank, films.get(entry.movie_id, rank))
     closest = [movie_id for movie_id, rank in films.items() if rank == min(films.values())]
     return closest[0] if len(closest) == 1 else None
+
+
+def _rewording(typed: Name, name: Name, years_later: int) -> tuple[int, int] | None:
+    """How far `name` is from `typed`, for comparing with others, or None where it may be another film's."""
+    gap = abs(years_later)
+    typos = typos_between(typed, name)
+    if typed.bare_key == name.bare_key:
+        return 0, gap
+    if typed.numbers == name.numbers and typos <= allowed_typos(len("".join(name.core)) - 3 - 3 * gap):
+        return min(typos, 1), gap
+    if gap == 0 and (is_longer_form(typed, name) or is_longer_form(name, typed)):
+        return 2, len(set(typed.core) ^ set(name.core)) > 2
+    # A film with a subtitle that came out before the plain title cannot be its sequel.
+    return (3, gap) if years_later == 1 and typed.key in map(key_of, name.main_titles()) else None
 
 
 def meant_by(typed: Name, candidates: Sequence[Candidate], has_rare_word: bool) -> Candidate | None:

@@ -12,6 +12,7 @@ from engine.titles.words import ARTICLES, MINOR_WORDS, key_of, plain_words, stan
 _SUBTITLE_BREAK = re.compile(r": | [-–—] |[()]|,? or[,:]? (?=How |The )|(?<=\.[A-Z]\.) (?=the )")
 
 
+_BILLING = re.compile(r"^[A-Z]\S+ [A-Z]\S+(?:['’]s|s['’]) |(?: in)? 3-?D$")
 _TWO_TYPOS_FROM = 10
 
 
@@ -48,6 +49,9 @@ class Name:
     parts: tuple[tuple[str, ...], ...]
     """`words`, divided into the main title and its subtitles."""
 
+    bare_key: str
+    """The key without a maker's name or a format: "Lee Daniels' The Butler", "My Bloody Valentine 3-D"."""
+
     @property
     def key(self) -> str:
         return key_of(self.words)
@@ -73,7 +77,8 @@ def name_of(text: str) -> Name:
     parts = [tuple(standard_words(["", *plain_words(part)])[1:]) for part in _SUBTITLE_BREAK.split(text)]
     words = tuple(standard_words(plain))
     core = tuple(word for word in words if word not in MINOR_WORDS) or words
-    return Name(tuple(plain), words, core, tuple(part for part in parts if part))
+    bare = standard_words(plain_words(_BILLING.sub("", text))) or words
+    return Name(tuple(plain), words, core, tuple(part for part in parts if part), key_of(bare))
 
 
 def allowed_typos(length: int) -> int:

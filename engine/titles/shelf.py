@@ -20,6 +20,8 @@ Rows = NDArray[np.intp]
 
 _AFTER_ALL_LETTERS = "\x7f"
 _MAX_SAME_INITIALS = 60
+# So many words find a name even if one of them is a typo that happens to be a word too.
+_TELLING_WORDS = 4
 # What a typed word counts for when it only begins a word of the name, or is a typo for one.
 _BEGUN, _MISTYPED, _BEGUN_MISTYPED = 0.95, 0.7, 0.6
 _MINOR_WEIGHT = 0.3
@@ -133,7 +135,7 @@ class Shelf:
         found = np.zeros(len(self._names), np.float32)
         for place, (word, weight) in enumerate(zip(words, weights, strict=True), 1):
             credit = np.zeros_like(found)
-            for rows, worth in self._readings(word, is_last=place == len(words)):
+            for rows, worth in self._readings(word, place == len(words), forgiving=len(words) < _TELLING_WORDS):
                 credit[rows] = worth * weight / sum(weights)
             found += credit
 
@@ -153,10 +155,10 @@ class Shelf:
         best = np.argpartition(-scores, n)[:n] if len(rows) > n else np.arange(len(rows))
         return [(float(scores[at]), int(rows[at])) for at in np.sort(best)]
 
-    def _readings(self, word: str, is_last: bool) -> Iterator[tuple[Rows, float]]:
+    def _readings(self, word: str, is_last: bool, forgiving: bool) -> Iterator[tuple[Rows, float]]:
         """The rows that a typed word may stand for, and what each reading is worth, least first."""
         start, end = self._words_beginning(word)
-        if allowed_typos(len(word)) and not word.isdigit():
+        if allowed_typos(len(word)) and not word.isdigit() and (forgiving or not self.uses_of(word)):
             if is_last and start == end:
                 yield self._rows_of(self._corrections(word, unfinished=True)), _BEGUN_MISTYPED
             yield self._rows_of(self._corrections(word)), _MISTYPED

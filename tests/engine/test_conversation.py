@@ -1,0 +1,249 @@
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.conversation.meanings import (
+    Help,
+    HowManyStars,
+    Like,
+    NothingSaved,
+    Popular,
+    Reason,
+    Recommend,
+    SequelOrStars,
+    Undo,
+    UnknownFilm,
+    WatchTogether,
+    WhichFilm,
+    WouldIEnjoy,
+)
+from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
+from engine.errors import UsherError
+from engine.picks import Filters
+from engine.titles.index import TitleIndex
+from engine.titles.typed import TypedTitle
+from tests.engine.labelled_messages import Marker
+from tests.engine.real_titles import catalogue
+
+LISTED = """Heat 1995|Heat 1986|Arrival 2016|Drive 2011|Cars 2006|Zodiac 2007|Coco 2017|Moana 2016|Frozen 2013|Thor 2011
+Paddington 2014|Cats 2019|Prometheus 2012|Ocean's Eleven 2001|Crouching Tiger, Hidden Dragon 2000|I Love You, Man 2009
+Gravity 2013|Rocky 1976|Rocky IV 1985|Casino 1995|It 2017|Up 2009|Her 2013|Us 2019|Yesterday 2019|Top Gun 1986|Saw 2004
+Maverick 1994|Toy Story 1995|Toy Story 2 1999|Toy Story 3 2010|Dark City 1998|Game, The 1997|Sam 2015|Pizza 2005
+300 2007"""
+FILMS = pd.DataFrame(
+    [entry.rsplit(" ", 1) for entry in LISTED.replace("\n", "|").split("|")], columns=["title", "year"]
+)
+FILMS = FILMS.assign(movie_id=FILMS.index, year=FILMS["year"].astype(int))
+FILMS["votes"] = FILMS["title"].map({"Sam": 1, "Pizza": 1}).fillna(100).mask(FILMS["title"].duplicated(), 3)
+INDEX = TitleIndex(FILMS)
+ID = dict(zip(FILMS["title"][::-1], FILMS["movie_id"][::-1], strict=True))
+GENRES = ("Comedy", "Film-Noir", "Horror", "Romance", "Science Fiction")
+BOT = 7
+
+
+def heard(text):
+    return understand(text, INDEX, GENRES, own_ids=[BOT])
+
+
+@pytest.mark.parametrize(
+    ("text", "ratings"),
+    [
+        ("I give Heat 4/5", {"Heat": 4}),
+        ("Arrival was a 9 out of 10", {"Arrival": 4.5}),
+        ("Drive (2011) ★★★½", {"Drive": 3.5}),
+        ("two and a half stars for Cars", {"Cars": 2.5}),
+        ("rate Zodiac 4,5", {"Zodiac": 4.5}),
+        ("Coco 5/5, Moana 4/5 and Frozen 3/5", {"Coco": 5, "Moana": 4, "Frozen": 3}),
+        ("Coco 5/5\r\nMoana 4/5", {"Coco": 5, "Moana": 4}),
+        ("loved Paddington, hated Cats (2019)", {"Paddington": 5, "Cats": 1}),
+        ("did not enjoy Prometheus", {"Prometheus": 2}),
+        ("Thor was fine", {"Thor": 3}),
+        ("really liked Thor", {"Thor": 4}),
+        ("loved Thor, 3/5", {"Thor": 3}),
+        ("Ocean's 11 4 stars", {"Ocean's Eleven": 4}),
+        ("Crouching Tiger, Hidden Dragon 5/5", {"Crouching Tiger, Hidden Dragon": 5}),
+        ("liked I Love You, Man", {"I Love You, Man": 4}),
+        ("Gravity 7", {"Gravity": 3.5}),
+        ("Gravity 4", {"Gravity": 4}),
+        ("I give Rocky a 4", {"Rocky": 4}),
+        ("loved Rocky 4", {"Rocky IV": 5}),
+        ("<@7> Heat 0/10", {"Heat": 0.5}),
+        ("It 4/5", {"It": 4}),
+        ("loved Up and Her", {"Up": 5, "Her": 5}),
+        ("Us was great", {"Us": 4}),
+        ("I give Yesterday 3/5", {"Yesterday": 3}),
+        ("just saw 300 last night, it was amazing", {"300": 5}),
+        ("5/5 - Heat\n4/5 - Casino", {"Heat": 5, "Casino": 4}),
+        ("5 stars:\nHeat\nCasino\n\n3 stars:\nCars", {"Heat": 5, "Casino": 5, "Cars": 3}),
+        ("Heat - 4/5\nDark City - 4.5/5", {"Heat": 4, "Dark City": 4.5}),
+        ("Heat 5/5, my mom cried\nCasino 4/5", {"Heat": 5, "Casino": 4}),
+        ("my friend gave Heat 5/5, I gave it 3/5", {"Heat": 3}),
+        ("Heat was great but the ending, 2/10", {"Heat": 4}),
+        ("Heat was great, Pacino is amazing", {"Heat": 4}),
+        ("Heat was sooo gooood", {"Heat": 4}),
+    ],
+)
+def test_saves(text, ratings):
+    result = heard(text)
+    assert [(rating.movie_id, rating.stars) for rating in result.ratings] == [(ID[t], s) for t, s in ratings.items()]
+    assert (result.questions, result.request, result.nothing) == ((), None, None)
+
+
+def test_a_rating_carries_the_remake_for_wrong_film():
+    assert heard("Heat 4/5").ratings[0].others == (1,)
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Rocky 4", SequelOrStars(ID["Rocky IV"], ID["Rocky"], 4)),
+        ("rate Rocky 4", SequelOrStars(ID["Rocky IV"], ID["Rocky"], 4)),
+        ("Frozen 2", SequelOrStars(None, ID["Frozen"], 2)),
+        ("Toy Story 4", SequelOrStars(None, ID["Toy Story"], 4)),
+        ("Toy Story 1", HowManyStars(ID["Toy Story"], (1,))),
+        ("Heat 11/10", HowManyStars(ID["Heat"])),
+        ("Heat 3/5, actually 4/5", HowManyStars(ID["Heat"], (3, 4))),
+        ("Heat 4/5, right?", HowManyStars(ID["Heat"], (4,))),
+        ("Heat 8.3", HowManyStars(ID["Heat"], (4,))),
+        ("Heat is sold out, awful", HowManyStars(ID["Heat"], (1,))),
+        ("Sam came over and loved Heat", HowManyStars(ID["Heat"], (5,))),
+        ("Zodiac (2020) 4/5", WhichFilm(TypedTitle("Zodiac", 2020), 4, (ID["Zodiac"],))),
+        ("pizza 10/10", WhichFilm(TypedTitle("pizza"), 5, (ID["Pizza"],))),
+        ("Anora (2024) 4.5 stars", UnknownFilm(TypedTitle("Anora", 2024), 4.5)),
+    ],
+)
+def test_asks(text, question):
+    result = heard(text)
+    assert (result.ratings, result.questions) == ((), (question,))
+
+
+def test_a_small_number_among_marks_out_of_ten_is_asked_about():
+    assert heard("Heat 8, Cars 4").questions == (HowManyStars(ID["Cars"], (2, 4)),)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "title"),
+    [
+        ("haven't seen Rocky", Reason.NOT_SEEN, "Rocky"),
+        ("is Drive a 4/5?", Reason.QUESTION, "Drive"),
+        ("did I rate Heat 4/5", Reason.QUESTION, "Heat"),
+        ("my friend rated Cars 5/5", Reason.SOMEONE_ELSE, "Cars"),
+        ("<@8> loved Frozen", Reason.SOMEONE_ELSE, "Frozen"),
+        ("Heat 4/5 on imdb", Reason.SOMEONE_ELSE, "Heat"),
+        ("can't wait to see Coco", Reason.WANTS_TO_SEE, "Coco"),
+        ("great bot, 5 stars", Reason.ABOUT_THE_BOT, None),
+        ("I don't think Heat is great", Reason.HYPOTHETICAL, "Heat"),
+        ("Heat beats most, better even", Reason.COMPARISON, "Heat"),
+        ("saw Rocky 4", Reason.NO_STARS, "Rocky IV"),
+        ("loved it", Reason.NO_FILM, None),
+        ("what a day", Reason.UNCLEAR, None),
+    ],
+)
+def test_says_why_nothing_is_saved(text, reason, title):
+    assert heard(text).nothing == NothingSaved(reason, ID.get(title))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Top Gun: Maverick 5/5",
+        "loved Thor: Love and Thunder",
+        "Little Coco 4/5",
+        "Coco Man 4/5",
+        "my friend rated Cars 5/5 and Heat 4/5",
+        "Sam's ratings:\nHeat 4/5\nCars 3/5",
+        "to watch:\nHeat 8\nCasino 7",
+        "Priya: Heat 4/5",
+        "Sam loved it",
+        "Sam is great",
+        "1 - Heat\n2 - Casino",
+        "ok, Heat",
+        "Heat tonight 8",
+        "Heat tonight! love it",
+        "Coco is 3 today",
+        "enjoy Heat!",
+        "Heat was great... not",
+        "Heat (the book) was great",
+        "5/5 Heat 4/5 Casino",
+        "up 20%",
+        "It was great",
+        "the game was great",
+        ">>> Heat 4/5\nCasino 3/5",
+    ],
+)
+def test_saves_nothing(text):
+    assert heard(text).ratings == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "request_"),
+    [
+        ("a comedy under 100 minutes", Recommend(Filters(("Comedy",), max_minutes=100))),
+        ("sci-fi under 1.5 hours", Recommend(Filters(("Science Fiction",), max_minutes=90))),
+        ("comedies from the nineties, no romance", Recommend(Filters(("Comedy",), ("Romance",), 1990, 1999))),
+        ("a film noir before 1960", Recommend(Filters(("Film-Noir",), to_year=1959))),
+        ("a romcom 2005-2010", Recommend(Filters(("Comedy", "Romance"), from_year=2005, to_year=2010))),
+        ("a western", Recommend(Filters(("Western",)))),
+        ("something about time travel", Recommend(Filters(about="time travel"))),
+        ("recommend a heist movie", Recommend(Filters(about="heist"))),
+        ("I'd like a comedy", Recommend(Filters(("Comedy",)))),
+        ("popular horror", Popular(Filters(("Horror",)))),
+        ("best comedies", Popular(Filters(("Comedy",)), "top-rated")),
+        ("what scary movie should we watch?", WatchTogether(Filters(("Horror",)))),
+        ("undo", Undo()),
+        ("<@7>", Help()),
+    ],
+)
+def test_requests(text, request_):
+    result = heard(text)
+    assert (result.ratings, result.questions, result.request) == ((), (), request_)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "title"),
+    [
+        ("something like Heat", Like, "Heat"),
+        ("like Heat", Like, "Heat"),
+        ("loved Heat, anything like it?", Like, "Heat"),
+        ("something like Anora", Like, None),
+        ("would I enjoy Zodiac?", WouldIEnjoy, "Zodiac"),
+    ],
+)
+def test_requests_about_a_film(text, kind, title):
+    request = heard(text).request
+    assert (type(request), request.film.movie_id) == (kind, ID.get(title))
+
+
+def test_like_takes_filters():
+    assert heard("something like Heat but under two hours").request.filters == Filters(max_minutes=120)
+
+
+def test_a_message_past_discords_limit_is_refused():
+    assert len(heard("Heat 4/5\n" * (MAX_MESSAGE_LENGTH // 9)).ratings) == 1
+    with pytest.raises(UsherError, match="4,000"):
+        heard("a" * (MAX_MESSAGE_LENGTH + 1))
+
+
+PARTS = (
+    'Heat|Rocky|It|loved|like|was|great|not|4/5|4|1|²|½|★|,|.|?|:|-|\n|and|&|the|a|I|(|)|**|"|<@7>|>|my friend|90s|with'
+)
+
+
+@settings(derandomize=True, max_examples=1000, deadline=None)
+@given(st.text() | st.builds(str.join, st.sampled_from([" ", ""]), st.lists(st.sampled_from(PARTS.split("|")))))
+def test_any_message_gets_a_coherent_answer(text):
+    result = heard(text)
+    assert (result.nothing is None) == bool(result.ratings or result.questions or result.request)
+    assert len({rating.movie_id for rating in result.ratings}) == len(result.ratings)
+    assert all(rating.stars * 2 in range(1, 11) for rating in result.ratings)
+
+
+@pytest.mark.parametrize("name", ["starter pack", "ml-latest-small", "ml-32m-catalogue"])
+def test_labelled_messages(name):
+    marker = Marker(catalogue(name))
+    for messages, least in (("tuning", 0.98), ("held_out", 0.9)):
+        tally = marker.tally(messages)
+        assert tally.wrong == []
+        assert tally.understood >= least, tally.missed
+        assert len(tally.missed_requests) <= 0.1 * tally.requests, tally.missed_requests
