@@ -28,7 +28,7 @@ class Progress:
 
     def card(self) -> Card:
         filled = round(self.done * _BAR_LENGTH)
-        return Card(f"{self.stage}… {'▰' * filled}{'▱' * (_BAR_LENGTH - filled)}")
+        return Card(f"{'▰' * filled}{'▱' * (_BAR_LENGTH - filled)} {self.stage}…")
 
 
 def in_reply_to(interaction: Interaction) -> Show:

@@ -1,6 +1,9 @@
 """Film lists as MovieLens writes them: "Title (Year)" and genres between bars."""
 
+import numpy as np
 import pandas as pd
+
+from data.tables.text import clean
 
 # A series has a span of years, which may be open: "(2006–2007)", "(2007-)".
 TITLE_AND_YEAR = r"^(?P<title>.*?)\s*(?:\((?P<year>\d{4})(?:[-–]\d{0,4})?\)+)?$"
@@ -27,6 +30,7 @@ def films_of(listing: pd.DataFrame) -> pd.DataFrame:
 def tags_of(films: pd.DataFrame, tags: pd.DataFrame) -> list[list[str]]:
     """Each film's tags, once for each time they were given, from the columns movie_id and tag."""
     # Through a categorical, two million tags share a hundred thousand strings.
-    shared = tags["tag"].astype("category").to_numpy(dtype=object)
+    spellings = tags["tag"].astype("category").cat
+    shared = np.array([clean(tag) for tag in spellings.categories], dtype=object)[spellings.codes]
     rows = tags.groupby("movie_id").indices
-    return [shared[rows[movie_id]].tolist() if movie_id in rows else [] for movie_id in films["movie_id"]]
+    return [list(filter(None, shared[rows[movie_id]])) if movie_id in rows else [] for movie_id in films["movie_id"]]

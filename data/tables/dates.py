@@ -8,10 +8,11 @@ from datetime import UTC, datetime, timedelta
 from dateutil import parser
 
 from data.tables.errors import AmbiguousFileError
-from data.tables.values import quoted
+from data.tables.values import number, quoted, whole
 
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)", re.ASCII)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_LEAST_UNIX_TIME = 10**8  # anything less may be a date like 20240216
 _NO_YEAR = datetime(1, 1, 1, tzinfo=UTC)
 _LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "sv", "pl", "tr", "ru", "ja", "zh", "ko"]
 # Trying every language on text that is no date is slow, so a file gets only so many misses.
@@ -48,7 +49,7 @@ class DateReader:
     def __call__(self, text: str) -> datetime | None:
         if text not in self._read:
             self._read[text] = None
-            with suppress(ValueError, ArithmeticError):
+            with suppress(ValueError, ArithmeticError, OSError):
                 moment = self._parse(text[:60])
                 if moment is not None and moment.year >= 1870:
                     self._read[text] = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
@@ -57,8 +58,8 @@ class DateReader:
     def _parse(self, text: str) -> datetime | None:
         if re.fullmatch(r"\d{5}([.,]\d+)?", text):
             return _SPREADSHEET_EPOCH + timedelta(days=float(text.replace(",", ".")))
-        if unix := re.fullmatch(r"(\d{9,10})(\d{3}|\.\d+)?", text):
-            return datetime.fromtimestamp(int(unix[1]), UTC)
+        if (unix := whole(text) or number(text) or 0) >= _LEAST_UNIX_TIME:
+            return datetime.fromtimestamp(unix / 1000 if unix >= 1000 * _LEAST_UNIX_TIME else unix, UTC)
         with suppress(ValueError):
             return datetime.fromisoformat(text)
         with suppress(ValueError):
