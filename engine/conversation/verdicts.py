@@ -10,7 +10,7 @@ from engine.conversation.vocabulary import VOCABULARY, phrase_at, phrases, words
 from engine.picks import LIKED_STARS, MAX_STARS, MIN_STARS
 
 _SPELT = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBER = "|".join((r"\d{1,3}(?:[.,]\d{1,2})?", r"\.5", *_SPELT))
+_NUMBER = "|".join((r"\d{1,3}(?:[.,]\d{1,2})?", r"\.5", f"(?a:{'|'.join(_SPELT)})"))
 SCORE = re.compile(
     rf"(?<![\w/.])(?:(?P<minus>-)?(?P<number>{_NUMBER})(?P<half> ?½| 1/2| and a half)?"
     r"|(?:half(?: a)?|½|1/2)(?= star\b))"

@@ -167,6 +167,7 @@ def test_says_why_nothing_is_saved(text, reason, title):
         "Heat (the book) was great",
         "5/5 Heat 4/5 Casino",
         "up 20%",
+        "Heat fıve stars",
         "It was great",
         "the game was great",
         ">>> Heat 4/5\nCasino 3/5",
