@@ -7,9 +7,13 @@ import webbrowser
 from importlib.resources import files
 from pathlib import Path
 
+import discord
 import simcord
+from tzlocal import get_localzone_name
 
 from bot.client import UsherBot
+from bot.demo.clock import keep_pace, set_to_now
+from bot.demo.company import Company
 from bot.services import Services
 from bot.settings import Settings
 from data.store import changes, members, servers
@@ -23,6 +27,8 @@ Type in the message box, and press the buttons on the replies:
   /like         films like Alien, or any other
   /popular      a top ten; try the genre sci-fi
   /ratings      what you have rated
+  /group        press Join, Add all who share, then Start a night; the sample members vote, and rate the film
+  /compare      whose taste is closest to yours
 
 Or just talk. This is the server's film channel, so "loved Fargo, hated Twilight" gets an offer to save.
 The page has no @ picker, so to mention the bot, paste its tag:
@@ -41,18 +47,24 @@ async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None
             data_dir=data_dir / "demo", database_url=f"sqlite:///{scratch}/demo.db", offline=True, message_content=True
         )
         bot = UsherBot(settings)
-        async with simcord.run(bot, check_errors=False, settle_timeout=60) as env:
-            try:
-                await _serve(env, bot, port, open_browser)
-            finally:
-                await bot.close()
+        env = simcord.Env(bot, settle_timeout=60)
+        set_to_now(env)
+        await env.start()
+        try:
+            # Its retraining would put the demo's ratings into that model.
+            await bot.remove_cog("Upkeep")
+            await _serve(env, bot, port, open_browser)
+        finally:
+            await bot.close()
+            await env.shutdown()
 
 
 async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser: bool) -> None:
     env.backend.edit_bot_profile("Usher")
     guild = env.create_guild("Film club")
     channel = guild.create_text_channel("films")
-    viewers = [guild.add_member(env.create_user("you"))]
+    managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+    viewers = [guild.add_member(env.create_user("you"), roles=[managers])]
     for name, ratings in tomllib.loads(files(__package__).joinpath("members.toml").read_text("utf-8")).items():
         viewers.append(guild.add_member(env.create_user(name)))
         await _seed(bot.services, viewers[-1].id, guild.id, ratings)
@@ -60,14 +72,15 @@ async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser
         await servers.update(db, guild.id, film_channel_id=channel.id)
     await viewers[0].slash(channel, "help")
 
-    async with env.preview(channel, viewers=viewers, layout="channel", port=port) as page:
+    zone = get_localzone_name() or "UTC"
+    async with env.preview(channel, viewers=viewers, layout="channel", timezone=zone, port=port) as page:
         print(
             f"Usher's demo is at {page.url}\n{WHAT_TO_TRY.format(mention=f'<@{env.backend.bot_user.id}>')}", flush=True
         )
         if open_browser:
             # A text-mode browser would block here, so it gets a thread that nothing waits for.
             threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
-        await page.wait_closed()
+        await keep_pace(env, page, Company(bot, channel, viewers[1:]).take_part)
 
 
 async def _seed(services: Services, member_id: int, guild_id: int, ratings: dict[str, float]) -> None:

@@ -48,6 +48,12 @@ async def attend(bot: "UsherBot", night_id: int) -> None:
         log.warning("Could not attend to movie night %d for now: %s", night_id, error)
 
 
+async def post_ballot(bot: "UsherBot", night: Night) -> None:
+    """A night whose ballot cannot be posted is cancelled."""
+    async with turn_at(("night", night.id)):
+        await _Attendant(bot, night).post_ballot()
+
+
 async def check_ballots(bot: "UsherBot", guild_id: int, channel_id: int) -> None:
     """End any vote in the channel whose message has been deleted, so that it does not block a new one."""
     async with bot.services.store.reading() as db:
@@ -67,6 +73,19 @@ class _Attendant:
         self.bot, self.night, self.store = bot, night, bot.services.store
         self.visit: Visit = bot.services.visit(ANYONE, night.guild_id, private=False)
         self.channel = bot.get_partial_messageable(night.channel_id, guild_id=night.guild_id)
+
+    async def post_ballot(self) -> None:
+        card = (await night_card(self.visit, self.night)).stamped(_stamp(self.night.id))
+        try:
+            message = await self.channel.send(**card.sending())
+        except discord.HTTPException as error:
+            await self._abandon()
+            _raise_if_passing(error)
+            raise UsherError(
+                "I cannot post in the channel for movie nights, so nothing was started. "
+                "A moderator can let me view it and send messages there, or choose another in /settings."
+            ) from None
+        await self._record_ballot(message)
 
     async def run(self) -> None:
         async with self.store.writing() as db:
@@ -119,8 +138,7 @@ class _Attendant:
         night = self.night
         if night.news is None:
             return
-        identity = (night.id, night.news, night.news_at, night.starts_at, night.closes_at)
-        stamp = zlib.crc32(" ".join(map(str, identity)).encode()) >> 2 | 1 << 30
+        stamp = _stamp(night.id, night.news, night.news_at, night.starts_at, night.closes_at)
         message = (await self._find(stamp) if maybe_told else None) or await self._send(stamp)
         async with self.store.writing() as db:
             latest = await nights.read(db, night.id, hold=True)
@@ -130,7 +148,7 @@ class _Attendant:
             self.night = await nights.update(db, latest, news=None) if told else latest
 
     async def _find(self, stamp: int) -> discord.Message | None:
-        """The announcement, if a run that was cut short got as far as sending it."""
+        """The message, if a run that was cut short got as far as sending it."""
         since = (self.night.news_at or utcnow()) - _CLOCK_SKEW
         with suppress(discord.Forbidden, discord.NotFound):
             async for message in self.channel.history(after=since, limit=500):
@@ -156,7 +174,11 @@ class _Attendant:
             return None
 
     async def _redraw(self) -> None:
-        night = self.night = await _read(self.bot, self.night.id)
+        self.night = await _read(self.bot, self.night.id)
+        unrecorded = self.night.ballot_message_id is None and self.night.stage == "voting"
+        if unrecorded and (message := await self._find(_stamp(self.night.id))):
+            await self._record_ballot(message)
+        night = self.night
         if night.verdict_message_id:
             await self._edit(night.verdict_message_id, await verdict_card(self.visit, night))
         if night.ballot_message_id:
@@ -166,11 +188,18 @@ class _Attendant:
             ballot_lost = shut_out or isinstance(refusal, discord.NotFound)
             channel_lost = refusal is not None and refusal.code == _UNKNOWN_CHANNEL
         else:
-            # It is being posted this moment, or the bot stopped before it could be.
-            ballot_lost, channel_lost = utcnow() >= night.closes_at, False
+            # It is about to be posted, or else the bot stopped before it could be.
+            ballot_lost, channel_lost = utcnow() >= (night.news_at or night.closes_at) + RETRY_AFTER, False
         if (ballot_lost and night.stage == "voting") or (channel_lost and night.stage in ("planned", "reminded")):
-            async with self.store.writing() as db:
-                self.night = await schedule.cancel(db, night, utcnow(), quietly=True)
+            await self._abandon()
+
+    async def _record_ballot(self, message: discord.Message) -> None:
+        async with self.store.writing() as db:
+            self.night = await nights.update(db, self.night, ballot_message_id=message.id)
+
+    async def _abandon(self) -> None:
+        async with self.store.writing() as db:
+            self.night = await schedule.cancel(db, self.night, utcnow(), quietly=True)
 
     async def _edit(self, message_id: int, card: Card) -> discord.HTTPException | None:
         """Returns Discord's refusal, if it is one that trying again would not change."""
@@ -180,6 +209,11 @@ class _Attendant:
             _raise_if_passing(error)
             return error
         return None
+
+
+def _stamp(*identity: object) -> int:
+    """A 31-bit id for a message's frame, far above those that a card's other parts get."""
+    return zlib.crc32(" ".join(map(str, identity)).encode()) >> 2 | 1 << 30
 
 
 def _raise_if_passing(error: discord.HTTPException) -> None:

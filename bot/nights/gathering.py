@@ -16,6 +16,7 @@ from data.store.groups import Group
 @dataclass(frozen=True)
 class Gathering:
     group: Group
+    listing: GroupListing
     names: dict[int, str]
     """Everyone who counts: those who pressed Join, and those who were added and still share here."""
 
@@ -29,7 +30,7 @@ async def gather(visit: Visit, group_id: int) -> Gathering:
         group = await groups.read(db, visit.server_id, group_id)
     joined, added = ([member for member, is_ in group.standings.items() if is_ == kind] for kind in ("joined", "added"))
     names = await visit.roster.present(visit.server_id, joined) | await visit.roster.sharers(visit.server_id, added)
-    return Gathering(group, names)
+    return Gathering(group, GroupListing.model_validate_json(group.state), names)
 
 
 async def tastes_of(visit: Visit, member_ids: Collection[int]) -> dict[int, Taste]:
@@ -38,17 +39,13 @@ async def tastes_of(visit: Visit, member_ids: Collection[int]) -> dict[int, Tast
 
 
 async def choose(
-    visit: Visit, listing: GroupListing, member_ids: Collection[int], page: int = 0, vetoed: Collection[int] = ()
+    visit: Visit, listing: GroupListing, member_ids: Collection[int], vetoed: Collection[int] = ()
 ) -> list[GroupPick]:
     tastes = await tastes_of(visit, member_ids)
     async with visit.store.reading() as db:
         past = await nights.chosen_films(db, visit.server_id)
-    return await asyncio.to_thread(listing.show, page, visit.library.model, tastes, vetoed, past)
+    return await asyncio.to_thread(listing.show, visit.library.model, tastes, vetoed, past)
 
 
-async def picks_of(visit: Visit, gathering: Gathering, listing: GroupListing, page: int) -> list[GroupPick]:
-    """The page's picks, which are kept so that they stay where they are."""
-    picks = await choose(visit, listing, gathering.names, page, [film_id for _, film_id in gathering.group.vetoes])
-    async with visit.store.writing() as db:
-        await groups.save(db, gathering.group.id, listing.model_dump_json(), utcnow())
-    return picks
+async def picks_of(visit: Visit, gathering: Gathering) -> list[GroupPick]:
+    return await choose(visit, gathering.listing, gathering.names, [film_id for _, film_id in gathering.group.vetoes])

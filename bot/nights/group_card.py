@@ -34,8 +34,7 @@ STRATEGIES: dict[Strategy, str] = {
 _ENJOYED_STARS = 3.5
 _NAME_LENGTH = 16
 _WHAT_JOINING_SHOWS = (
-    "this channel sees your name, your predicted stars for these picks, and the stars that you give the film after "
-    "this group's movie night. Your other ratings, your marks and your watchlist shape the picks, but are not shown."
+    "this channel sees your name, your predicted stars for these picks, and your stars for the film after the night."
 )
 
 
@@ -44,51 +43,51 @@ async def open_group(visit: Visit, channel_id: int, chosen: GroupOptions, named:
     async with visit.store.writing() as db:
         state = GroupListing(options=chosen).model_dump_json()
         group_id = await groups.create(db, visit.server_id, channel_id, state, utcnow())
-    invited = await _add(visit, await gather(visit, group_id), [visit.member_id, *named])
-    return await _draw(visit, group_id, invited=invited)
+    try:
+        await _add(visit, await gather(visit, group_id), [visit.member_id, *named])
+        return await _draw(visit, group_id)
+    except UsherError:
+        # Or /night start would take up a group that nobody ever saw.
+        async with visit.store.writing() as db:
+            await groups.remove(db, group_id)
+        raise
 
 
-async def _add(visit: Visit, gathering: Gathering, member_ids: Collection[int]) -> list[int]:
-    """Put in those who share here. Returns the others, who can be in only by pressing Join."""
+async def _add(visit: Visit, gathering: Gathering, member_ids: Collection[int]) -> None:
+    """Put in those who share here, unless they have pressed Leave. The others can be in only by pressing Join."""
     sharing = await visit.roster.sharers(visit.server_id, member_ids)
-    new = [member for member in dict.fromkeys(member_ids) if member in sharing]
-    new = [member for member in new if member not in gathering.group.standings]
+    new = [member for member in dict.fromkeys(member_ids) if member in sharing.keys() - gathering.group.standings]
     async with visit.store.writing() as db:
         await groups.set_standing(db, gathering.group.id, new[: max(0, MAX_MEMBERS - len(gathering.names))], "added")
-    return [member for member in dict.fromkeys(member_ids) if member not in new and member not in gathering.names]
 
 
 async def _draw(
-    visit: Visit,
-    group_id: int,
-    page: int = 0,
-    *,
-    invited: Collection[int] = (),
-    afresh: bool = False,
-    strategy: Strategy | None = None,
+    visit: Visit, group_id: int, *, page: int | None = None, strategy: Strategy | None = None, afresh: bool = False
 ) -> Card:
     gathering = await gather(visit, group_id)
-    listing = GroupListing.model_validate_json(gathering.group.state)
+    listing = gathering.listing
     listing.options.strategy = strategy or listing.options.strategy
+    listing.page = listing.page if page is None else page
     if afresh:
         listing.pages = []
-    picks = await picks_of(visit, gathering, listing, page)
-    page = min(page, len(listing.pages) - 1)
-    found = await visit.library.films([pick.film_id for pick in picks])
+    picks = await picks_of(visit, gathering)
+    async with visit.store.writing() as db:
+        await groups.save(db, group_id, listing.model_dump_json(), utcnow())
+    page, found = listing.page, await visit.library.films([pick.film_id for pick in picks])
 
-    card = Card().text("### What should we watch?", _who(gathering, invited), _terms(visit, listing.options))
+    card = Card().text("### What should we watch?", _who(gathering), _terms(visit, listing.options))
     for pick in picks:
         card.text(*_pick_lines(found[pick.film_id], pick, gathering)).buttons(
-            button("Veto", veto_pick.id(ANYONE, group_id, page, pick.film_id)),
-            button("Seen it", seen_pick.id(ANYONE, group_id, page, pick.film_id)),
+            button("Veto", veto_pick.id(ANYONE, group_id, pick.film_id)),
+            button("Seen it", seen_pick.id(ANYONE, group_id, pick.film_id)),
         )
     if not picks:
         source = " on your watchlists" if listing.options.watchlists else ""
         card.text("That is all I have." if page else f"No film{source} fits. Try fewer filters, or allow rewatches.")
-    card.text(f"-# If you press **Join**, {_WHAT_JOINING_SHOWS}").buttons(
+    card.text(f"-# Watching too? If you press **Join**, {_WHAT_JOINING_SHOWS}").buttons(
         button("Join", join_group.id(ANYONE, group_id), Style.success),
         button("Leave", leave_group.id(ANYONE, group_id)),
-        button("Start a night", plan_from_group.id(ANYONE, group_id, page), Style.primary),
+        button("Start a night", plan_from_group.id(ANYONE, group_id), Style.primary),
     )
     has_more = len(picks) == PAGE_SIZE and page + 1 < MAX_PAGES
     card.buttons(
@@ -100,15 +99,13 @@ async def _draw(
     return card.menu(select("Strategy", set_strategy.id(ANYONE, group_id), STRATEGIES, listing.options.strategy))
 
 
-def _who(gathering: Gathering, invited: Collection[int]) -> str:
+def _who(gathering: Gathering) -> str:
     names = [text.plain(name, _NAME_LENGTH) for name in gathering.names.values()]
     if len(names) > SMALL_GROUP:
-        who = f"For {len(names)} members. Each has one veto, and a film stays until a third have seen it."
-    else:
-        who = f"For {text.listed(names)}" if names else "Nobody is in yet, so these are everyone's favourites."
-    mentions = [f"<@{member_id}>" for member_id in invited]
-    waiting = text.listed([*mentions[:SMALL_GROUP], *(["others"] if len(mentions) > SMALL_GROUP else [])])
-    return f"{who}\n{waiting}: press **Join** to be counted." if mentions else who
+        return f"For {len(names)} members. Each has one veto, and a film stays until a third have seen it."
+    if names:
+        return f"For {text.listed(names)}\nAnyone else: press **Join** to be counted."
+    return "Nobody is in yet: press **Join** to make these picks yours."
 
 
 def _terms(visit: Visit, chosen: GroupOptions) -> str:
@@ -126,9 +123,9 @@ def _pick_lines(film: Film, pick: GroupPick, gathering: Gathering) -> list[str]:
     each = (f"{text.plain(gathering.names[member], _NAME_LENGTH)} {pick.stars[member]:.1f}" for member in named)
     facts = reasons.facts(film)
     return [
-        text.dotted(text.name(film), f"{text.predicted(pick.mean_stars)} on average" if pick.mean_stars else ""),
+        text.name(film),
         _why(film, pick),
-        text.dotted(*each),
+        text.dotted(f"{text.predicted(pick.mean_stars)} on average" if pick.mean_stars else "", *each),
         facts and f"-# {facts}",
     ]
 
@@ -138,12 +135,13 @@ def _why(film: Film, pick: GroupPick) -> str:
         viewers = reasons.reception(film)
         return f"Others gave it {viewers}" if viewers else ""
     fans, everyone = sum(round(stars, 1) >= _ENJOYED_STARS for stars in pick.stars.values()), len(pick.stars)
-    if fans == everyone:
-        fit = "Everyone should enjoy it" if everyone > 1 else "You should enjoy it"
+    if everyone == 1:
+        fit = "A good match" if fans else "The nearest match"
+    elif fans == everyone:
+        fit = f"Suits everyone, with nobody under {min(pick.stars.values()):.1f}"
     else:
-        fit = f"{fans} of {everyone} should enjoy it" if fans else "The nearest to common ground"
-    shared = text.plain(", ".join(pick.shares[:3]), 60)
-    return f"{fit}, given your taste for {shared}" if shared else fit
+        fit = f"Suits {fans} of {everyone}" if fans else "The nearest to common ground"
+    return f"{fit}. Fits your taste for {text.plain(', '.join(pick.shares[:3]), 60)}" if pick.shares else fit
 
 
 async def _as_member(press: Press, group_id: int) -> Gathering:
@@ -161,7 +159,10 @@ async def join_group(press: Press, group_id: int) -> Card:
     async with press.store.writing() as db:
         await groups.set_standing(db, group_id, [me], "joined")
         shares_here = press.server_id in await members.shared_guilds(db, me)
-    aside = Card(f"**You are in.** Until you press Leave, {_WHAT_JOINING_SHOWS}")
+    aside = Card(
+        f"**You are in.** While you are, {_WHAT_JOINING_SHOWS} "
+        "Your other ratings, your marks and your watchlist shape the picks, but are not shown."
+    )
     if not shares_here:
         aside.text(f"-# {WHAT_SHARING_SHOWS}")
         aside.buttons(button("Remember for this server", remember_sharing.id(me, True), Style.primary))
@@ -193,8 +194,12 @@ async def leave_group(press: Press, group_id: int) -> Card:
 
 @action("update")
 async def add_members(press: Press, group_id: int) -> Card:
-    invited = await _add(press, await _as_member(press, group_id), [int(value) for value in press.values])
-    return await _draw(press, group_id, invited=invited)
+    named = [int(value) for value in press.values]
+    await _add(press, await _as_member(press, group_id), named)
+    card = await _draw(press, group_id)
+    if (await gather(press, group_id)).names.keys() >= set(named):
+        return card
+    return card.with_aside(Card("I can add only members who share here. Ask the others to press Join."))
 
 
 @action("update")
@@ -206,7 +211,7 @@ async def add_sharers(press: Press, group_id: int) -> Card:
 @action("update")
 async def turn_group(press: Press, group_id: int, page: int) -> Card:
     await _as_member(press, group_id)
-    return await _draw(press, group_id, max(0, min(page, MAX_PAGES - 1)))
+    return await _draw(press, group_id, page=page)
 
 
 @action("update")
@@ -216,7 +221,7 @@ async def set_strategy(press: Press, group_id: int) -> Card:
 
 
 @action("update")
-async def veto_pick(press: Press, group_id: int, page: int, film_id: int) -> Card:
+async def veto_pick(press: Press, group_id: int, film_id: int) -> Card:
     me, gathering = press.member_id, await _as_member(press, group_id)
     if len(gathering.names) > SMALL_GROUP and any(member == me for member, _ in gathering.group.vetoes):
         raise UsherError("In a group this large everyone has one veto, and you have used yours.")
@@ -225,15 +230,15 @@ async def veto_pick(press: Press, group_id: int, page: int, film_id: int) -> Car
         await groups.set_veto(db, group_id, me, film.movie_id, True)
     aside = Card(f"You vetoed {text.name(film)} for this group. Nobody is told who did.")
     aside.buttons(button("Undo", undo_in_group.id(me, group_id, _message_id(press), film.movie_id, 0)))
-    return (await _draw(press, group_id, page)).with_aside(aside)
+    return (await _draw(press, group_id)).with_aside(aside)
 
 
 @action("update")
-async def seen_pick(press: Press, group_id: int, page: int, film_id: int) -> Card:
+async def seen_pick(press: Press, group_id: int, film_id: int) -> Card:
     me, gathering = press.member_id, await _as_member(press, group_id)
     change = await save(press, film_id, changes.marking("seen"))
     film_id, large = change.steps[0].film_id, len(gathering.names) > SMALL_GROUP
-    if not large and GroupListing.model_validate_json(gathering.group.state).options.rewatches:
+    if not large and gathering.listing.options.rewatches:
         # Being seen closes no slot here, but whoever presses this wants another film.
         async with press.store.writing() as db:
             await groups.set_veto(db, group_id, me, film_id, True)
@@ -241,7 +246,7 @@ async def seen_pick(press: Press, group_id: int, page: int, film_id: int) -> Car
         await outcome(press, change.steps[0]), "In a group this large it stays until a third have seen it." * large
     )
     undo = undo_in_group.id(me, group_id, _message_id(press), film_id, change.id if change.altered else 0)
-    return (await _draw(press, group_id, page)).with_aside(aside.buttons(button("Undo", undo)))
+    return (await _draw(press, group_id)).with_aside(aside.buttons(button("Undo", undo)))
 
 
 def _message_id(press: Press) -> int:

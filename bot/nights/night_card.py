@@ -34,7 +34,7 @@ async def night_card(visit: Visit, night: Night) -> Card:
             film, vote = films[candidate.film_id], cast_vote.id(ANYONE, night.id, candidate.film_id)
             details = text.dotted(text.count(candidate.votes, "vote"), reasons.facts(film))
             card.text(text.name(film), f"-# {details}", beside=button("Vote", vote, Style.primary))
-        card.text(f"-# Back as many as you like. Votes are secret, but I mention voters in the reminder.\n-# {credit}")
+        card.text(f"-# Back as many as you like. Only counts are shown, but I mention voters in the reminder.\n-# {credit}")
     elif night.stage == "cancelled":
         card = Card("### Movie night is off")
     elif night.film_id is None:
@@ -42,7 +42,7 @@ async def night_card(visit: Visit, night: Night) -> Card:
     else:
         card = Card().text(f"### Movie night: {text.plain(text.label(films[night.film_id]))}", *_times(night))
         ranked = sorted(ballot, key=lambda candidate: (candidate.film_id != night.film_id, -candidate.votes))
-        card.text(*(f"{text.name(films[each.film_id])} · {text.count(each.votes, 'vote')}" for each in ranked))
+        card.text(*(f"-# {text.count(each.votes, 'vote')} · {text.title(films[each.film_id])}" for each in ranked))
         card.text(f"-# {credit}")
     return card.buttons(*_controls(night))
 

@@ -23,10 +23,9 @@ from engine.picks import NO_FILTERS, Filters
 
 
 class Draft(BaseModel):
-    """What goes on the ballot: a page of a group's picks, or else picks for everyone who shares here."""
+    """What goes on the ballot: the picks that a group is showing, or else picks for everyone who shares here."""
 
     group_id: int | None = None
-    page: int = 0
     filters: Filters = NO_FILTERS
     picks: int = PAGE_SIZE
     when: str = ""
@@ -50,25 +49,12 @@ async def start_night(visit: Visit, interaction: Interaction, draft: Draft, zone
     async with visit.store.writing(alone=True) as db:
         await schedule.must_be_only_vote(db, guild_id, channel_id)
         place = {"guild_id": guild_id, "channel_id": channel_id, "group_id": draft.group_id}
-        night = await nights.create(db, me, **place, **vars(times), due_at=times.closes_at)
+        night = await nights.create(db, me, **place, **vars(times), news_at=utcnow(), due_at=times.closes_at)
         past = await nights.chosen_films(db, guild_id)
         for film_id in [film_id for film_id in film_ids if film_id not in past][: draft.picks]:
             await nights.add_candidate(db, night.id, film_id)
         await nights.set_guests(db, night.id, {me, *guests}, True)
-    try:
-        card = await night_card(visit, night)
-        message = await interaction.client.get_partial_messageable(channel_id).send(**card.sending())
-    except BaseException as error:
-        async with visit.store.writing() as db:
-            await schedule.cancel(db, night, utcnow(), quietly=True)
-        if isinstance(error, discord.Forbidden | discord.NotFound):
-            raise UsherError(
-                "I cannot post in the channel for movie nights, so nothing was started. "
-                "A moderator can let me view it and send messages there, or choose another in /settings."
-            ) from None
-        raise
-    async with visit.store.writing() as db:
-        await nights.update(db, night, ballot_message_id=message.id)
+    await announcer.post_ballot(interaction.client, night)
     return Card(f"The vote is open in <#{channel_id}> until {moment(night.closes_at)}.")
 
 
@@ -76,7 +62,7 @@ async def _line_up(visit: Visit, draft: Draft) -> tuple[list[int], list[int]]:
     """The films, and the members to remind: only those who pressed Join have asked for that."""
     if draft.group_id:
         gathering = await gather(visit, draft.group_id)
-        picks = await picks_of(visit, gathering, GroupListing.model_validate_json(gathering.group.state), draft.page)
+        picks = await picks_of(visit, gathering)
         return [pick.film_id for pick in picks], gathering.joined
     sharers = list(await visit.roster.sharers(visit.server_id))[:MAX_MEMBERS]
     picks = await choose(visit, GroupListing(options=GroupOptions(filters=draft.filters)), sharers)
@@ -84,14 +70,14 @@ async def _line_up(visit: Visit, draft: Draft) -> tuple[list[int], list[int]]:
 
 
 @opens_form
-async def plan_from_group(press: Press, group_id: int, page: int) -> ui.Modal:
+async def plan_from_group(press: Press, group_id: int) -> ui.Modal:
     await must_be_organiser(press, press.interaction)
-    return await times_form(press, "Movie night", start_from_group.id(press.member_id, group_id, page))
+    return await times_form(press, "Movie night", start_from_group.id(press.member_id, group_id))
 
 
 @action("private")
-async def start_from_group(press: Press, group_id: int, page: int) -> Card:
-    return await _start_from_form(press, Draft(group_id=group_id, page=page))
+async def start_from_group(press: Press, group_id: int) -> Card:
+    return await _start_from_form(press, Draft(group_id=group_id))
 
 
 @opens_form

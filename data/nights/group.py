@@ -9,7 +9,7 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
-from data.listing import Pages
+from data.listing import MAX_PAGES, Pages
 from data.store.entries import Taste
 from engine.picks import NO_FILTERS, Depth, Filters, Pick, Strategy
 from engine.recommender import Recommender
@@ -39,17 +39,19 @@ class GroupPick:
 
 class GroupListing(Pages):
     options: GroupOptions = GroupOptions()
+    page: int = 0
     made_for: str = ""
     """A digest of the members and options behind `pages`, so that no pick outlasts a member who has gone."""
 
     def show(
-        self, page: int, model: Recommender, tastes: Mapping[int, Taste], vetoed: Collection[int], past: Collection[int]
+        self, model: Recommender, tastes: Mapping[int, Taste], vetoed: Collection[int], past: Collection[int]
     ) -> list[GroupPick]:
-        """The page's picks for these members. `past` holds the films of the server's earlier nights."""
+        """The current page's picks for these members. `past` holds the films of the server's earlier nights."""
         options = self.options
         digest = hashlib.sha256(repr((sorted(tastes), options)).encode()).hexdigest()
         if digest != self.made_for:
             self.made_for, self.pages = digest, []
+        self.page = max(0, min(self.page, len(self.pages), MAX_PAGES - 1))
         raters = {member_id: taste.ratings for member_id, taste in tastes.items() if taste.ratings}
 
         def fresh(n: int, exclude: set[int], beside: list[int]) -> list[Pick]:
@@ -68,7 +70,7 @@ class GroupListing(Pages):
             return [replace(pick, because=(), member_stars=()) for pick in picks]
 
         closed = left_out(tastes.values(), options.rewatches).union(vetoed, () if options.rewatches else past)
-        picks = [pick for pick in self.fill(min(page, len(self.pages)), closed, fresh) if pick.movie_id in model]
+        picks = [pick for pick in self.fill(self.page, closed, fresh) if pick.movie_id in model]
         film_ids = [pick.movie_id for pick in picks]
         predicted = {member_id: model.predict(ratings, film_ids) for member_id, ratings in raters.items()}
         each = [{member_id: stars[at] for member_id, stars in predicted.items()} for at in range(len(picks))]

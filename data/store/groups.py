@@ -68,3 +68,7 @@ async def set_veto(db: Connection, group_id: int, member_id: int, film_id: int, 
 
 async def expire(db: Connection, now: datetime) -> None:
     await db.execute(sa.delete(groups).where(groups.c.used_at < now - IDLE_PERIOD))
+
+
+async def remove(db: Connection, group_id: int) -> None:
+    await db.execute(sa.delete(groups).where(groups.c.id == group_id))

@@ -34,8 +34,9 @@ class Night:
     film_id: int | None
     decided_by: Decider | None
     news: News | None
-    """What the channel has yet to be told, since `news_at`."""
+    """What the channel has yet to be told."""
     news_at: datetime | None
+    """When the night began, or last took a step."""
     due_at: datetime | None
     """When the timer must next look at it."""
     ballot_message_id: int | None

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.bot.club import FAMILY, HORROR
-from tests.bot.nights import MINUTE, seed, set_sharing, sharers, wait
+from tests.bot.nights import MINUTE, posts, seed, set_sharing, sharers, wait
 
 
 @pytest.fixture
@@ -17,7 +17,8 @@ async def test_sharers_are_in_at_once_and_stars_are_named_only_after_join(club, 
     group = await ann.slash("group", members=f"<@{bob.id}> and <@{cat.id}>")
     assert not group.private
     assert "For ann and bob\n" in group.text
-    assert f"<@{cat.id}>: press **Join**" in group.text
+    assert "Ask the others to press Join" in (await group.pick("Add members", cat.actor)).text
+    assert "cat" not in group.text
     assert len(group.titles) == group.text.count("on average") == 5
     assert not re.search(r"(ann|bob|cat) \d\.\d", group.text)
 
@@ -87,7 +88,10 @@ async def test_filters_pages_and_strategies(club, pair):
     await group.choose("Strategy", "Least misery")
     direct = await ann.slash("group", start_from="everyone", genre="western", to_year=1980, strategy="least-misery")
     assert group.titles == direct.titles
+    await direct.press("More")
     assert (await ann.slash("group", genre="nonsense")).private
+    await ann.slash("night start")
+    assert posts(ann, "Movie night: vote")[0].titles == direct.titles
 
 
 async def test_it_starts_from_the_voice_channel(club, pair):

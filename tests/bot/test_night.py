@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import discord
@@ -6,6 +7,7 @@ import sqlalchemy as sa
 
 from data.store import nights
 from data.store.schema.core import members
+from engine.errors import UsherError
 from tests.bot.club import FAMILY, HORROR
 from tests.bot.nights import DAY, HOUR, MINUTE, moderator, outage, pinged, posts, seed, votes, wait
 
@@ -260,18 +262,30 @@ async def test_an_announcement_that_discord_drops_is_sent_later(club, ann):
     assert "Movie night: Heat" in ballot.text
 
 
-async def test_a_stop_between_sending_and_recording_announces_nothing_twice(club, ann, monkeypatch):
+@contextmanager
+def stopping_after_a_send(monkeypatch):
     send = discord.PartialMessageable.send
 
-    async def send_and_fail(*args, **kwargs):
+    async def send_and_stop(*args, **kwargs):
         await send(*args, **kwargs)
-        raise ConnectionResetError
+        raise UsherError("Stopped")
 
-    ballot = await planned(ann)
     with monkeypatch.context() as patch:
-        patch.setattr(discord.PartialMessageable, "send", send_and_fail)
+        patch.setattr(discord.PartialMessageable, "send", send_and_stop)
+        yield
+
+
+async def test_a_stop_between_sending_and_recording_loses_no_vote_and_repeats_nothing(club, ann, monkeypatch):
+    with stopping_after_a_send(monkeypatch):
+        await ann.slash("night start")
+    await club.restart()
+    (ballot,) = posts(ann)
+    await ballot.fill_in("Nominate", title="Nosferatu 1922")
+    await ballot.press("Vote", 5)
+    await outage(club, HOUR)
+    with stopping_after_a_send(monkeypatch):
         await ballot.press("We've watched it")
     await outage(club, HOUR)
-    (verdict,) = posts(ann, "How was Heat")
+    (verdict,) = posts(ann, "How was Nosferatu")
     await (await verdict.press("4 ★")).press("Add it")
     assert "Verdict" in verdict.text

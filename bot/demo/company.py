@@ -1,0 +1,52 @@
+"""The sample members take part in every movie night, by pressing its buttons as anyone would."""
+
+import asyncio
+from collections.abc import Sequence
+
+import numpy as np
+import simcord
+
+from bot.client import UsherBot
+from bot.nights.ballot import cast_vote
+from bot.nights.gathering import tastes_of
+from bot.nights.verdict import rate_night
+from bot.ui.actions import ANYONE
+from data.store import nights
+from data.store.nights import Night
+
+
+class Company:
+    def __init__(self, bot: UsherBot, channel: simcord.ChannelHandle, members: Sequence[simcord.MemberActor]) -> None:
+        self._bot, self._channel, self._members = bot, channel, members
+        self._answered: set[int] = set()
+
+    async def take_part(self) -> None:
+        """Vote on a new ballot, and rate a film that has just ended."""
+        guild_id = self._members[0].guild.id
+        async with self._bot.services.store.reading() as db:
+            current = [*await nights.under_way(db, guild_id), *await nights.history(db, guild_id, 0, 1)]
+        for night in current:
+            message_id = night.ballot_message_id if night.stage == "voting" else night.verdict_message_id
+            if message_id and message_id not in self._answered:
+                await self._answer(night, message_id)
+
+    async def _answer(self, night: Night, message_id: int) -> None:
+        services = self._bot.services
+        async with services.store.reading() as db:
+            film_ids = (
+                [night.film_id] if night.film_id else [each.film_id for each in await nights.ballot(db, night.id)]
+            )
+        message = next((message for message in self._channel.history() if message.id == message_id), None)
+        if message is None or not film_ids:
+            return
+        self._answered.add(message_id)
+        tastes = await tastes_of(services.visit(ANYONE, night.guild_id, private=False), [m.id for m in self._members])
+        ratings, predict = [taste.ratings for taste in tastes.values()], services.library.model.predict
+        predicted = await asyncio.to_thread(lambda: np.array([predict(own, film_ids) for own in ratings]))
+        for member, own, stars in zip(self._members, ratings, predicted, strict=True):
+            if night.film_id:
+                press = rate_night.id(ANYONE, night.id, own.get(night.film_id, round(stars[0] * 2) / 2))
+            else:
+                # Each backs what is more their film than the others', which leaves a visitor's vote some weight.
+                press = cast_vote.id(ANYONE, night.id, film_ids[np.argmax(stars - predicted.mean(axis=0))])
+            await member.click(message, custom_id=press)
