@@ -1,6 +1,8 @@
 """A tiny MovieLens folder with two obvious tastes, for tests that train."""
 
 import random
+import shutil
+from pathlib import Path
 
 SCARY = [f"Night Terror {name}" for name in ["Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple"]]
 GENTLE = [f"{name} the Puppy" for name in ["Alba", "Bruno", "Coco", "Dot", "Echo", "Fudge", "Gus", "Honey"]]
@@ -23,3 +25,8 @@ def write_movielens(folder, first_id=1):
     ]
     (folder / "ratings.csv").write_text("\n".join(["userId,movieId,rating,timestamp", *ratings]))
     return folder
+
+
+def zipped(folder):
+    """The folder as MovieLens would serve it."""
+    return Path(shutil.make_archive(folder, "zip", folder.parent, folder.name)).read_bytes()

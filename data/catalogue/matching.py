@@ -7,6 +7,8 @@ import pandas as pd
 
 from data.store.films import FilmRecord
 from engine.titles.index import TitleIndex
+from engine.titles.likeness import Fit, fit_of, name_of
+from engine.titles.spelling import names_in
 
 Key = Callable[[FilmRecord], Hashable | None]
 
@@ -102,4 +104,17 @@ def _by_title(stored: Mapping[int, FilmRecord], listed: Sequence[FilmRecord], fi
         film_id: place
         for film_id, place in guesses.items()
         if place is not None and not contradict(stored[film_id], listed[place])
+        if _may_be_renumbered(stored[film_id], listed[place], films["title"].iloc[place])
     }
+
+
+def _may_be_renumbered(old: FilmRecord, new: FilmRecord, listed_title: str) -> bool:
+    """MovieLens drops far more entries than it renumbers, so a new number needs more than a likeness.
+
+    The year must agree, and the title may only have gained the name of its series: not a subtitle, as a documentary
+    about the film would. A film left unmatched keeps its ratings, but a wrong match would move them.
+    """
+    if not (old.movielens_id and new.movielens_id) or old.added_by:
+        return True
+    fit = max(fit_of(name_of(old.title), name_of(name)) for name in names_in(listed_title))
+    return (old.year == new.year or not (old.year and new.year)) and (fit >= Fit.ARTICLE_ADDED or fit is Fit.SUBTITLE)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 _SIGNS = {
-    "Action": r"action|superhero|martial arts|kung fu|wuxia|disaster|kaiju",
+    "Action": r"(?<!live.)action|superhero|martial arts|kung fu|wuxia|disaster|kaiju",
     "Adventure": r"adventure|swashbuckler|superhero|pirate|sword and sorcery",
     "Animation": r"animat|anime|stop.motion",
     "Children": r"children|family(?! drama| saga)",
@@ -20,7 +20,7 @@ _SIGNS = {
     "Romance": r"roman(ce|tic)",
     "Sci-Fi": r"science fiction|science fantasy|cyberpunk|space opera|dystopi|post.apocalyptic|time.travel|kaiju",
     "Thriller": r"thriller|suspense|spy|neo.noir",
-    "War": r"war\b",
+    "War": r"(?<!post.)(?<!cold )war\b",
     "Western": r"western",
 }
 _PATTERNS = {genre: re.compile(rf"\b(?:{signs})") for genre, signs in _SIGNS.items()}

@@ -36,6 +36,7 @@ _MOST_PEOPLE = 8
 _MOST_TITLES = 8
 _LONGEST_NAME = 200
 ITEM_ID = r"Q[0-9]{1,12}"
+_ODD_VALUE = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
 _NOT_WIKIPEDIAS = {"commonswiki", "specieswiki", "metawiki", "wikidatawiki"}
 
 # PHP writes an empty map as an empty list.
@@ -140,7 +141,7 @@ class Item(BaseModel):
 
     def _dates(self) -> Iterator[date]:
         for value in self._values(RELEASE) or self._values(_FIRST_AIRED):
-            with suppress(KeyError, TypeError, ValueError, OverflowError):
+            with suppress(*_ODD_VALUE):
                 year, month, day = map(int, value["time"].partition("T")[0].split("-"))
                 if (precision := value["precision"]) >= _YEAR:
                     month = month if month and precision >= _MONTH else 12
@@ -148,7 +149,7 @@ class Item(BaseModel):
 
     def _minutes(self) -> Iterator[int]:
         for value in self._values(_DURATION):
-            with suppress(KeyError, TypeError, ValueError, AttributeError, OverflowError):
+            with suppress(*_ODD_VALUE):
                 if (minutes := float(value["amount"]) * _MINUTES_IN[value["unit"].rpartition("/")[2]]) > 0:
                     yield max(1, round(minutes))
 
