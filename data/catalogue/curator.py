@@ -68,10 +68,11 @@ class Curator:
             for film_id, each in zip(items, described, strict=True)
             if not records[film_id].added_by or (each.title and each.kind != "other")
         ]
-        own = [film_id for film_id, record in records.items() if record.added_by]
-        await self._ask_again(library, list(records.keys() - own), SEASON)
-        await self._ask_again(library, own, WEEK)
         await take_in(library, findings)
+        unknown = records.keys() - {finding.film_id for finding in findings}
+        own = [film_id for film_id in unknown if records[film_id].added_by]
+        await self._ask_again(library, own, WEEK)
+        await self._ask_again(library, list(unknown.difference(own)), SEASON)
 
     async def _next_films(self, library: Library) -> dict[int, FilmRecord]:
         """Films in use first, then by fame."""

@@ -54,29 +54,28 @@ class Library:
         await library.catch_up(dropped)
         return library
 
-    async def catch_up(self, also: Collection[int] | None = None) -> None:
+    async def catch_up(self, also: Collection[int] = ()) -> None:
         """Take in the films and details that any process has stored since the last time, and these films too."""
         async with self._catching_up:
             async with self.store.reading() as db:
                 latest = await details.last_change(db)
-                if latest <= self.details_at and also is None:
+                changed = await details.changed_since(db, self.details_at) if latest > self.details_at else []
+                if not (records := await films.confirmed(db, {*changed, *also})):
                     return
-                records = await films.confirmed(db, {*await details.changed_since(db, self.details_at), *(also or ())})
                 described = await details.read(db, records)
                 merged = await films.read(db, await films.merged_away(db))
             self.model, self.titles = await asyncio.to_thread(self._with, records, described, merged)
-            self.details_at = latest
+            self.details_at = max(latest, self.details_at)
 
     def _with(
         self, records: dict[int, FilmRecord], described: dict[int, Details], merged: dict[int, FilmRecord]
     ) -> tuple[Recommender, TitleIndex]:
-        model, titles = self.model, self.titles
-        if records:
-            frame = described_frame(records, described, self.edition.hit_votes)
-            model = model.revised(frame).extended(frame)
-            votes = np.maximum(frame["expected_votes"], [model.film(film_id).votes for film_id in records])
-            titles = titles.extended(frame.filter(_TITLE_COLUMNS).assign(votes=votes.round()))
-        return model.revised(frame_of(merged).assign(pickable=False)) if merged else model, titles
+        frame = described_frame(records, described, self.edition.hit_votes)
+        model = self.model.revised(frame).extended(frame)
+        if merged:
+            model = model.revised(frame_of(merged).assign(pickable=False))
+        votes = np.maximum(frame["expected_votes"], [model.film(film_id).votes for film_id in records])
+        return model, self.titles.extended(frame.filter(_TITLE_COLUMNS).assign(votes=votes.round()))
 
     async def films(self, film_ids: Collection[int]) -> dict[int, Film]:
         """Details of each film, from the model where it knows the film and from the store where not."""
@@ -92,7 +91,7 @@ class Library:
         async with self.store.reading() as db:
             film_id = (await films.current_ids(db, [film_id], member_id))[film_id]
         if film_id not in self.model:
-            await self.catch_up()  # another process may have added it a moment ago
+            await self.catch_up([film_id])  # just added by another process, or in a dataset other than the model's
         return (await self.films([film_id]))[film_id]
 
     async def ranked(self, by: Ranking, filters: Filters, n: int) -> list[Ranked]:

@@ -23,6 +23,7 @@ Progress = Callable[[str, float], None]
 _FEWEST_CHANGES = 25
 _SHARE_OF_RATINGS = 1 / 4000
 _FEWEST_DETAILS = 100
+_MOST_DETAILS = 8000
 _SHARE_OF_FILMS = 1 / 50
 _LONGEST_WAIT = timedelta(days=1)
 
@@ -61,8 +62,8 @@ async def is_due(store: Store, edition: Edition) -> bool:
         changes = await totals.changes_to_learn(db, edition.read_at, edition.member_ratings)
         described = len(await details.changed_since(db, edition.details_at))
     enough = max(_FEWEST_CHANGES, (edition.dataset_ratings + edition.member_ratings) * _SHARE_OF_RATINGS)
-    # Details pour in for hours at first, so each training waits until they have doubled.
-    enough_details = max(_FEWEST_DETAILS, edition.films * _SHARE_OF_FILMS, edition.described)
+    # Details pour in for hours at first, so each training waits until they have doubled, up to a point.
+    enough_details = min(max(_FEWEST_DETAILS, edition.films * _SHARE_OF_FILMS, edition.described), _MOST_DETAILS)
     is_old = datetime.now(UTC) - edition.read_at > _LONGEST_WAIT
     return changes >= enough or described >= enough_details or (changes + described > 0 and is_old)
 

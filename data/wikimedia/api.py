@@ -15,6 +15,7 @@ _RATE_WITH_CONTACT = 180
 _RATE_WITHOUT = 10
 _BACKGROUND_SHARE = 0.4
 _MAXLAG = 5
+_SPARQL_JSON = "application/sparql-results+json"
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Api:
         reachable = "@" in contact or "://" in contact
         self.per_minute: float = _RATE_WITH_CONTACT if reachable else _RATE_WITHOUT
         self._web = Web(contact, self.per_minute)
+        # The query service has limits of its own, and its refusals must not hold back members' look-ups.
+        self._queries = Web(contact, _RATE_WITHOUT)
         self._job_limiter: AsyncLimiter | None = None
 
     def in_background(self) -> Self:
@@ -63,16 +66,16 @@ class Api:
         return await self._action(self.addresses.wikipedia, reply, params | {"formatversion": "2"})
 
     async def sparql(self, reply: type[R], query: str) -> R:
-        return await self._get(self.addresses.sparql, reply, {"query": query}, "application/sparql-results+json")
+        return await self._get(self._queries, self.addresses.sparql, reply, {"query": query}, _SPARQL_JSON)
 
     async def _action(self, url: str, reply: type[R], params: dict[str, str]) -> R:
         lag = {"maxlag": str(_MAXLAG)} if self._job_limiter else {}
-        return await self._get(url, reply, params | lag | {"format": "json"}, "application/json")
+        return await self._get(self._web, url, reply, params | lag | {"format": "json"}, "application/json")
 
-    async def _get(self, url: str, reply: type[R], params: dict[str, str], accept: str) -> R:
+    async def _get(self, web: Web, url: str, reply: type[R], params: dict[str, str], accept: str) -> R:
         if self._job_limiter:
             await self._job_limiter.acquire()
-        body = await self._web.get(url, params, accept=accept, patience=90 if self._job_limiter else 10)
+        body = await web.get(url, params, accept=accept, patience=90 if self._job_limiter else 10)
         try:
             parsed = await asyncio.to_thread(reply.model_validate_json, body)
         except ValidationError:

@@ -20,6 +20,7 @@ from engine.titles.spelling import names_in
 from engine.titles.typed import MAX_TITLE_LENGTH, TypedTitle, split_typed
 
 _MAX_OTHERS = 10
+_SMALL_SHELF = 400
 _COMPARED = 24
 _MAX_SEARCHED_WORDS = 12
 _RARE_WORD_USES = 3
@@ -48,12 +49,13 @@ class TitleIndex:
         self._added: pd.DataFrame | None = None
 
     def extended(self, films: pd.DataFrame) -> "TitleIndex":
-        """This index plus `films`. Only the films added so far are indexed again."""
+        """This index plus `films`. Only the last few hundred films that were added are indexed again."""
         if not len(films):
             return self
         index = copy.copy(self)
-        index._added = films if self._added is None else pd.concat([self._added, films], ignore_index=True)
-        first = self._shelves if self._added is None else self._shelves[:-1]
+        is_full = self._added is None or len(self._added) >= _SMALL_SHELF
+        index._added = films if is_full else pd.concat([self._added, films], ignore_index=True)
+        first = self._shelves if is_full else self._shelves[:-1]
         index._shelves = [*first, Shelf(index._added, counted_fame(index._added, self._most_votes))]
         return index
 

@@ -67,6 +67,14 @@ async def test_a_new_films_details_are_on_its_card_and_serve_filters_and_like_at
     assert sum("Horror" in club.film(title).genres for title in alike) >= 4
 
 
+async def test_a_title_from_a_message_leaves_only_when_look_it_up_is_pressed(ann, wikimedia):
+    answer = await ann.mention("The Hollow Lantern 9/10")
+    assert not wikimedia.requests
+    await answer.press("Look it up: The Hollow Lantern")
+    entry = (await ann.entries())["The Hollow Lantern"]
+    assert (entry.stars, entry.source) == (4.5, "conversation")
+
+
 async def test_posters_can_be_switched_off(club, ann, monkeypatch):
     monkeypatch.setenv("USHER_POSTERS", "0")
     await club.restart()

@@ -73,6 +73,7 @@ async def test_new_films_can_be_found_while_training_runs_and_after_it_fails(ful
     library = await Library.load(store, Models(data_dir).current())
     assert (library.edition.dataset, library.edition.coming) == ("starter pack", "ml-full")
     assert library.titles.match("tt0000001").movie_id == library.titles.resolve(SCARY[0]) is not None
+    assert (await library.film(library.titles.resolve(SCARY[0]), 1)).movie_id in library.model
     assert library.titles.resolve("Fargo") in library.model
     assert "MemoryError" in Journal(data_dir).read().problem
 
