@@ -12,6 +12,7 @@ from bot.ui import text
 from data.store import totals
 from data.store.database import opened_store
 from data.training.models import Models
+from data.training.state import Journal
 from engine.errors import UsherError
 from engine.recommender import Recommender
 
@@ -52,10 +53,13 @@ def _model(settings: Settings) -> Check:
     except UsherError as error:
         return Check("Model", False, str(error))
     ratings = f"{edition.dataset_ratings:,} ratings and {edition.member_ratings:,} from members"
-    return Check("Model", True, f"{edition.dataset}: {edition.films:,} films, {ratings}, of {edition.read_at:%Y-%m-%d}")
+    return Check("Model", True, f"{edition.summary}; {ratings}, of {edition.read_at:%Y-%m-%d}")
 
 
 def _jobs(settings: Settings) -> Iterator[Check]:
+    # A failed download or training leaves the old model serving, so it is told without failing the health check.
+    state = Journal(settings.data_dir).read()
+    yield Check("Training", True, f"{state.stage}: {state.percent}%" if state.stage else state.problem or "idle")
     beat = beat_file(settings)
     if not beat.exists():
         yield Check("Jobs", True, "the bot is not running")

@@ -7,6 +7,7 @@ from bot import create_bot
 from tests.bot.api_spec import check_against_spec
 from tests.bot.club import Club
 from tests.bot.limits import check_request
+from tests.standin.server import standing_in
 
 
 @asynccontextmanager
@@ -40,3 +41,15 @@ def ann(club):
 @pytest.fixture
 def bob(club):
     return club.join("bob")
+
+
+@pytest.fixture
+async def discord():
+    """The stand-in for Discord, for tests of real processes."""
+    async with standing_in() as server:
+        yield server
+
+
+@pytest.fixture
+def log(tmp_path):
+    return tmp_path / "bot.log"

@@ -9,20 +9,9 @@ import pytest
 
 from bot.admission import MOST_AT_ONCE, PER_MINUTE
 from tests.standin.process import bot_process, start_bot
-from tests.standin.server import TOKEN, standing_in
+from tests.standin.server import TOKEN
 
 ANN, BOB = 101, 102
-
-
-@pytest.fixture
-async def discord():
-    async with standing_in() as server:
-        yield server
-
-
-@pytest.fixture
-def log(tmp_path):
-    return tmp_path / "bot.log"
 
 
 @pytest.fixture
@@ -132,6 +121,23 @@ async def test_a_double_click_acts_once(discord, process, database):
     first, second = await asyncio.gather(*(discord.press(ANN, picks, picks.control("Not for me")) for _ in range(2)))
     assert first.text.splitlines()[:12] == second.text.splitlines()[:12]
     assert database.execute("SELECT count(dismissed_at) FROM entries").fetchone() == (1,)
+
+
+async def test_members_voting_at_once_are_all_counted(discord, process, database):
+    await discord.slash(ANN, "night start")
+    [ballot] = discord.posts
+    await asyncio.gather(*(discord.press(voter, ballot, ballot.control("Vote")) for voter in range(1000, 1020)))
+    assert database.execute("SELECT count(*) FROM night_votes").fetchone() == (20,)
+    async with asyncio.timeout(30):
+        while "20 votes" not in ballot.text:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+
+async def test_what_members_write_stays_out_of_the_log(discord, process, database, log):
+    database.execute("ALTER TABLE entries RENAME TO broken")
+    assert "my database" in (await discord.say(ANN, "honestly, loved Fargo")).text
+    assert "Traceback" in log.read_text()
+    assert not any(word in log.read_text() for word in ("honestly", "Fargo"))
 
 
 async def test_forged_and_stale_ids_touch_nothing_of_another_members(discord, process, database):

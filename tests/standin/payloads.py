@@ -7,6 +7,7 @@ GUILD_ID = 1 << 60
 """On shard 0 of any power of two; add `1 << 22` for shard 1."""
 CHANNEL_ID = GUILD_ID + 1
 EVERY_PERMISSION = str((1 << 47) - 1)
+_CHANNEL = {"id": str(CHANNEL_ID), "type": 0, "name": "films", "position": 0, "permission_overwrites": []}
 _JOINED = "2020-01-01T00:00:00+00:00"
 _OPTION_TYPES = {str: 3, int: 4, bool: 5, float: 10}
 
@@ -38,8 +39,20 @@ def application():
     } | blank
 
 
-def ready():
-    return {"user": user(BOT_ID), "guilds": [], "session_id": "s", "resume_gateway_url": "ws://127.0.0.1:1"}
+def ready(shard, guild_id):
+    resuming = {"session_id": "s", "resume_gateway_url": "ws://127.0.0.1:1"}
+    return {"user": user(BOT_ID), "guilds": [{"id": str(guild_id), "unavailable": True}], "shard": shard} | resuming
+
+
+def guild(guild_id):
+    everyone = {"id": str(guild_id), "name": "@everyone", "permissions": EVERY_PERMISSION, "colors": {}}
+    known = {"roles": [everyone], "channels": [_CHANNEL], "members": [member(BOT_ID)]}
+    return {"id": str(guild_id), "name": "Film club", "unavailable": False, "member_count": 2} | known
+
+
+def members_chunk(request):
+    found = [member(int(user_id)) for user_id in request["user_ids"]]
+    return request | {"members": found, "chunk_index": 0, "chunk_count": 1}
 
 
 def message(body, author_id=BOT_ID, channel_id=CHANNEL_ID, message_id=None):
@@ -60,7 +73,6 @@ def message(body, author_id=BOT_ID, channel_id=CHANNEL_ID, message_id=None):
 
 def interaction(kind, data, user_id, guild_id, pressed=None):
     interaction_id = str(next(snowflakes))
-    channel = {"id": str(CHANNEL_ID), "type": 0, "name": "films", "position": 0, "permission_overwrites": []}
     return {
         "id": interaction_id,
         "token": interaction_id,
@@ -70,8 +82,8 @@ def interaction(kind, data, user_id, guild_id, pressed=None):
         "data": data,
         "context": 0,
         "guild_id": str(guild_id),
-        "channel": channel,
-        "channel_id": channel["id"],
+        "channel": _CHANNEL,
+        "channel_id": _CHANNEL["id"],
         "member": member(user_id),
         "app_permissions": EVERY_PERMISSION,
         "authorizing_integration_owners": {"0": str(guild_id)},

@@ -14,7 +14,7 @@ from tests.standin import payloads
 from tests.standin.payloads import BOT_ID, GUILD_ID
 
 TOKEN = "stand-in.token.never-logged"
-_COMMAND, _COMPONENT, _AUTOCOMPLETE = 2, 3, 4
+_COMMAND, _COMPONENT, _AUTOCOMPLETE, _FORM = 2, 3, 4, 5
 _DEFERRALS = (5, 6)
 
 
@@ -28,6 +28,7 @@ class Answer:
     finished: float | None = None
     message: dict | None = None
     choices: list | None = None
+    form: dict | None = None
     done: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
@@ -45,10 +46,12 @@ class Answer:
         return named[nth]
 
     def finish(self, body, in_place):
+        if self.done.is_set():
+            return
         replaced = self.pressed if in_place else None
         self.message = payloads.message(body | {"flags": replaced["flags"]} if replaced else body)
         self.message["id"] = replaced["id"] if replaced else self.message["id"]
-        self.choices = body.get("choices")
+        self.choices, self.form = body.get("choices"), body if "title" in body else None
         self.finished = time.perf_counter() - self.sent_at
         self.acknowledged = self.acknowledged or self.finished
         self.done.set()
@@ -59,7 +62,7 @@ class StandIn:
         self.url = ""
         self.commands, self.syncs = [], 0
         self.posts = []
-        """Messages that the bot posted of its own accord."""
+        """The messages that the bot has posted in the server's channel, as Answers."""
         self.failures = deque()
         """(status, body) for the next replies to interactions."""
         self.stalls = []
@@ -87,6 +90,15 @@ class StandIn:
         )
         return await self._interact(_COMPONENT, data, user_id, GUILD_ID, answer.message)
 
+    async def submit(self, user_id, answer, **values):
+        """Fill in the form that `answer` opened. Fields that are not named keep what they hold."""
+        fields = [
+            {"type": 4, "custom_id": part["custom_id"], "value": values.get(part["custom_id"], part.get("value", ""))}
+            for part in (label["component"] for label in answer.form["components"] if "component" in label)
+        ]
+        data = {"custom_id": answer.form["custom_id"], "components": [{"type": 18, "component": f} for f in fields]}
+        return await self._interact(_FORM, data, user_id, GUILD_ID, answer.pressed)
+
     async def say(self, user_id, content):
         """A direct message, in a channel numbered as the user is."""
         message = payloads.message({"content": content}, user_id, channel_id=user_id)
@@ -110,7 +122,7 @@ class StandIn:
     async def _dispatch(self, name, event, key, answer, shard):
         self._waiting[key] = answer
         try:
-            await self._shards[shard].send_json({"op": 0, "t": name, "s": 1, "d": event})
+            await _emit(self._shards[shard], name, event)
             await asyncio.wait_for(answer.done.wait(), 120)
         finally:
             self._waiting.pop(key, None)
@@ -127,8 +139,12 @@ class StandIn:
                 await socket.send_json({"op": 11})
             elif frame.type is WSMsgType.TEXT and sent["op"] == 2:
                 shard = sent["d"].get("shard", [0, 1])
-                await socket.send_json({"op": 0, "t": "READY", "s": 1, "d": payloads.ready() | {"shard": shard}})
+                guild_id = GUILD_ID + (shard[0] << 22)
+                await _emit(socket, "READY", payloads.ready(shard, guild_id))
+                await _emit(socket, "GUILD_CREATE", payloads.guild(guild_id))
                 self._shards[shard[0]] = socket
+            elif frame.type is WSMsgType.TEXT and sent["op"] == 8:
+                await _emit(socket, "GUILD_MEMBERS_CHUNK", payloads.members_chunk(sent["d"]))
         return socket
 
     async def _rest(self, request):
@@ -146,8 +162,6 @@ class StandIn:
                 return _json(self.commands)
             case "GET", ["applications", _, "commands"]:
                 return _json(self.commands)
-            case "GET", ["guilds", _, "members", user_id]:
-                return _json(payloads.member(int(user_id)))
             case _, ["interactions" | "webhooks", *_] if self.failures:
                 status, error = self.failures.popleft()
                 return _json(error, status)
@@ -159,11 +173,16 @@ class StandIn:
                     return _json({"interaction": {"id": token}})
                 answer.finish(body["data"], in_place=body["type"] == 7)
                 return _json({"interaction": {"id": token}, "resource": {"type": 4, "message": answer.message}})
+            case "GET", ["channels", _, "messages"]:
+                return _json([post.message for post in reversed(self.posts[-99:])])
+            case _, ["channels", channel, "messages", *edited] if int(channel) == payloads.CHANNEL_ID:
+                post = next((post for post in self.posts if [post.message["id"]] == edited), Answer())
+                post.message = payloads.message(body, message_id=edited and edited[0])
+                self.posts += [] if edited else [post]
+                return _json(post.message)
             case _, ["webhooks", _, key, *_] | ["channels", key, "messages", *_]:
-                if key not in self._waiting:
-                    self.posts.append((request.method, body))
                 answer = self._waiting.get(key, Answer())
-                if not _is_progress(body):
+                if not any(bar in str(body) for bar in "▰▱"):  # progress is not yet the answer
                     answer.finish(body, in_place=request.method == "PATCH")
                 return _json(answer.message or payloads.message(body))
         return _json({"message": "Missing Permissions", "code": 50013}, 403)
@@ -172,10 +191,8 @@ class StandIn:
         return web.Response(body=self._files[request.match_info["id"]])
 
 
-def _is_progress(body):
-    """A card that only says how far some work has got ends in an ellipsis."""
-    parts = list(walk_components(body.get("components") or []))
-    return len(parts) == 2 and parts[-1].get("content", "").endswith("…")
+async def _emit(socket, name, event):
+    await socket.send_json({"op": 0, "t": name, "s": 1, "d": event})
 
 
 async def _body(request):

@@ -1,0 +1,58 @@
+"""Two real processes, a shard each, on one database and one models folder."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import asyncpg
+
+from data.training import sources
+from data.training.models import Models
+from tests.samples import GENTLE, SCARY, write_movielens
+from tests.standin.payloads import GUILD_ID
+from tests.standin.process import bot_process
+
+ANN = 101
+ON_SHARD_1 = GUILD_ID + (1 << 22)
+
+
+async def test_two_processes_share_ratings_and_do_each_job_once(discord, store_url, log, tmp_path):
+    home = tmp_path / "usher"
+    sources.keep_as_chosen(home, write_movielens(tmp_path / "tiny"))
+    shared = {"USHER_DATABASE_URL": store_url, "USHER_SHARD_COUNT": "2"}
+    async with AsyncExitStack() as running:
+        # Both start at once, with no tables and no model.
+        starting = (bot_process(discord, log, shard, USHER_SHARDS=str(shard), **shared) for shard in (0, 1))
+        await asyncio.gather(*map(running.enter_async_context, starting))
+        assert discord.syncs == 1
+        assert len(list(Models(home).root.glob("model-*"))) == 1
+
+        await discord.slash(ANN, "rate", title=SCARY[0], stars=5.0)
+        assert f"Because you loved {SCARY[0]}" in (await discord.slash(ANN, "recommend", guild_id=ON_SHARD_1)).text
+        await discord.slash(ANN, "rate", title=GENTLE[0], stars=1.0, guild_id=ON_SHARD_1)
+        assert GENTLE[0] in (await discord.slash(ANN, "ratings")).text
+
+        await discord.slash(ANN, "night start")
+        [ballot] = discord.posts
+        await discord.press(ANN, ballot, ballot.control("Vote"))
+        await discord.press(ANN, ballot, ballot.control("Close vote"))
+        await discord.slash(ANN, "help", guild_id=ON_SHARD_1)
+        async with asyncio.timeout(30):
+            while len(discord.posts) < 2:  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
+    assert sum("We are watching" in post.text for post in discord.posts) == 1
+    assert "Traceback" not in log.read_text()
+
+
+async def test_an_unreachable_database_is_named_and_the_bot_recovers(discord, data_dir, postgres_url, log):
+    server_url, name = postgres_url.rsplit("/", 1)
+    server = await asyncpg.connect(f"{server_url}/postgres")
+    async with bot_process(discord, log, USHER_DATABASE_URL=postgres_url.replace("@", ":hunter2@", 1)):
+        await discord.slash(ANN, "rate", title="Jaws", stars=3.0)
+        await server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        await server.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = $1", name)
+        assert "cannot use my database" in (await discord.slash(ANN, "rate", title="Fargo", stars=4.0)).text
+        await server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+        listed = (await discord.slash(ANN, "ratings")).text
+    await server.close()
+    assert ("Jaws" in listed, "Fargo" in listed) == (True, False)
+    assert "hunter2" not in log.read_text()
