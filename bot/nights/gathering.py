@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from discord.utils import utcnow
-
 from bot.services import Visit
 from data.nights.group import GroupListing, GroupPick
 from data.store import entries, groups, nights

@@ -34,7 +34,9 @@ async def night_card(visit: Visit, night: Night) -> Card:
             film, vote = films[candidate.film_id], cast_vote.id(ANYONE, night.id, candidate.film_id)
             details = text.dotted(text.count(candidate.votes, "vote"), reasons.facts(film))
             card.text(text.name(film), f"-# {details}", beside=button("Vote", vote, Style.primary))
-        card.text(f"-# Back as many as you like. Only counts are shown, but I mention voters in the reminder.\n-# {credit}")
+        card.text(
+            f"-# Back as many as you like. Only counts are shown, but I mention voters in the reminder.\n-# {credit}"
+        )
     elif night.stage == "cancelled":
         card = Card("### Movie night is off")
     elif night.film_id is None:

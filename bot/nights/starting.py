@@ -1,13 +1,11 @@
 """Starting a night, from /night start or from a group's button."""
 
-import discord
 from discord import ui
 from discord.utils import utcnow
 from pydantic import BaseModel
 
 from bot.nights import announcer
 from bot.nights.gathering import choose, gather, picks_of
-from bot.nights.night_card import night_card
 from bot.nights.planning import moment, must_be_organiser, read_times, times_form
 from bot.services import Visit
 from bot.ui.actions import Press, action, opens_form
@@ -18,7 +16,6 @@ from data.nights import schedule
 from data.nights.group import MAX_MEMBERS, GroupListing, GroupOptions
 from data.nights.times import ZoneNeededError
 from data.store import nights, panels
-from engine.errors import UsherError
 from engine.picks import NO_FILTERS, Filters
 
 

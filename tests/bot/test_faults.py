@@ -8,8 +8,7 @@ from contextlib import closing
 import pytest
 
 from bot.admission import MOST_AT_ONCE, PER_MINUTE
-from tests.standin.process import bot_process, start_bot
-from tests.standin.server import TOKEN
+from tests.standin.process import TOKEN, bot_process, start_bot
 
 ANN, BOB = 101, 102
 

@@ -25,7 +25,9 @@ async def what_others_see(hermit_ratings, hermit_marks, hermit_stars):
         ann = await seed(moderator(club, "ann"), {title: 5 - n % 4 for n, title in enumerate(FILMS)}, shares=True)
         # Four who share, so that a fifth member's ratings would tip every anonymous total.
         for n in range(3):
-            await seed(club.join(f"member{n}"), {title: 5 - at % (n + 2) for at, title in enumerate(FILMS)}, shares=True)
+            await seed(
+                club.join(f"member{n}"), {title: 5 - at % (n + 2) for at, title in enumerate(FILMS)}, shares=True
+            )
         hermit, lounge = await seed(club.join("hermit"), hermit_ratings), club.guild.create_voice_channel("lounge")
         for person in (ann, hermit):
             await person.actor.join_voice(lounge)

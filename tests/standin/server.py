@@ -12,8 +12,8 @@ from simcord.components import walk_components
 
 from tests.standin import payloads
 from tests.standin.payloads import BOT_ID, GUILD_ID
+from tests.standin.process import TOKEN
 
-TOKEN = "stand-in.token.never-logged"
 _COMMAND, _COMPONENT, _AUTOCOMPLETE, _FORM = 2, 3, 4, 5
 _DEFERRALS = (5, 6)
 
@@ -69,10 +69,10 @@ class StandIn:
         """Round trips of gateway pings. The bot's event loop answers them, so each is a stall's upper bound."""
         self._shards, self._waiting, self._files = {}, {}, {}
 
-    async def connected(self, shard=0):
-        async with asyncio.timeout(300):
-            while shard not in self._shards:  # noqa: ASYNC110 (shards come and go, so no one event fits)
-                await asyncio.sleep(0.005)
+    async def connected(self, shard, process):
+        while shard not in self._shards:
+            assert process.is_alive(), "the bot ended before it connected; see its log"
+            await asyncio.sleep(0.005)
 
     async def disconnected(self, shard=0):
         if socket := self._shards.pop(shard, None):
