@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 
 import psutil
+from filelock import AsyncFileLock
 
 from bot.settings import Settings
 from data.catalogue.library import Library
@@ -16,6 +17,8 @@ from data.training.models import Models
 from engine.errors import DamagedModelError, UsherError
 
 log = logging.getLogger(__name__)
+
+_NOT_BUILT = "The model could not be built. `usher train` shows why."
 
 
 def start_training(settings: Settings, *, in_background: bool, full: bool) -> subprocess.Popen[bytes]:
@@ -36,17 +39,27 @@ def start_training(settings: Settings, *, in_background: bool, full: bool) -> su
 async def load_or_build(settings: Settings, store: Store) -> Library:
     """The current model, built first if there is none or it is damaged."""
     models = Models(settings.data_dir)
-    if edition := models.current():
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if unusable := models.current():
         try:
-            return await Library.load(store, edition)
+            return await Library.load(store, unusable)
         except DamagedModelError as error:
             log.warning("Building the model again: %s", error)
+    # Of several processes that start together, one builds and the others find its model.
+    async with AsyncFileLock(settings.data_dir / "building.lock"):
+        if models.current() == unusable:
+            await _build(settings)
+    if not (edition := models.current()):
+        raise UsherError(_NOT_BUILT)
+    return await Library.load(store, edition)
+
+
+async def _build(settings: Settings) -> None:
     # The starter pack takes seconds. The full model follows in the background.
     process = start_training(settings, in_background=False, full=False)
     try:
         failed = await asyncio.to_thread(process.wait)
     finally:
         process.terminate()
-    if failed or not (edition := models.current()):
-        raise UsherError("The model could not be built. `usher train` shows why.")
-    return await Library.load(store, edition)
+    if failed:
+        raise UsherError(_NOT_BUILT)
