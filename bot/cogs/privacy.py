@@ -154,6 +154,7 @@ async def ask_to_delete(press: Press) -> Card:
 async def delete_everything(press: Press) -> Card:
     await holdings.forget_member(press.store, press.member_id)
     press.roster.forget(press.member_id)
+    press.library.forget(press.member_id)
     return Card(
         "Deleted. I hold nothing about you now. "
         "What the shared model learned from your ratings goes with its next training, within about a day."

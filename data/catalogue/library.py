@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from cachetools import TTLCache
 
 from data.catalogue.frames import described_frame, frame_of
 from data.catalogue.linking import linked_once
@@ -37,6 +38,7 @@ class Library:
     details_at: datetime
     """The last change to films' details that the model and the titles reflect."""
     _catching_up: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _own_titles: TTLCache[int, tuple[TitleIndex, object, TitleIndex]] = field(default_factory=lambda: TTLCache(16, 600))
 
     @classmethod
     async def load(cls, store: Store, edition: Edition) -> Self:
@@ -117,8 +119,19 @@ class Library:
     async def titles_for(self, member_id: int) -> TitleIndex:
         """The catalogue's titles plus those that this member supplied, which nobody else may see."""
         async with self.store.reading() as db:
+            shared, version = self.titles, await films.own_version(db, member_id)
+            if version is None:
+                return shared
+            # An import may bring thousands, too many to index again at every key press.
+            if (kept := self._own_titles.get(member_id)) and kept[:2] == (shared, version):
+                return kept[2]
             own = await films.added_by(db, member_id)
-        return await asyncio.to_thread(lambda: self.titles.extended(frame_of(own))) if own else self.titles
+        titles = await asyncio.to_thread(lambda: shared.extended(frame_of(own)))
+        self._own_titles[member_id] = (shared, version, titles)
+        return titles
+
+    def forget(self, member_id: int) -> None:
+        self._own_titles.pop(member_id, None)
 
 
 async def _with_coming(store: Store, edition: Edition, listed: pd.DataFrame) -> pd.DataFrame:

@@ -4,6 +4,7 @@ Ratings and tags run to millions of rows, so they go through pandas's parser whi
 Once a spreadsheet has saved them they are read row by row, like any other table.
 """
 
+import numpy as np
 import pandas as pd
 
 from data.datasets.dataset import RATING_TYPES, Dataset, no_ratings
@@ -71,7 +72,8 @@ def _ratings(source: Source) -> pd.DataFrame:
 
 
 def _published_ratings(source: Source) -> pd.DataFrame:
-    parts: dict[str, list[pd.Series[float]]] = {name: [] for name in RATING_TYPES}
+    # These grow in place, whereas joining chunks would hold the ratings in memory twice.
+    columns = {name: bytearray() for name in RATING_TYPES}
     with source.open("ratings.csv") as stream:
         for chunk in pd.read_csv(stream, dtype=_RATING_COLUMNS, chunksize=_CHUNK_ROWS, na_filter=False):
             wide = _as_published(chunk, _RATING_COLUMNS).set_axis(list(RATING_TYPES), axis="columns")
@@ -81,10 +83,9 @@ def _published_ratings(source: Source) -> pd.DataFrame:
             if source.user_share < 1:
                 # Whole users, spread evenly by the golden ratio, so that each history stays as it was.
                 compact = compact[compact["user_id"] * _GOLDEN_RATIO % 1 < source.user_share]
-            for name, pieces in parts.items():
-                pieces.append(compact[name].copy())
-    # One column at a time, so that the ratings are never in memory twice.
-    return pd.DataFrame({name: pd.concat(parts.pop(name), ignore_index=True) for name in RATING_TYPES}, copy=False)
+            for name, column in columns.items():
+                column.extend(compact[name].to_numpy().tobytes())
+    return pd.DataFrame({name: np.frombuffer(columns[name], kind) for name, kind in RATING_TYPES.items()}, copy=False)
 
 
 def _as_published(frame: pd.DataFrame, columns: dict[str, str]) -> pd.DataFrame:

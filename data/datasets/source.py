@@ -42,7 +42,11 @@ class Source:
     def read(self, name: str) -> bytes:
         with self.open(name) as stream:
             content = stream.read(LIMITS.file_bytes + 1)
-        LIMITS.check_size(len(content))
+        if len(content) > LIMITS.file_bytes:
+            raise DatasetError(
+                f"{self.files[name].name} is over {LIMITS.file_bytes // MB} MB, which only ratings and tags may be, "
+                "and only exactly as MovieLens published them. If it is one of those, it was edited or cut off."
+            )
         return content
 
     def table(self, name: str, *columns: str) -> Table:

@@ -80,6 +80,14 @@ async def added_by(db: Connection, member_id: int) -> dict[int, FilmRecord]:
     return await where(db, films.c.added_by == member_id)
 
 
+async def own_version(db: Connection, member_id: int) -> tuple[int, ...] | None:
+    """A value that changes whenever the member's own films do. None if they have none."""
+    counts = (sa.func.count(films.c[name]) for name in ("id", "imdb_id", "tmdb_id"))
+    query = sa.select(*counts, sa.func.sum(films.c.id)).where(films.c.added_by == member_id, _LIVE)
+    version = tuple((await db.execute(query)).one())
+    return version if version[0] else None
+
+
 async def confirmed_and_in_use(db: Connection, beyond: Collection[int]) -> dict[int, FilmRecord]:
     """Films that some dataset has listed and some member has an entry for, other than those in `beyond`."""
     has_entries = sa.exists().where(entries.c.film_id == films.c.id)

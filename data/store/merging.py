@@ -13,6 +13,10 @@ async def merge(db: Connection, old_id: int, new_id: int) -> None:
     for member_id in await db.scalars(holders.where(_would_collide(core.entries.c.film_id, new_id))):
         both = await entries.read(db, member_id, [old_id, new_id])
         await entries.write(db, member_id, {new_id: both[new_id].combined(both[old_id])})
+        # These steps knew only one of the two entries, so undoing them would wipe out the other as well.
+        own_changes = sa.select(core.changes.c.id).where(core.changes.c.member_id == member_id)
+        steps = core.change_steps.c
+        await db.execute(sa.delete(core.change_steps).where(steps.film_id == old_id, steps.change_id.in_(own_changes)))
 
     for table in metadata.sorted_tables:
         for column in (column for column in table.columns if column.references(core.films.c.id)):

@@ -16,6 +16,7 @@ from data.imports.saving import Import
 from data.member_export import export_member
 from data.store import entries, films, holdings
 from data.store.entries import Entry
+from data.store.merging import merge
 from data.training import job
 from tests.samples import SCARY, write_movielens
 
@@ -85,6 +86,25 @@ async def test_an_unknown_film_is_one_film_across_services_and_merges_once_the_c
         (later / name).write_text((later / name).read_text() + row)
     await link(library.store, load_dataset(later).films)
     assert await held(library) == {("Arriving Late", 7777, False): 4}
+
+
+async def test_undo_after_a_merge_loses_no_earlier_rating(library):
+    await save(library, f"Title,Year,Rating,Date\n{SCARY[0]},1980,2.5,2010-01-01\n")
+    receipt = await save(library, f"Title,Year,Rating\nAnother Name,1980,4.5\n{SCARY[1]},1981,3\n")
+    async with library.store.writing() as db:
+        await merge(db, receipt.created[0], library.titles.resolve(SCARY[0], 1980))
+        await receipts.undo(db, MEMBER, receipt)
+    assert await held(library) == {(SCARY[0], 1, False): 4.5}
+
+
+async def test_own_titles_are_found_as_soon_as_they_change(library):
+    for title in ("Zyxwv", "Qrstu"):
+        receipt = await save(library, f"Title,Year,Rating\n{title},2030,4.5\n")
+        assert await library.search(title, MEMBER, 1) == receipt.created
+        assert await library.titles_for(MEMBER) is await library.titles_for(MEMBER)
+    async with library.store.writing() as db:
+        await receipts.undo(db, MEMBER, receipt)
+    assert await library.search("Qrstu", MEMBER, 1) == []
 
 
 def said(shelf, at=None, stars=None, **options):
