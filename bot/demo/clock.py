@@ -33,6 +33,7 @@ async def keep_pace(env: simcord.Env, page: Preview, each_tick: Callable[[], Awa
         async with turn:
             requests = len(env.http_requests)
             await env.advance_time(min(_behind(env), _LONGEST_STRIDE))
+            page._advance_presentation_time()  # what "in 5 minutes" counts from
             await each_tick()
             # Only when there is news: the page refuses a press made on a drawing older than its last refresh.
             if len(env.http_requests) > requests and not closed.done():

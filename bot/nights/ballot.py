@@ -76,8 +76,6 @@ async def nominate_this(press: Press, night_id: int, film_id: int) -> Card:
 
 async def _nominate(visit: Visit, interaction: Interaction, night_id: int, film_id: int) -> Card:
     me, film = visit.member_id, await visit.library.film(film_id, visit.member_id)
-    if film.movie_id not in visit.library.model:
-        raise UsherError(f"I cannot put {film.title} on a ballot until I have confirmed it: so far only you see it.")
     async with visit.store.writing() as db:
         await voting.nominate(db, night_id, me, film.movie_id, utcnow())
     tell_timer(interaction, night_id)

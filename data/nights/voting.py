@@ -28,6 +28,8 @@ async def toggle_vote(db: Connection, night_id: int, member_id: int, film_id: in
 
 async def nominate(db: Connection, night_id: int, member_id: int, film_id: int, now: datetime) -> None:
     night, film_id = await _open(db, night_id, member_id, film_id, now)
+    if not await films.confirmed(db, [film_id]):
+        raise UsherError("So far only you can see that title. It can go on a ballot once I have confirmed it.")
     ballot = await nights.ballot(db, night_id)
     if any(candidate.film_id == film_id for candidate in ballot):
         raise UsherError("That film is on the ballot already.")

@@ -3,10 +3,8 @@ from datetime import UTC, datetime
 
 import discord
 import pytest
-import sqlalchemy as sa
 
-from data.store import nights
-from data.store.schema.core import members
+from data.store import holdings, nights
 from engine.errors import UsherError
 from tests.bot.club import FAMILY, HORROR
 from tests.bot.nights import DAY, HOUR, MINUTE, moderator, outage, pinged, posts, seed, votes, wait
@@ -205,8 +203,7 @@ async def test_a_night_outlasts_the_member_who_started_it(club, ann, bob):
     ballot = await open_ballot(ann, "Heat 1995", "Jaws", vote="1")
     await ballot.press("Vote", 1)
     await ballot.by(bob).press("Vote", 0)
-    async with club.bot.services.store.writing() as db:
-        await db.execute(sa.delete(members).where(members.c.id == ann.id))
+    await holdings.forget_member(club.bot.services.store, ann.id)
     await wait(club, MINUTE + 20)
     assert "It won with 1 vote" in posts(bob, "We are watching Heat")[0].text
     assert str(ann.id) not in ballot.text

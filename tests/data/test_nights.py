@@ -68,3 +68,10 @@ async def test_a_start_that_passed_before_anyone_knew_the_film_becomes_now(store
         night = await schedule.decide(db, night, ((await nights.ballot(db, night.id))[0].film_id, "votes"), late)
         assert await nights.read(db, night.id) == night
     assert (night.stage, night.news, night.starts_at) == ("reminded", "result", late)
+
+
+async def test_a_title_that_only_its_member_can_see_stays_off_the_ballot(store, night):
+    async with store.writing() as db:
+        (own,) = await films.add_own(db, 2, [FilmRecord("Our Holiday", 2020)])
+        with pytest.raises(UsherError, match="only you"):
+            await voting.nominate(db, night.id, 2, own, NOW)

@@ -1,0 +1,35 @@
+import asyncio
+from datetime import UTC, datetime, timedelta
+
+from bot.demo.clock import keep_pace, set_to_now
+from bot.demo.company import Company
+from tests.bot.club import FAMILY, HORROR
+from tests.bot.nights import posts, seed, votes
+
+
+async def test_the_demo_keeps_real_time_while_its_sample_members_vote_and_rate(club, ann):
+    samples = [await seed(club.join(name), films, shares=True) for name, films in (("h", HORROR), ("f", FAMILY))]
+    await club.bot.close()
+    set_to_now(club.env)
+    await club.restart()
+    company = Company(club.bot, club.channel, [sample.actor for sample in samples])
+    await ann.slash("night start")
+    (ballot,) = posts(ann)
+    started, ticked = club.env.now(), asyncio.Event()
+
+    async def each_tick():
+        await company.take_part()
+        ticked.set()
+
+    async with club.env.preview(club.channel, viewers=[ann.actor], layout="channel") as page:
+        pacing = asyncio.create_task(keep_pace(club.env, page, each_tick))
+        await ticked.wait()
+    await pacing
+    assert datetime.now(UTC) - timedelta(hours=1) < started < club.env.now() <= datetime.now(UTC)
+    await company.take_part()
+    assert sum(votes(ballot)) == 2
+
+    await ballot.press("Close vote")
+    await ballot.press("We've watched it")
+    await company.take_part()
+    assert "from 2 ratings" in posts(ann, "How was")[0].text
