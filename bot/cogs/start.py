@@ -9,12 +9,13 @@ from bot.services import Visit
 from bot.ui import reasons, text
 from bot.ui.actions import ANYONE, Press, action
 from bot.ui.card import Button, Card, Style, button
+from bot.ui.import_guide import import_button
 from bot.ui.pick_pages import open_listing
-from bot.ui.rating import with_training_notice
+from bot.ui.posters import credit, details_of, poster
+from bot.ui.rating import entry_of, with_training_notice
 from bot.ui.replies import Interaction, reply
 from data.listing import Listing
 from data.store import answers
-from data.store.answers import Answers
 from engine.questions import ROUND
 
 _FEELINGS = {5.0: "Loved", 4.0: "Liked", 3.0: "Okay", 2.0: "Disliked", 1.0: "Hated"}
@@ -41,31 +42,38 @@ async def next_question(visit: Visit) -> Card:
     return await _question(visit, film_id, given)
 
 
-async def _answers(visit: Visit) -> Answers:
+async def _answers(visit: Visit) -> list[int]:
     async with visit.store.reading() as db:
         return await answers.read(db, visit.member_id)
 
 
-async def _question(visit: Visit, film_id: int, given: Answers) -> Card:
-    """Every question has the same lines and buttons, so that nothing moves under the member's thumb."""
+async def _question(visit: Visit, film_id: int, given: list[int]) -> Card:
     me, done = visit.member_id, len(given) % ROUND
-    last = next(reversed(given)) if done else None
+    last = given[-1] if done else None
     films = await visit.library.films({film_id, last or film_id})
     film = films[film_id]
-    before = f"{_FEELINGS.get(given[last] or 0, _UNSEEN)}: {text.plain(films[last].title, 36)}" if last else ""
+    details, before = await details_of(visit, film_id), "What did you make of it? Each answer chooses the next film."
+    if last:
+        stars = (await entry_of(visit, last)).stars
+        said = _FEELINGS.get(stars, text.stars(stars)) if stars else _UNSEEN
+        before = f"{said}: {text.plain(films[last].title, 36)}"
+    facts = text.dotted(reasons.facts(film), text.plain(text.listed(film.cast[:2] or film.directors[:1]), 60))
     card = Card().text(
         f"-# {'●' * done}{'○' * (ROUND - done)} {done + 1} of {ROUND}",
         f"### {text.plain(text.label(film))}",
-        f"-# {text.dotted(reasons.facts(film), text.plain(text.listed(film.cast[:2] or film.directors[:1]), 60))}",
+        facts and f"-# {facts}",
+        credit(visit, details),
+        beside=poster(visit, details),
     )
     card.buttons(*(button(label, answer_question.id(me, film_id, stars)) for stars, label in _FEELINGS.items()))
     card.buttons(button(_UNSEEN, answer_question.id(me, film_id, None), Style.primary), _undo_button(visit, last))
-    return card.note(f"-# {before or 'What did you make of it? Each answer chooses the next film.'}")
+    return card.note(f"-# {before}")
 
 
-async def _picks(visit: Visit, given: Answers, *, more: bool) -> Card:
+async def _picks(visit: Visit, given: list[int], *, more: bool) -> Card:
     offers = (
         button("More questions", ask_more.id(visit.member_id)) if more else None,
+        import_button(),
         _undo_button(visit, next(reversed(given), None)),
     )
     return await open_listing(visit, Listing(), offers)

@@ -15,6 +15,7 @@ from bot.ui import text
 from bot.ui.actions import Press, action, opens_form
 from bot.ui.card import Button, Card, Style, button
 from bot.ui.finding import MAX_CANDIDATES, find_film
+from bot.ui.posters import credit, details_of, poster
 from bot.ui.rating import STAR_STEPS, with_training_notice
 from data.reading import Line, Reading, State
 from data.store import panels
@@ -52,7 +53,12 @@ class Receipt:
         named = {film_id for line in lines for film_id in (line.film_id, *line.others) if film_id}
         drawn = replace(self, films=await self.visit.library.films(named))
 
-        card = Card().text(self.status, *drawn._rated())
+        # One film gets its poster, which shows a wrong one at a glance.
+        rated = list(self._on_page().values())
+        details = await details_of(self.visit, rated[0].film_id) if len(rated) == 1 else None
+        card = Card().text(
+            self.status, *drawn._rated(), credit(self.visit, details), beside=poster(self.visit, details)
+        )
         if not choosing and not restarring:
             card.buttons(*drawn._controls())
         if choosing:
@@ -157,7 +163,7 @@ class Receipt:
 async def open_receipt(visit: Visit, reading: Reading, titles: Titles) -> Card:
     """Save the reading's ratings, and say so."""
     for line in reading.lines:
-        line.others = offered(visit, line.others)
+        line.others = await offered(visit, line.others)
     rated = list(reading.having("rated").values())
     async with visit.store.writing() as db:
         if rated:
@@ -261,9 +267,10 @@ async def retype_line(press: Press, panel_id: int, index: int) -> discord.ui.Mod
 async def line_retyped(press: Press, panel_id: int, index: int) -> Card:
     typed = press.values[0]
     match = await find_film(press, typed)
+    others = await offered(press, match.others)
     async with _editing(press, panel_id) as (db, reading):
         line = reading.lines[index]
-        line.others = offered(press, match.others)
+        line.others = others
         if match.movie_id is not None:
             await reading.settle(db, press.member_id, index, match.movie_id, line.stars)
     receipt = await _receipt(press, panel_id, line=index)

@@ -1,12 +1,14 @@
 """Requests, answered by the screens of the slash commands. In a channel, what is personal waits behind Show me."""
 
 import asyncio
+from collections.abc import Collection
 from dataclasses import replace
 
 from bot.cogs.film import film_card
 from bot.cogs.picks import picks_card
 from bot.cogs.popular import TopList, open_top_list
 from bot.cogs.rate import ask_stars
+from bot.nights.group_card import open_group
 from bot.services import Visit
 from bot.talk.lookups import look_up_button
 from bot.ui import text
@@ -18,8 +20,10 @@ from bot.ui.options import filters_in_words
 from bot.ui.pick_pages import open_listing
 from bot.ui.rankings import RANKINGS
 from data.listing import MAX_PAGES, PAGE_SIZE, Listing
+from data.nights.group import GroupOptions
 from data.reading import Reading, Wish
 from data.store import panels
+from data.store.films import added_by
 from engine.conversation.meanings import Like, Popular, Recommend, WatchTogether, WouldIEnjoy
 from engine.errors import UnsupportedError
 from engine.recommender import Recommender
@@ -88,9 +92,13 @@ def show_button(visit: Visit, panel_id: int, wish: Wish | None) -> Button:
     return button(label, show_me.id(visit.member_id, panel_id), Style.primary)
 
 
-def offered(visit: Visit, film_ids: tuple[int, ...]) -> tuple[int, ...]:
+async def offered(visit: Visit, film_ids: tuple[int, ...]) -> tuple[int, ...]:
     """A film that the member added is theirs alone, so a channel is not offered it."""
-    return tuple(film_id for film_id in film_ids if visit.private or film_id in visit.library.model)[:MAX_CANDIDATES]
+    hidden: Collection[int] = ()
+    if not visit.private and not all(film_id in visit.library.model for film_id in film_ids):
+        async with visit.store.reading() as db:
+            hidden = await added_by(db, visit.member_id)
+    return tuple(film_id for film_id in film_ids if film_id not in hidden)[:MAX_CANDIDATES]
 
 
 async def _keep(visit: Visit, wish: Wish) -> int:
@@ -104,7 +112,7 @@ async def kept(visit: Visit, panel_id: int) -> Reading:
 
 
 async def _ask_which(visit: Visit, wish: Wish, typed: str) -> Card:
-    if others := offered(visit, wish.others):
+    if others := await offered(visit, wish.others):
         panel_id = await _keep(visit, wish)
         card = await chooser(
             visit,
@@ -120,7 +128,10 @@ async def _ask_which(visit: Visit, wish: Wish, typed: str) -> Card:
 
 
 async def _together(visit: Visit, wish: Wish, channel_id: int, subject: str) -> Card:
-    return Card("Use `/group` to choose a film together.")
+    if visit.private and visit.guild_id:
+        return Card("A group is for the whole channel.").buttons(show_button(visit, await _keep(visit, wish), wish))
+    card = await open_group(visit, channel_id, GroupOptions(filters=wish.filters))
+    return card.note("-# A group's picks cannot be narrowed by subject here. Use `/group` for that." if subject else "")
 
 
 async def _films_like(visit: Visit, film_id: int, wish: Wish, narrowed: str) -> Card:

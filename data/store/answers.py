@@ -1,4 +1,4 @@
-"""What a member has answered in /start. An answer with stars is also a rating."""
+"""What a member has answered in /start. The stars are kept as an ordinary rating, and only there."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -10,20 +10,18 @@ from data.store.changes import NothingToUndoError
 from data.store.database import Connection
 from data.store.schema.start import start_answers
 
-Answers = dict[int, float | None]
-"""Stars by film id, oldest first. None is "Haven't seen"."""
 
-
-async def read(db: Connection, member_id: int) -> Answers:
-    own = sa.select(start_answers.c.film_id, start_answers.c.stars).where(start_answers.c.member_id == member_id)
-    return {row.film_id: row.stars for row in await db.execute(own.order_by(start_answers.c.answered_at))}
+async def read(db: Connection, member_id: int) -> list[int]:
+    """The films answered about, oldest first."""
+    own = sa.select(start_answers.c.film_id).where(start_answers.c.member_id == member_id)
+    return list(await db.scalars(own.order_by(start_answers.c.answered_at)))
 
 
 async def give(db: Connection, member_id: int, film_id: int, stars: float | None) -> None:
-    """A second answer about one film, as from a double tap, replaces the first."""
+    """No stars is "Haven't seen". A second answer about one film, as from a double tap, replaces the first."""
     film_id = await withdraw(db, member_id, film_id)
     change = await changes.apply(db, member_id, {film_id: changes.rating(stars, "button")}) if stars else None
-    answer = {"answered_at": datetime.now(UTC), "stars": stars, "change_id": change.id if change else None}
+    answer = {"answered_at": datetime.now(UTC), "change_id": change.id if change else None}
     await db.execute(sa.insert(start_answers).values(member_id=member_id, film_id=film_id, **answer))
 
 

@@ -155,3 +155,13 @@ async def test_coming_films_series_and_pornography_can_be_found_but_are_never_pi
     assert [bool(posters(card)) for card in cards] == [True, True, True, True, False]
     await ann.slash("film", title="The Hollow Lantern")
     assert (await ann.slash("recommend", from_year=2020)).titles == ["The Hollow Lantern"]
+
+
+async def test_a_title_in_a_message_is_looked_up_only_when_asked_and_stays_out_of_training(ann, wikimedia):
+    reply = await ann.mention("The Hollow Lantern (2024) 4/5")
+    assert not wikimedia.requests
+    rated = await reply.press("Look it up: The Hollow Lantern (2024)")
+    assert (await ann.entries())["The Hollow Lantern"].source == "conversation"
+    await rated.press("Wrong film")
+    await rated.fill_in("Type it again", title="Fargo")
+    assert {title: entry.source for title, entry in (await ann.entries()).items()} == {"Fargo": "conversation"}

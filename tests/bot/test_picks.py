@@ -29,7 +29,7 @@ async def test_different_tastes_get_fitting_lists_that_last_over_a_restart(club,
 async def test_without_ratings_it_shows_popular_films_and_how_to_make_them_personal(ann):
     reply = await ann.slash("recommend")
     assert "The Shawshank Redemption" in reply.titles
-    assert "/rate" in reply.text
+    assert "/start" in reply.text
     assert "for you" not in reply.text
 
 

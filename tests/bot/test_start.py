@@ -63,7 +63,7 @@ async def test_undo_steps_back_through_mistaps(ann):
 async def test_the_tenth_tap_can_be_a_first_rating_and_be_undone(club, ann):
     card = await ann.slash("start")
     *_, last = await tap(card, *[UNSEEN] * 9, "Loved")
-    assert {"Opt out", "More questions"} <= set(card.labels)
+    assert {"Opt out", "More questions", "Import my ratings"} <= set(card.labels)
     await (await card.press("Opt out")).press("Opt back in")
     async with club.bot.services.store.reading() as db:
         assert await members.trains(db, ann.id)

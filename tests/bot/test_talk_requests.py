@@ -55,3 +55,12 @@ async def test_undo_takes_back_the_last_change_without_naming_it_in_a_channel(an
     assert "**Finding Nemo** (2003) · Not rated" in (await reply.press("Show me")).text
     assert "Toy Story" in (await ann.dm("undo")).text
     assert await ann.ratings() == {}
+
+
+async def test_what_should_we_watch_opens_a_group_in_the_channel(club, ann):
+    assert "Join" in (await ann.mention("what should we watch?")).labels
+    assert "only works in a server" in (await ann.dm("what should we watch?")).text
+    await ann.say("what should we watch?")
+    offer = ann.seeing(await ann.actor.context_menu(club.channel, "Rate the films in this", ann.said))
+    group = await offer.press("Choose together")
+    assert (offer.private, group.private, "Join" in group.labels) == (True, False, True)

@@ -10,6 +10,6 @@ start_answers = sa.Table(
     member_column(key=True),
     film_column(key=True),
     sa.Column("answered_at", Moment, nullable=False),
-    sa.Column("stars", sa.Float),  # null for "Haven't seen"
-    sa.Column("change_id", sa.Integer),  # no foreign key: an answer outlasts the period in which it can be undone
+    # Null for "Haven't seen". No foreign key: an answer outlasts the period in which its rating can be undone.
+    sa.Column("change_id", sa.Integer),
 )

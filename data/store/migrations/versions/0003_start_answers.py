@@ -13,6 +13,5 @@ def upgrade() -> None:
         sa.Column("member_id", sa.BigInteger, sa.ForeignKey("members.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("film_id", sa.Integer, sa.ForeignKey("films.id", ondelete="CASCADE"), primary_key=True, index=True),
         sa.Column("answered_at", sa.BigInteger, nullable=False),
-        sa.Column("stars", sa.Float),
         sa.Column("change_id", sa.Integer),
     )
