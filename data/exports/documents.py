@@ -2,12 +2,13 @@
 
 import json
 
-from data.exports.export import LONGEST_TITLE
+from data.exports.export import LIMITS, LONGEST_TITLE
 from data.tables.errors import UnreadableFileError
 from data.tables.text import clean
 
 
 def parse_json(text: str) -> object:
+    LIMITS.check_values(text.count(",") + text.count("[") + text.count("{"))
     try:
         return json.loads(text)
     except RecursionError:

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from data.tables.limits import MB, Limits
 from data.tables.table import OVERFLOW, Row, Table
+from data.tables.text import clean
 
 LIMITS = Limits(file_bytes=10 * MB, unzipped_bytes=100 * MB, rows=50_000)
 # A service's zip lists the same film as watched, rated and logged.
@@ -62,9 +63,14 @@ class Export:
     preferences: Preferences | None = None
 
 
+def _cell(row: Row, column: int | None) -> str:
+    """Just enough of an overlong cell to tell that it is."""
+    return clean(row.as_written(column)[: 4 * LONGEST_TITLE])[: LONGEST_TITLE + 1]
+
+
 def line_of(row: Row, shelf: Shelf | None, **columns: int | None) -> Line:
     """A table's row as a line. `columns` gives the position of each of the line's fields."""
-    cells = {name: row[column][: LONGEST_TITLE + 1] for name, column in columns.items()}
+    cells = {name: _cell(row, column) for name, column in columns.items()}
     return Line(f"line {row.line}", shelf, **cells, flaw=OVERFLOW if row.overflows else "")
 
 
@@ -75,7 +81,7 @@ def lines_of(table: Table, shelf: Shelf | None, **columns: int | None) -> list[L
 def cells_of(table: Table, *names: str) -> list[str]:
     """The distinct values of the first of these columns that the table has."""
     column = table.column(*names)
-    return sorted({row[column][:LONGEST_TITLE] for row in table.rows})
+    return sorted({_cell(row, column) for row in table.rows})
 
 
 def shelf_named_by(filename: str) -> Shelf | None:

@@ -36,12 +36,15 @@ def from_archive(archive: Archive) -> Export | None:
     if not names:
         return None
     lines: list[Line] = []
+    entries = 0
     for name in names:
-        if export := from_json(parse_json(decode(archive.read(name)))):
+        document = parse_json(decode(archive.read(name)))
+        entries += len(document) if isinstance(document, list) else 0
+        ZIP_LIMITS.check_rows(entries)
+        if export := from_json(document):
             for line in export.lines:
                 line.place = f"{name} {line.place}"
             lines += export.lines
-            ZIP_LIMITS.check_rows(len(lines))
     return Export(SERVICE, lines, out_of=10)
 
 

@@ -56,7 +56,7 @@ def read_table(content: bytes, known: Collection[str], limits: Limits) -> Table:
     archive = Archive(content, limits)
     if not archive.is_workbook:
         raise UnreadableFileError("This is a zip or a document, not a table. Save the table as xlsx or CSV.")
-    sheets = [(list(islice(sheet, _HEAD_ROWS)), sheet) for sheet in sheets_of(content, archive)]
+    sheets = [(list(islice(sheet, _HEAD_ROWS)), sheet) for sheet in sheets_of(content, archive, limits)]
     head, rest = max(sheets, key=lambda sheet: _fit(sheet[0], known), default=([], iter(())))
     first = _header_line(head, known)
     return _table((record for record in chain(head, rest) if record[0] >= first), known, limits)
@@ -70,6 +70,7 @@ def table_of_text(text: str, known: Collection[str], limits: Limits) -> Table:
     top = list(islice(((n, line) for n, line in enumerate(lines, 1) if line.strip()), _HEAD_ROWS))
     heads = {mark: [(n, split_line(line[:_HEAD_CHARACTERS], mark)) for n, line in top] for mark in SEPARATORS}
     separator = max(heads, key=lambda mark: _fit(heads[mark], known))
+    limits.check_values(text.count(separator))
     table = _table(records_of(lines, separator, _header_line(heads[separator], known) - 1), known, limits)
     short = [row.line for row in table.rows if len(row.cells) < len(table.header)]
     if short == [len(lines)] and not text.endswith(("\n", "\r")):

@@ -8,18 +8,18 @@ from typing import Any
 from data.tables.archive import Archive
 from data.tables.delimited import Record
 from data.tables.errors import UnreadableFileError
+from data.tables.limits import Limits
 
 SPREADSHEET_ROWS = 1_048_576
 _MOST_COLUMNS = 100
 _MOST_SHEETS = 20
 
 
-def sheets_of(content: bytes, archive: Archive) -> list[Iterator[Record]]:
+def sheets_of(content: bytes, archive: Archive, limits: Limits) -> list[Iterator[Record]]:
     import openpyxl  # slow to import, and seldom needed
 
     # openpyxl unpacks without bounds, so the archive first proves that the sizes it claims are true.
-    for name in archive.names:
-        archive.read(name)
+    limits.check_values(sum(archive.read(name).count(b"<") for name in archive.names))
     # It also warns of every style that it does not know, and reports damage by whatever exception comes up.
     warnings.filterwarnings("ignore", module="openpyxl")
     try:

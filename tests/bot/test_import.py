@@ -4,6 +4,8 @@ import io
 from datetime import UTC, datetime
 
 import pytest
+from rapidfuzz.fuzz import partial_ratio
+from rapidfuzz.utils import default_process
 
 from bot.cogs.import_report import LEFT_OUT_FILE
 from bot.ui import progress
@@ -11,6 +13,7 @@ from data.imports import matching, saving
 from data.store import entries, films
 from tests.bot.club import Seen
 from tests.data.export_samples import SAMPLES, sample
+from tests.datasets import dataset_path
 
 HEADER = "Title,Year,Rating,Date\n"
 
@@ -25,6 +28,17 @@ async def own_films(person):
 
 
 async def test_every_sample_gives_the_right_ratings(club):
+    # The starter pack has no IMDb ids, so these links are an outside check of the matches made by title.
+    with dataset_path("ml-32m-catalogue/links.csv").open() as links:
+        imdb_ids = {int(row["movieId"]): int(row["imdbId"]) for row in csv.DictReader(links)}
+
+    def is_film(record, title, year, imdb_id):
+        if record.added_by:
+            return (record.title, record.year) == (title, year) and record.imdb_id == imdb_id
+        if imdb_id and record.movielens_id in imdb_ids:
+            return imdb_ids[record.movielens_id] == imdb_id
+        return abs(record.year - year) <= 1 and partial_ratio(record.title, title, processor=default_process) > 80
+
     for name in SAMPLES:
         content, expected = sample(name)
         person = club.join(name)
@@ -33,17 +47,9 @@ async def test_every_sample_gives_the_right_ratings(club):
             rated = {film: entry for film, entry in (await entries.read(db, person.id)).items() if entry.stars}
             records = await films.read(db, rated)
         assert len(rated) == len(expected), name
-        for title, (year, stars, day, _) in expected.items():
-            # The catalogue may spell a title otherwise, or date it a year off.
-            alike = [
-                film
-                for film, entry in rated.items()
-                if (entry.stars, entry.rated_at.date() if day else None) == (stars, day)
-                and abs(records[film].year - year) <= 2
-            ]
-            assert alike, (name, title)
-        own = {record.title for record in records.values() if record.added_by}
-        assert own <= expected.keys(), name
+        for title, (year, stars, day, imdb_id) in expected.items():
+            held = [rated[film] for film, record in records.items() if is_film(record, title, year, imdb_id)]
+            assert (stars, day) in [(entry.stars, day and entry.rated_at.date()) for entry in held], (name, title)
         assert "0 added · 0 changed" in (await send(person, content, "download")).text, name
 
 
