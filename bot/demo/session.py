@@ -23,6 +23,7 @@ Type in the message box, and press the buttons on the replies:
 
   /start        ten quick taps, then your first picks
   /rate         a few films that you love or hate
+  /import       your Letterboxd or IMDb export; it is forgotten when the demo ends
   /recommend    picks for you, each with its reason
   /like         films like Alien, or any other
   /popular      a top ten; try the genre sci-fi

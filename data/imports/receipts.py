@@ -108,5 +108,6 @@ async def undo(db: Connection, member_id: int, receipt: Receipt) -> int:
         raise NothingToUndoError
     await own_films.drop_unused(db, member_id, receipt.created)
     await preferences.take_back(db, member_id, receipt.restored)
-    receipt.change_ids, receipt.doubts, receipt.settled = [], [], []
+    for part in (receipt.change_ids, receipt.doubts, receipt.settled, receipt.unmatched, receipt.skipped):
+        part.clear()
     return len(undone)
