@@ -77,7 +77,7 @@ class Library:
         if merged:
             model = model.revised(frame_of(merged).assign(pickable=False))
         votes = np.maximum(frame["expected_votes"], [model.film(film_id).votes for film_id in records])
-        return model, self.titles.extended(frame.filter(_TITLE_COLUMNS).assign(votes=votes.round()))
+        return model, self.titles.extended(frame.filter(_TITLE_COLUMNS).assign(votes=votes.round())).without(merged)
 
     async def films(self, film_ids: Collection[int]) -> dict[int, Film]:
         """Details of each film, from the model where it knows the film and from the store where not."""
@@ -106,7 +106,7 @@ class Library:
 
     async def search(self, text: str, member_id: int, n: int) -> list[int]:
         titles = await self.titles_for(member_id)
-        return list(dict.fromkeys(await asyncio.to_thread(titles.search, text, n)))
+        return await asyncio.to_thread(titles.search, text, n)
 
     async def match(self, text: str, member_id: int) -> TitleMatch:
         titles = await self.titles_for(member_id)

@@ -1,6 +1,7 @@
 """Finds films by title: for autocomplete, for imports, and from whatever a person typed."""
 
 import copy
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -47,6 +48,7 @@ class TitleIndex:
         fame = counted_fame(films, self._most_votes) if self._most_votes else guessed_fame(films)
         self._shelves = [Shelf(films, fame)] if len(films) else []
         self._added: pd.DataFrame | None = None
+        self._hidden: frozenset[int] = frozenset()
 
     def extended(self, films: pd.DataFrame) -> "TitleIndex":
         """This index plus `films`. Only the last few hundred films that were added are indexed again."""
@@ -57,6 +59,12 @@ class TitleIndex:
         index._added = films if is_full else pd.concat([self._added, films], ignore_index=True)
         first = self._shelves if is_full else self._shelves[:-1]
         index._shelves = [*first, Shelf(index._added, counted_fame(index._added, self._most_votes))]
+        return index
+
+    def without(self, movie_ids: Iterable[int]) -> "TitleIndex":
+        """This index, except that no title or link finds these films."""
+        index = copy.copy(self)
+        index._hidden = self._hidden.union(movie_ids)
         return index
 
     def search(self, text: str, n: int = 25) -> list[int]:
@@ -86,7 +94,7 @@ class TitleIndex:
         if year is None or not names:
             return None
         name = name_of(names_in(title)[0])
-        entries = [shelf.entry(row) for shelf in self._shelves for row in shelf.sharing_words(name, year, 8)]
+        entries = self._shown(shelf.entry(row) for shelf in self._shelves for row in shelf.sharing_words(name, year, 8))
         return under_other_wording(name, year, entries)
 
     def near(self, title: str, year: int | None = None, n: int = 5) -> list[int]:
@@ -141,12 +149,14 @@ class TitleIndex:
 
     def _linked(self, typed: TypedTitle) -> list[int]:
         wanted = [(column, id_) for column, id_ in (("imdb_id", typed.imdb_id), ("tmdb_id", typed.tmdb_id)) if id_]
-        return [
-            film for column, id_ in wanted for shelf in self._shelves for film in shelf.with_outside_id(column, id_)
-        ]
+        films = (film for key in wanted for shelf in self._shelves for film in shelf.with_outside_id(*key))
+        return [film for film in dict.fromkeys(films) if film not in self._hidden]
+
+    def _shown(self, entries: Iterable[Entry]) -> list[Entry]:
+        return [entry for entry in entries if entry.movie_id not in self._hidden]
 
     def _namesakes(self, name: Name) -> list[Candidate]:
-        entries = [shelf.entry(row) for shelf in self._shelves for row in shelf.named(name)]
+        entries = self._shown(shelf.entry(row) for shelf in self._shelves for row in shelf.named(name))
         return [Candidate(entry, fit_of(name, name_of(entry.name))) for entry in entries]
 
     def _ranked(self, typed: TypedTitle, n: int) -> list[Entry]:
@@ -165,7 +175,7 @@ class TitleIndex:
                 entries = map(shelf.entry, shelf.with_initials(name.key))
                 spelt = [entry for entry in entries if fit_of(name, name_of(entry.name)) is Fit.INITIALS]
                 scored += [(_INITIALS_SCORE + entry.fame / 2, entry) for entry in spelt]
-        return [entry for _, entry in sorted(scored, key=lambda pair: -pair[0])]
+        return self._shown(entry for _, entry in sorted(scored, key=lambda pair: -pair[0]))
 
     def _candidates(self, typed: TypedTitle) -> list[Candidate]:
         """The films that resemble the title, by merit, then whatever else a search finds."""

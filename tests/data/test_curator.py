@@ -143,6 +143,31 @@ async def test_releases_are_added_once_refreshed_weekly_and_reach_other_processe
     assert pickable(library) == pickable(await train()) == before | hits | {"Late Bloomer", "Coming"}
 
 
+async def test_enough_new_details_bring_training_forward(train, wikimedia, store, monkeypatch):
+    monkeypatch.setattr(job, "_FEWEST_DETAILS", 2)
+    library = await train()
+    for title, due in (("Anora", False), ("Conclave", True)):
+        wikimedia.add(title, "2024")
+        await lookup.look_up(wikimedia.client(), library, title, exactly=True)
+        assert await job.is_due(store, library.edition) is due
+    assert not await job.is_due(store, (await train()).edition)
+
+
+async def test_a_film_added_beside_its_dataset_entry_is_merged_into_it_and_leaves_the_picks(train, wikimedia, store):
+    library = await train(linked=False)
+    wikimedia.add("Esche", "1980", imdb=1)
+    [twin] = await lookup.look_up(wikimedia.client(), library, "Esche", exactly=True)
+    await rate(store, ANN, twin)
+    wikimedia.add("Esche", "1980", imdb=1, aliases=[SCARY[0]])
+    await work(wikimedia, library)
+    ash = library.titles.resolve(SCARY[0], 1980)
+    async with store.reading() as db:
+        assert (await entries.taste(db, ANN)).ratings == {(await library.film(twin, ANN)).movie_id: 5}
+    assert library.titles.resolve("Esche", 1980) == ash != twin
+    assert twin not in [pick.movie_id for pick in library.model.popular(n=999)]
+    assert await library.search("Esche", ANN, 5) == [ash]
+
+
 async def test_two_members_own_films_become_one_and_their_ratings_count(train, wikimedia, store):
     library = await train()
     async with store.writing() as db:

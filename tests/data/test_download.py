@@ -56,6 +56,24 @@ async def test_a_wrong_checksum_keeps_no_file_and_the_old_model_and_says_so(full
     assert "usher train PATH" in Journal(data_dir).read().problem
 
 
+async def test_a_training_that_dies_is_reported_as_stopped(full, tmp_path):
+    journal, seen = Journal(tmp_path / "usher"), []
+
+    def die_while_linking(stage, done):
+        seen.append(journal.read())
+        if stage.startswith("Linking"):
+            raise SystemExit
+
+    # Caught in the thread, as a SystemExit would end the event loop.
+    def run():
+        with pytest.raises(SystemExit):
+            job.train(tmp_path / "usher", f"sqlite:///{tmp_path}/usher.db", None, die_while_linking, full=full)
+
+    await asyncio.to_thread(run)
+    assert State(stage="Downloading ml-full", percent=100) in seen
+    assert "stopped or killed at: Reading the dataset" in journal.read().problem
+
+
 async def test_nothing_is_downloaded_over_the_operators_choice(full, train, wikimedia, tmp_path):
     (tmp_path / "by-hand.zip").write_bytes(wikimedia.files["ml-full.zip"])
     await train(tmp_path / "by-hand.zip")
