@@ -14,6 +14,8 @@ Strategy = Literal["fair", "average", "least-misery"]
 MIN_STARS = 0.5
 MAX_STARS = 5.0
 LIKED_STARS = 4.0
+DISLIKED_STARS = 3.0
+"""A film is liked from `LIKED_STARS` up, and disliked under `DISLIKED_STARS`."""
 ANONYMOUS_MINIMUM = 5
 """A total of fewer ratings than this could give one member's away."""
 

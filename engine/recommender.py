@@ -8,17 +8,15 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats, Ints, best
-from engine.catalogue import Member
+from engine.blend.advice import Advice
+from engine.blend.lists import explained, personal_picks
+from engine.blend.model import Blend
 from engine.classic.neighbours import nearest_users, neighbour_picks
-from engine.errors import UsherError
+from engine.errors import UnsupportedError, UsherError
 from engine.filters import check_choice
 from engine.frames import RatingTable, clean_films
 from engine.library import Library
 from engine.picks import (
-    LIKED_STARS,
-    MAX_STARS,
-    MIN_STARS,
     NO_FILTERS,
     Depth,
     Film,
@@ -44,18 +42,28 @@ class Recommender:
 
     library: Library
     questions: Questions
+    blend: Blend | None
 
     @classmethod
-    def fit(cls, films: pd.DataFrame, ratings: pd.DataFrame | None, progress: Progress | None = None) -> Self:
-        """Learns from a catalogue and its ratings, which may be empty. `progress` hears each stage and share done."""
+    def fit(
+        cls, films: pd.DataFrame, ratings: pd.DataFrame | None, progress: Progress | None = None, *, blend: bool = True
+    ) -> Self:
+        """Learns from a catalogue and its ratings, which may be empty. `progress` hears each stage and share done.
+
+        Without `blend` the fit is much quicker, and the model answers only by the classic methods.
+        """
         report = progress or (lambda stage, done: None)
         report("Reading ratings", 0.0)
         films = clean_films(films)
         if films.empty:
             raise UsherError("There are no films to learn from.")
         table = RatingTable.of(ratings, films["movie_id"].to_numpy())
-        report("Describing films", 0.3)
-        model = cls(Library.fit(films, table), Questions.fit(table))
+        report("Describing films", 0.05)
+        library, questions = Library.fit(films, table), Questions.fit(table)
+        tastes = (
+            Blend.fit(library, table.stars, lambda done: report("Learning tastes", 0.2 + 0.8 * done)) if blend else None
+        )
+        model = cls(library, questions, tastes)
         report("Done", 1.0)
         return model
 
@@ -73,7 +81,10 @@ class Recommender:
 
     def extended(self, films: pd.DataFrame) -> Self:
         """The same model plus films that it was not fitted on. Ids that it already has are left as they are."""
-        return self if films.empty else replace(self, library=self.library.extended(clean_films(films)))
+        library = self.library if films.empty else self.library.extended(clean_films(films))
+        if library is self.library:
+            return self
+        return replace(self, library=library, blend=self.blend and self.blend.extended(library))
 
     def revised(self, films: pd.DataFrame) -> Self:
         """The same model with new titles, years, runtimes, release dates, outside ids and `pickable` for its films."""
@@ -151,25 +162,15 @@ class Recommender:
         check_choice("depth", depth, Depth)
         check_choice("similarity", similarity, Similarity)
         library = self.library
-        member = library.catalogue.member(ratings)
+        beside = tuple(beside)
         allowed = library.allowed(filters, (*exclude, *beside), among)
         if method == "neighbours":
+            member = library.catalogue.member(ratings)
             neighbours = nearest_users(library.audience, member, similarity, complete_only, user)
             positions, scores = neighbour_picks(library.audience, member, neighbours, allowed, n, everything)
             ids = library.catalogue.movie_ids[positions].tolist()
             return [Pick(movie_id, score, score) for movie_id, score in zip(ids, scores.tolist(), strict=True)]
-        allowed[member.positions] = False
-        liked = member.positions[member.stars >= LIKED_STARS][:50]
-        cosines = np.array([self._cosines(position) for position in liked]).reshape(len(liked), len(allowed))
-        scores = cosines.sum(axis=0) if cosines.any() else library.popularity.popular
-        positions = best(scores, allowed, n)
-        ids = library.catalogue.movie_ids
-        return [
-            Pick(int(ids[at]), float(scores[at]), stars, tuple(ids[liked[best(why, why > 0, 2)]].tolist()))
-            for at, stars, why in zip(
-                positions, self._stars(member, positions).tolist(), cosines.T[positions], strict=True
-            )
-        ]
+        return personal_picks(self._advice(ratings), allowed, n, depth, library.catalogue.known(beside))
 
     def recommend_group(
         self,
@@ -203,23 +204,14 @@ class Recommender:
         """The member's predicted stars, one for each id."""
         catalogue = self.library.catalogue
         positions = np.array([catalogue.position(movie_id) for movie_id in movie_ids], int)
-        stars: list[float] = self._stars(catalogue.member(ratings), positions).tolist()
+        stars: list[float] = self._advice(ratings).stars(positions).tolist()
         return stars
 
     def explain(self, ratings: Ratings, movie_id: int) -> Pick:
         """The member's predicted stars for one film, and why."""
-        (stars,) = self.predict(ratings, [movie_id])
-        picks = self.recommend(ratings, 1, among=[movie_id])
-        return picks[0] if picks else Pick(movie_id, stars, stars)
+        return explained(self._advice(ratings), self.library.catalogue.position(movie_id))
 
-    def _cosines(self, position: int) -> Floats:
-        if len(self.library.audience.raters(position)[0]):
-            return self.library.fan_cosines(position)
-        return self.library.plots.cosines(self.library.catalogue, position)
-
-    def _stars(self, member: Member, positions: Ints) -> Floats:
-        catalogue, popularity = self.library.catalogue, self.library.popularity
-        residuals = member.stars - popularity.typical_stars(catalogue, member.positions)
-        offset = residuals.sum() / (len(residuals) + 5)
-        stars: Floats = np.clip(popularity.typical_stars(catalogue, positions) + offset, MIN_STARS, MAX_STARS)
-        return stars
+    def _advice(self, ratings: Ratings) -> Advice:
+        if self.blend is None:
+            raise UnsupportedError("This model was fitted for the classic methods only.")
+        return Advice(self.blend, self.library, self.library.catalogue.member(ratings))

@@ -103,4 +103,4 @@ async def _member(library: "Library", member_id: int) -> Person | None:
 
 def _fit(dataset: Dataset, *, blend: bool) -> Recommender:
     with progress_bar() as progress:
-        return Recommender.fit(dataset.films, dataset.ratings, progress=progress)
+        return Recommender.fit(dataset.films, dataset.ratings, progress=progress, blend=blend)

@@ -21,7 +21,7 @@ def ratings_of(*rows):
 
 
 def classic(films, ratings=None):
-    return Recommender.fit(films, ratings_of() if ratings is None else ratings)
+    return Recommender.fit(films, ratings_of() if ratings is None else ratings, blend=False)
 
 
 def public(name):

@@ -1,0 +1,254 @@
+"""Stars, by probabilistic matrix factorisation that learns its own regularisation (variational EM).
+
+    stars(u, j) = mean + b_j + b_u + p_u · q_j + noise
+    (b_u, p_u) ~ N(m, Σ)        (b_j, q_j) ~ N(Wᵀ predictors_j, Λ)
+
+A row of `films` is (b_j, q_j) and a user's vector is (b_u, p_u). A film with few ratings or none stays near what its
+genres, age, fame and audience predict.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from engine.arrays import Floats, Ints
+from engine.blend.traits import Traits
+from engine.blend.users import Users, filled, main_directions, per_rating
+from engine.catalogue import Member
+
+FACTORS = 12
+_SAMPLE_RATINGS = 400_000
+_SAMPLE_PASSES = 12
+_WHOLE_PASSES = 3
+_FEWEST_RATINGS = 200
+"""With fewer there is no learning what factors mean, and genres stand in for them."""
+_RIDGE = 5
+_FIRST_SPREAD = 0.15
+_BIAS_VARIANCE = 0.15
+_USUAL_NOISE = 0.6
+_LEAST_NOISE = 0.05
+_NOISE_DOUBT = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Leaning:
+    """What a member's ratings say of their vector."""
+
+    vector: Floats
+    covariance: Floats
+    surprises: Floats
+    """Each rating less its fitted value."""
+    noise: float
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    mean: float
+    noise: float
+    films: Floats
+    """films × (1 + factors)."""
+    doubts: Floats
+    """The variance that not knowing each film adds to a prediction."""
+    unrated_doubt: float
+    weights: Floats
+    """W, predictors × (1 + factors)."""
+    usual_user: Floats
+    user_precision: Floats
+
+    @classmethod
+    def fit(cls, users: Users, traits: Traits, usual_stars: float, start: Self | None = None) -> Self:
+        """`start`, a fit on most of the same users, spares the passes that find the factors' directions."""
+        if users.histories.sum() < _FEWEST_RATINGS:
+            return cls._of_genres(traits, usual_stars)
+        sample = users.sample(_SAMPLE_RATINGS)
+        model = start or cls._first_guess(sample.matrix())
+        predictors = traits.predictors(slice(None))
+        spread = np.diag([_BIAS_VARIANCE] + [_FIRST_SPREAD**2 / 2] * FACTORS).astype(np.float32)
+        beliefs = _Beliefs.certain(model.films, spread)
+        for some, passes in ((sample, 0 if start else _SAMPLE_PASSES), (users, _WHOLE_PASSES)):
+            for _ in range(passes):
+                model, beliefs = model._improved(some, predictors, traits.reputation, beliefs)
+        return model
+
+    @classmethod
+    def _of_genres(cls, traits: Traits, usual_stars: float) -> Self:
+        predictors, genres = traits.predictors(slice(None)), traits.genres.shape[1]
+        weights = np.zeros((predictors.shape[1], 1 + genres), np.float32)
+        weights[len(weights) - genres :, 1:] = 0.3 * np.eye(genres)
+        films = _expected(predictors, weights, traits.reputation)
+        return cls._untaught(usual_stars, _USUAL_NOISE, films, weights)
+
+    @classmethod
+    def _first_guess(cls, stars: csr_array) -> Self:
+        """Damped biases, and the SVD of what they leave."""
+        mean, histories = float(stars.data.mean()), np.diff(stars.indptr)
+        raters = np.bincount(stars.indices, minlength=stars.shape[1])
+        left = stars.data - mean
+        left = left - per_rating(stars, filled(stars, left).sum(axis=1) / (histories + 5))
+        biases = filled(stars, left).sum(axis=0) / (raters + 5)
+        left = left - biases[stars.indices]
+        damped = left / np.sqrt(per_rating(stars, histories + 10.0) * (raters + 10)[stars.indices])
+        factors = main_directions(filled(stars, damped), FACTORS) / np.sqrt(raters + 10)[:, None]
+        factors *= _FIRST_SPREAD / np.sqrt(np.average(factors**2, axis=0, weights=raters) + 1e-12)
+        films = np.column_stack([biases, factors]).astype(np.float32)
+        return cls._untaught(mean, max(float(left.var()), _LEAST_NOISE), films, np.zeros(0))
+
+    @classmethod
+    def _untaught(cls, mean: float, noise: float, films: Floats, weights: Floats) -> Self:
+        precision = np.diag([1 / _BIAS_VARIANCE] + [1] * (films.shape[1] - 1)).astype(np.float32)
+        doubts = np.full(len(films), _BIAS_VARIANCE, np.float32)
+        return cls(mean, noise, films, doubts, _BIAS_VARIANCE, weights, np.zeros_like(precision[0]), precision)
+
+    def _improved(
+        self, users: Users, predictors: Floats, reputation: Floats, beliefs: "_Beliefs"
+    ) -> tuple[Self, "_Beliefs"]:
+        """One pass: every user given the films, then every film given the users, then the priors of both."""
+        evidence = _Evidence(self, beliefs.covariances)
+        for chunk in users.chunks():
+            evidence.add(chunk)
+        usual_user, user_spread = evidence.users.mean_and_spread()
+
+        rated = np.flatnonzero(users.raters)
+        trust = users.raters[rated] / (users.raters[rated] + 5)
+        known, trusted = predictors[rated], predictors[rated].T * trust
+        regression = np.linalg.solve(trusted @ known + _RIDGE * np.eye(known.shape[1], dtype=np.float32), trusted)
+        precision = np.linalg.inv(beliefs.spread)
+        covariances = np.linalg.inv(_square(evidence.products[rated]) + precision)
+        vectors = self.films[rated]
+        for _ in range(3):  # The prior and the films depend on each other, and agree after a few rounds.
+            weights = regression @ vectors
+            vectors = np.matvec(covariances, evidence.targets[rated] + known @ weights @ precision)
+        departures = _Moments(len(usual_user))
+        departures.add(vectors - known @ weights, covariances, trust)
+        spread = departures.mean_and_spread()[1]
+
+        films = _expected(predictors, weights, reputation)
+        films[rated] = vectors
+        beliefs = _Beliefs(np.tile(spread, (len(films), 1, 1)), spread)
+        beliefs.covariances[rated] = covariances
+        swing = user_spread.copy()
+        swing[0], swing[:, 0], swing[0, 0] = 0, 0, 1
+        doubts = beliefs.covariances.reshape(len(films), -1) @ swing.ravel()
+        noise = max(evidence.squared_error / evidence.ratings, _LEAST_NOISE)
+        unrated_doubt, user_precision = float(np.vdot(spread, swing)), np.linalg.inv(user_spread)
+        return type(self)(self.mean, noise, films, doubts, unrated_doubt, weights, usual_user, user_precision), beliefs
+
+    def extended(self, traits: Traits) -> Self:
+        late = slice(len(self.films), None)
+        new = _expected(traits.predictors(late), self.weights, traits.reputation[late])
+        doubts = np.pad(self.doubts, (0, len(new)), constant_values=self.unrated_doubt)
+        return replace(self, films=np.concatenate([self.films, new]), doubts=doubts)
+
+    def leaning(self, member: Member) -> Leaning:
+        """One Bayesian linear regression of the member's ratings on their films' factors."""
+        films = self.films[member.positions]
+        inputs, targets = _inputs(films), member.stars.astype(np.float32) - self.mean - films[:, 0]
+        weighted = inputs.T / (self.noise + self.doubts[member.positions])
+        covariance = np.linalg.inv(weighted @ inputs + self.user_precision)
+        vector = covariance @ (weighted @ targets + self.user_precision @ self.usual_user)
+        surprises = targets - inputs @ vector
+        error = surprises @ surprises + np.vdot(inputs @ covariance, inputs)
+        noise = (error + _NOISE_DOUBT * self.noise) / (len(targets) + _NOISE_DOUBT)
+        return Leaning(vector, covariance, surprises, float(noise))
+
+    def stars(self, leaning: Leaning, positions: Ints) -> Floats:
+        weights = leaning.vector.copy()
+        weights[0] = 1
+        stars: Floats = self.films.take(positions, axis=0) @ weights + (self.mean + leaning.vector[0])
+        return stars
+
+    def variances(self, leaning: Leaning, positions: Ints) -> Floats:
+        inputs = _inputs(self.films[positions])
+        variances: Floats = np.vecdot(inputs @ leaning.covariance, inputs) + self.doubts[positions]
+        return variances
+
+
+@dataclass(frozen=True, eq=False)
+class _Beliefs:
+    """What a fit carries from pass to pass and a saved model does not need: each film's covariance, and Λ."""
+
+    covariances: Floats
+    spread: Floats
+
+    @classmethod
+    def certain(cls, films: Floats, spread: Floats) -> Self:
+        return cls(np.zeros((len(films), *spread.shape), np.float32), spread)
+
+
+class _Moments:
+    """The weighted mean and covariance of uncertain vectors."""
+
+    def __init__(self, size: int) -> None:
+        self.weight, self.first, self.second = 0.0, np.zeros(size, np.float32), np.zeros((size, size), np.float32)
+
+    def add(self, vectors: Floats, covariances: Floats, weights: Floats) -> None:
+        self.weight += float(weights.sum())
+        self.first += weights @ vectors
+        self.second += (vectors.T * weights) @ vectors + np.tensordot(weights, covariances, 1)
+
+    def mean_and_spread(self) -> tuple[Floats, Floats]:
+        mean = self.first / self.weight
+        return mean, self.second / self.weight - np.outer(mean, mean) + 1e-5 * np.eye(len(mean), dtype=np.float32)
+
+
+class _Evidence:
+    """Solves for users, and sums their word on each film: Σ E[x xᵀ] and Σ E[x · (stars − mean − b_u)], over noise."""
+
+    def __init__(self, model: Factors, covariances: Floats) -> None:
+        self.model = model
+        self.film_inputs, self.film_products, self.film_offsets = _expectations(model.films, covariances)
+        self.bias_squares = model.films[:, 0] ** 2 + covariances[:, 0, 0]
+        self.products, self.targets = np.zeros_like(self.film_products), np.zeros_like(model.films)
+        self.users = _Moments(model.films.shape[1])
+        self.squared_error, self.ratings = 0.0, 0
+
+    def add(self, stars: csr_array) -> None:
+        model, histories = self.model, np.diff(stars.indptr).astype(np.float32)
+        rated, centred = filled(stars, np.ones(stars.nnz)), filled(stars, stars.data - model.mean)
+        products = _square(rated @ self.film_products)
+        targets = centred @ self.film_inputs - rated @ self.film_offsets
+        covariances = np.linalg.inv(products / model.noise + model.user_precision)
+        vectors = np.matvec(covariances, targets / model.noise + model.user_precision @ model.usual_user)
+        self.users.add(vectors, covariances, histories / (histories + 10))
+
+        errors = filled(stars, centred.data**2) @ np.ones_like(self.bias_squares) + rated @ self.bias_squares
+        errors -= 2 * (centred @ model.films[:, 0] + np.vecdot(vectors, targets))
+        errors += np.einsum("uij,uij->u", products, covariances) + np.vecdot(vectors, np.matvec(products, vectors))
+        self.squared_error += float(errors.sum())
+        self.ratings += stars.nnz
+        # Someone whose ratings make no sense has less say in what films are like.
+        say = ((histories + _NOISE_DOUBT) / (np.maximum(errors, 0) + _NOISE_DOUBT * model.noise))[:, None]
+        inputs, products, offsets = _expectations(vectors, covariances)
+        self.products += rated.T @ (products * say)
+        self.targets += centred.T @ (inputs * say) - rated.T @ (offsets * say)
+
+
+def _expected(predictors: Floats, weights: Floats, reputation: Floats) -> Floats:
+    films: Floats = predictors @ weights
+    films[:, 0] += reputation
+    return films
+
+
+def _inputs(vectors: Floats) -> Floats:
+    """x = (1, factors): what the other side's (bias, factors) is multiplied by."""
+    inputs = vectors.copy()
+    inputs[:, 0] = 1
+    return inputs
+
+
+def _expectations(vectors: Floats, covariances: Floats) -> tuple[Floats, Floats, Floats]:
+    """E[x], the upper triangle of E[x xᵀ], and E[bias · x]."""
+    inputs, (rows, columns) = _inputs(vectors), np.triu_indices(vectors.shape[1])
+    products = inputs[:, rows] * inputs[:, columns] + covariances[:, rows, columns] * (rows > 0)
+    offsets = vectors[:, :1] * inputs
+    offsets[:, 1:] += covariances[:, 0, 1:]
+    return inputs, np.ascontiguousarray(products), offsets
+
+
+def _square(triangles: Floats) -> Floats:
+    """Symmetric matrices from their upper triangles."""
+    cells = np.zeros((FACTORS + 1, FACTORS + 1), np.intp)
+    cells[np.triu_indices(FACTORS + 1)] = np.arange(triangles.shape[1])
+    return triangles.take(np.maximum(cells, cells.T), axis=1)

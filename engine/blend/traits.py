@@ -1,0 +1,118 @@
+"""The few numbers by which every film is known, however seldom it has been rated."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from engine.arrays import Floats, Ints, unit_rows
+from engine.blend.users import Users, filled, main_directions, per_rating
+from engine.catalogue import Catalogue
+
+AUDIENCE_DIRECTIONS = 24
+OLDEST = 100
+_SAMPLE_RATINGS = 1_000_000
+_BEST_KNOWN = 100
+_DOUBT_RATERS = 3
+_ERA_WIDTH = 0.12
+
+_log_ages = np.log(np.arange(OLDEST + 1, dtype=np.float32) + 3)
+SAME_ERA = np.exp(-0.5 * ((_log_ages[:, None] - _log_ages) / _ERA_WIDTH) ** 2)
+"""ages × ages. An era is a year or two among new films, and a decade among old ones."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scales:
+    """What a dataset counts as famous, new and usual."""
+
+    hit_votes: float
+    newest_year: float
+    usual_year: float
+    genre_shares: Floats
+    """The mean of `Traits.genres` over all attention."""
+    era_shares: Floats
+    """The mean of `SAME_ERA`'s rows over all attention."""
+
+
+@dataclass(frozen=True, eq=False)
+class Traits:
+    """One row a film, in catalogue order."""
+
+    scales: Scales
+    fame: Floats
+    """ln(votes / a hit's votes)."""
+    years: Floats
+    genres: Floats
+    """films × genres, unit length."""
+    audience: Floats
+    """films × directions of the SVD of who rated what; near unit length, shorter with few raters, zero with none."""
+    reputation: Floats
+    """Damped mean stars above the usual, where they come from elsewhere than the ratings; otherwise zero."""
+
+    @classmethod
+    def fit(cls, catalogue: Catalogue, users: Users, votes: Floats, reputation: Floats) -> Self:
+        """`votes` are the catalogue's, less those of any users who are being kept out of the fit."""
+        attention = (users.raters if len(users) else votes) + 0.01
+        dated = ~np.isnan(catalogue.years)
+        known_years = catalogue.years[dated] if dated.any() else np.zeros(1)
+        weights = attention[dated] if dated.any() else None
+        usual, newest = np.quantile(known_years, [0.5, 0.999], weights=weights, method="inverted_cdf").tolist()
+        hit_votes = float(np.sort(votes)[-_BEST_KNOWN:].mean()) + 0.5
+        scales = Scales(hit_votes, newest, usual, np.zeros(len(catalogue.genres.names)), np.zeros(0))
+        traits = cls._of(catalogue, slice(None), scales, votes, reputation)
+        shares = (attention / attention.sum()).astype(np.float32)
+        eras = SAME_ERA @ np.bincount(traits.ages(slice(None)), shares, OLDEST + 1).astype(np.float32)
+        scales = replace(scales, genre_shares=shares @ traits.genres + 1e-3, era_shares=eras + 1e-3)
+        return replace(traits, scales=scales, audience=_audience(users) if len(users) else traits.audience)
+
+    @classmethod
+    def _of(cls, catalogue: Catalogue, films: slice, scales: Scales, votes: Floats | Ints, reputation: Floats) -> Self:
+        genres = catalogue.genres.table[: len(scales.genre_shares), films]
+        return cls(
+            scales,
+            fame=np.log((votes + 0.5) / scales.hit_votes).astype(np.float32),
+            years=np.nan_to_num(catalogue.years[films], nan=scales.usual_year),
+            genres=unit_rows(np.ascontiguousarray(genres.T, np.float32)),
+            audience=np.zeros((len(votes), AUDIENCE_DIRECTIONS), np.float32),
+            reputation=reputation.astype(np.float32),
+        )
+
+    def extended(self, catalogue: Catalogue, reputation: Floats) -> Self:
+        """With the films at the end of `catalogue` that it lacks, whose `reputation` is given."""
+        late = slice(len(self), None)
+        new = self._of(catalogue, late, self.scales, catalogue.votes[late], reputation)
+        columns = {name: value for name, value in vars(new).items() if isinstance(value, np.ndarray)}
+        joined = {name: np.concatenate([getattr(self, name), value]) for name, value in columns.items()}
+        return type(self)(self.scales, **joined)
+
+    def __len__(self) -> int:
+        return len(self.fame)
+
+    def ages(self, films: Ints | slice) -> Ints:
+        """Whole years before the dataset's newest films, from 0 to `OLDEST`."""
+        ages: Floats = np.minimum(np.maximum(self.scales.newest_year - self.years[films], 0), OLDEST)
+        return ages.astype(np.intp)
+
+    def predictors(self, films: slice) -> Floats:
+        """films × predictors of how a film is rated. Genres come last."""
+        fame, age = self.fame[films] / 1.5 + 2, np.log(self.ages(films) + 2) - 3
+        plain = [np.ones_like(fame), fame, age, fame**2 / 3, age**2 / 2, fame * age / 2]
+        return np.column_stack([*plain, 2 * self.audience[films], 1.5 * self.genres[films]]).astype(np.float32)
+
+
+def _audience(users: Users) -> Floats:
+    """With X = rated / √(user's ratings · film's raters) = U S Vᵀ on a sample, the rows of Xᵀ U over everyone."""
+    damping = (users.raters + _DOUBT_RATERS) ** -0.5
+
+    def normalised(stars: csr_array) -> csr_array:
+        return filled(stars, per_rating(stars, np.diff(stars.indptr) ** -0.5) * damping[stars.indices])
+
+    sample = normalised(users.sample(_SAMPLE_RATINGS).matrix())
+    directions = main_directions(sample, AUDIENCE_DIRECTIONS + 1)[:, 1:]  # The first is only fame.
+    directions = directions / (np.linalg.norm(sample @ directions, axis=0) + 1e-6)
+    vectors = np.zeros_like(directions)
+    for chunk in map(normalised, users.chunks()):
+        vectors += chunk.T @ (chunk @ directions)
+    trusted: Floats = unit_rows(vectors) * (users.raters / (users.raters + 1))[:, None]
+    return trusted

@@ -1,0 +1,1 @@
+"""Measures recommenders on users that they have never seen."""
