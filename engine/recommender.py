@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from engine.blend.advice import Advice
+from engine.blend.groups import group_picks
 from engine.blend.lists import explained, personal_picks
 from engine.blend.model import Blend
+from engine.catalogue import Member
 from engine.classic.neighbours import nearest_users, neighbour_picks
 from engine.errors import UnsupportedError, UsherError
 from engine.filters import check_choice
@@ -185,14 +187,17 @@ class Recommender:
         beside: Iterable[int] = (),
         rewatch: bool = False,
     ) -> list[Pick]:
-        """Films for several members to watch together, from their pooled ratings."""
+        """Films for several members to watch together. Without `rewatch`, none that any of them has rated."""
         check_choice("strategy", strategy, Strategy)
-        pooled = {movie_id: stars for ratings in members for movie_id, stars in ratings.items()}
-        picks = self.recommend(pooled, n, filters=filters, depth=depth, exclude=exclude, among=among, beside=beside)
-        return [
-            replace(pick, because=(), member_stars=tuple(self.predict(each, [pick.movie_id])[0] for each in members))
-            for pick in picks
-        ]
+        check_choice("depth", depth, Depth)
+        if not members:
+            raise UsherError("A group needs at least one member.")
+        library, beside = self.library, tuple(beside)
+        group = [library.catalogue.member(ratings) for ratings in members]
+        allowed = library.allowed(filters, (*exclude, *beside), among)
+        if not rewatch:
+            allowed &= ~library.series.entries_of(np.concatenate([member.positions for member in group]))
+        return group_picks(library, self._advise, group, allowed, n, strategy, depth, library.catalogue.known(beside))
 
     def next_question(self, ratings: Ratings, asked: Iterable[int] = (), *, exclude: Iterable[int] = ()) -> int | None:
         """The film to ask a member about, or None if none is left. Those of `asked` that are unrated were not seen."""
@@ -212,6 +217,9 @@ class Recommender:
         return explained(self._advice(ratings), self.library.catalogue.position(movie_id))
 
     def _advice(self, ratings: Ratings) -> Advice:
+        return self._advise(self.library.catalogue.member(ratings))
+
+    def _advise(self, member: Member) -> Advice:
         if self.blend is None:
             raise UnsupportedError("This model was fitted for the classic methods only.")
-        return Advice(self.blend, self.library, self.library.catalogue.member(ratings))
+        return Advice(self.blend, self.library, member)

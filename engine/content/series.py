@@ -77,7 +77,7 @@ class Series:
         entries: Mask = chosen.take(self.original)
         return entries
 
-    def page(self, ranked: Ints, n: int, beside: Iterable[int] = (), most: int = MOST_OF_A_SERIES) -> Ints:
+    def page(self, ranked: Iterable[int], n: int, beside: Iterable[int] = (), most: int = MOST_OF_A_SERIES) -> Ints:
         """The first `n` of `ranked` that repeat no film and, with `beside`, make at most `most` of a series."""
         beside = list(beside)
         counts, films = Counter(self.series[beside].tolist()), set(self.original[beside].tolist())

@@ -1,0 +1,111 @@
+"""Picks for several members together.
+
+Members propose candidates, and each of them appraises the whole pool, so the cost grows with the group and no faster.
+Arrays are members × films of the pool.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Mask, best
+from engine.blend.advice import Advice
+from engine.blend.lists import scores_at
+from engine.catalogue import Member
+from engine.genres import FORMATS, genre_key
+from engine.library import Library
+from engine.picks import LIKED_STARS, Depth, Pick, Strategy
+
+_MOST_PROPOSERS = 12
+_POOL = 240
+_SHORTLIST = 40
+_HATED_STARS = 2.5
+_HATE_COST = 3.0
+"""For each member who would hate a film, in a group of up to eight, its worth falls by e to this power."""
+_SMALL_GROUP = 8
+_EVENING_OUT = 0.5
+_HEAD_START = 0.3
+_NEED = 1.0
+_TOP = 10
+
+
+def group_picks(
+    library: Library,
+    advise: Callable[[Member], Advice],
+    members: Sequence[Member],
+    allowed: Mask,
+    n: int,
+    strategy: Strategy,
+    depth: Depth,
+    beside: Ints,
+) -> list[Pick]:
+    """The best `n` allowed films. Those `beside` them are on the page already, and count towards who is served."""
+    places = np.unique(np.linspace(0, len(members) - 1, _MOST_PROPOSERS).round().astype(int)).tolist()
+    proposers = {place: advise(members[place]) for place in places}
+    each = max(_POOL // len(proposers), 4 * n)
+    proposed = np.unique(np.concatenate([advice.candidates(allowed, each, depth) for advice in proposers.values()]))
+    if not len(proposed):
+        return []
+    pool = np.concatenate([beside, proposed])
+
+    scores, stars = np.empty((2, len(members), len(pool)))
+    for place, member in enumerate(members):
+        # One at a time, as advice for a long history is large.
+        advice = proposers.pop(place, None) or advise(member)
+        appraisal = advice.appraise(pool)
+        scores[place], stars[place] = scores_at(depth, advice, pool, appraisal), appraisal.stars
+
+    gains = _gains(scores, stars, members)
+    order = _in_turn(gains, len(beside)) if strategy == "fair" else _by_stars(gains, stars, strategy, len(beside), n)
+    columns = {position: column for column, position in enumerate(pool.tolist())}
+    page = library.series.page((pool[column] for column in order), n, beside.tolist())
+    genres = _common_genres(library, members)
+    return [
+        Pick(
+            int(library.catalogue.movie_ids[position]),
+            float(gains[:, columns[position]].mean()),
+            float(stars[:, columns[position]].mean()),
+            shares=tuple(name for name in library.catalogue.genres.of_film(position) if name in genres),
+            member_stars=tuple(stars[:, columns[position]].tolist()),
+        )
+        for position in page.tolist()
+    ]
+
+
+def _gains(scores: Floats, stars: Floats, members: Sequence[Member]) -> Floats:
+    """What each film is worth to each member, on a scale that does not favour those who like everything."""
+    favourites = np.sort(scores, axis=1)[:, -_TOP:].mean(axis=1, keepdims=True)
+    # Someone who gives everything two stars cannot rule every film out.
+    limits = [min(_HATED_STARS, member.stars.mean()) if len(member.stars) else _HATED_STARS for member in members]
+    haters = (stars < np.array(limits)[:, None]).mean(axis=0) * min(len(members), _SMALL_GROUP)
+    gains: Floats = scores / (favourites + 1e-12) ** _EVENING_OUT * np.exp(-_HATE_COST * haters)
+    return gains
+
+
+def _in_turn(gains: Floats, taken: int) -> Iterator[int]:
+    """Next is always the film with the most gain, each member weighted by the inverse of what they have so far."""
+    served = gains[:, :taken].sum(axis=1) + _HEAD_START * gains.max(axis=1).mean() + 1e-12
+    is_open = np.arange(gains.shape[1]) >= taken
+    for _ in range(int(is_open.sum())):
+        column = int(np.where(is_open, served**-_NEED @ gains, -1).argmax())
+        yield column
+        is_open[column] = False
+        served += gains[:, column]
+
+
+def _by_stars(gains: Floats, stars: Floats, strategy: Strategy, taken: int, n: int) -> Iterable[int]:
+    """The films that the group is likeliest to want, by their mean or their lowest predicted stars; then the rest."""
+    likeliest = best(gains.mean(axis=0), np.arange(gains.shape[1]) >= taken, gains.shape[1])
+    shortlist, rest = np.split(likeliest, [max(_SHORTLIST, 2 * n)])
+    merit = stars.mean(axis=0) if strategy == "average" else stars.min(axis=0)
+    return [*shortlist[np.argsort(-merit[shortlist], kind="stable")].tolist(), *rest.tolist()]
+
+
+def _common_genres(library: Library, members: Sequence[Member]) -> set[str]:
+    """Genres that more than half of the members like more often than people do in general."""
+    genres, votes = library.catalogue.genres, library.catalogue.votes
+    usual = np.array([votes[row].sum() for row in genres.table]) / max(votes.sum(), 1)
+    liked = (member.positions[member.stars >= LIKED_STARS] for member in members)
+    fans = sum((genres.table[:, films].mean(axis=1) > usual for films in liked if len(films)), np.zeros(len(usual)))
+    common = (name for name, count in zip(genres.names, fans, strict=True) if 2 * count > len(members))
+    return {name for name in common if genre_key(name) not in FORMATS}
