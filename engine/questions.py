@@ -5,50 +5,83 @@ from typing import Self
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Mask, best
+from engine.arrays import Floats, Ints, Mask, best, divide
 from engine.catalogue import Member
-from engine.content.series import MOST_OF_A_SERIES
 from engine.frames import RatingTable
 from engine.library import Library
 from engine.picks import LIKED_STARS
 
 ROUND = 10
 """Questions between one list of picks and the next."""
-MOST_OF_A_DECADE = 7
+MOST_OF_A_SERIES = 3
+MOST_OF_A_DECADE = 8
 
 _POOL = 400
 _TARGETS = 200
 _MOST_USERS = 20_000
 _FEWEST_RATERS = 5
-_LIGHT_USER = 20
+_USUAL_HISTORY = 20
+_DOMINANT_SHARE = 2 / 3
+_SERIES_DISCOUNT = 0.5
+_DECADE_DISCOUNT = 0.7
+"""For each miss in a series or a decade. Ratings understate these: people rate only some of what they have seen."""
 _UNSEEN_NOISE = 3.0
 """A film missing from somebody's ratings is weaker evidence than one that is there."""
+_STARS_NOISE = 3.0
 _PLACES = 1 / np.log2(np.arange(2, 12, dtype=np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class Clue:
+    """One kind of fact about each film of the pool, and how it goes with the same fact of others and with liking."""
+
+    own: Floats
+    """Covariance, pool × pool."""
+    with_likes: Floats
+    """Covariance, pool × targets."""
+
+    @classmethod
+    def fit(cls, facts: Floats, likes: Floats, weights: Floats) -> Self:
+        centred = (facts - weights @ facts).T * weights
+        return cls(centred @ facts, centred @ likes)
+
+    @property
+    def variance(self) -> Floats:
+        return np.maximum(np.diag(self.own), 1e-4)
+
+    def given(self, known: Mask, surprise: Floats, noise: Floats | float) -> tuple[Floats, Floats, Floats]:
+        """Conditions on the known films, whose facts lie `surprise` from their means. `noise` is in variances.
+
+        Returns the shift in each film's fact, the shift in each like, and pool × targets: the further shift in each
+        like for a unit of surprise about one more film.
+        """
+        error = self.variance * noise
+        gram = self.own[np.ix_(known, known)] + np.diag(error[known])
+        solved = np.linalg.solve(gram, np.column_stack([self.own[known], surprise[known]]))
+        slopes, pulls = solved[:, :-1].T, solved[:, -1]
+        left = self.variance - (slopes * self.own[:, known]).sum(axis=1)
+        further = (self.with_likes - slopes @ self.with_likes[known]) / (left + error)[:, None]
+        return pulls @ self.own[known], pulls @ self.with_likes[known], further
 
 
 @dataclass(frozen=True, eq=False)
 class Questions:
     """Asks about the film whose rating is expected to improve the member's top ten most.
 
-    Over the most-rated films, "has seen j" (x) and "likes k" (l) are taken as jointly Gaussian. Conditioning on the
-    answers gives p_j, the chance that the member has seen j; conditioning on their ratings gives μ, their chances of
-    liking each film, and μ_j, the same had they also rated j. With DCG taken under μ_j:
+    Over the most-rated films, "has seen j", "stars above j's mean" and "likes k" are taken as jointly Gaussian. All
+    the answers give p_j, the chance that the member has seen j. Their ratings give μ, their chance of liking each film,
+    and μ_j, the same had they also rated j, one standard deviation above or below its mean. With DCG taken under μ_j:
 
-        worth_j = p_j² · (DCG of the top ten by μ_j − DCG of the top ten by μ)
-
-    One p_j makes that an expectation; the other counts a "Haven't seen" as a wasted tap.
+        worth_j = p_j · mean(DCG of the top ten by μ_j − DCG of the top ten by μ)
     """
 
     pool: Ints
-    """Catalogue positions, most rated first. Empty without ratings."""
-    seen: Floats
-    """E[x], one for each film of the pool."""
-    liked: Floats
-    """E[l], one for each of the pool's first films."""
-    seen_seen: Floats
-    """Cov(x, x)."""
-    seen_liked: Floats
-    """Cov(x, l)."""
+    """Catalogue positions, most rated first; its first films are the targets. Empty without ratings."""
+    seen_share: Floats
+    liked_share: Floats
+    mean_stars: Floats
+    seen: Clue
+    stars: Clue
 
     @classmethod
     def fit(cls, table: RatingTable) -> Self:
@@ -56,62 +89,78 @@ class Questions:
         pool = best(counts, counts >= _FEWEST_RATERS, _POOL)
         users = np.sort(np.random.default_rng(0).permutation(len(sizes))[:_MOST_USERS])
         stars = table.stars[users][:, pool].toarray()
-        # Heavy raters have seen everything, and would drown what sets one film's viewers apart.
-        weights = np.maximum(sizes[users], _LIGHT_USER).astype(np.float32) ** -0.5
+        # A short history leaves out most of what its user has seen; a long one drowns what sets viewers apart.
+        length = np.maximum(sizes[users], 1).astype(np.float32) / _USUAL_HISTORY
+        weights = np.minimum(length, length**-0.5)
         weights /= weights.sum()
-        seen, liked = (stars > 0).astype(np.float32), (stars[:, :_TARGETS] >= LIKED_STARS).astype(np.float32)
-        mean_seen, mean_liked = weights @ seen, weights @ liked
-        centred = (seen - mean_seen).T * weights
-        return cls(pool, mean_seen, mean_liked, centred @ seen, centred @ liked)
+        seen, likes = (stars > 0).astype(np.float32), (stars[:, :_TARGETS] >= LIKED_STARS).astype(np.float32)
+        means = divide(weights @ stars, weights @ seen)
+        clues = (Clue.fit(facts, likes, weights) for facts in (seen, seen * (stars - means)))
+        return cls(pool, weights @ seen, weights @ likes, means, *clues)
 
     def next(self, library: Library, member: Member, asked: Ints, allowed: Mask) -> int | None:
         """The position to ask about. `asked` holds the earlier questions in order; the unrated ones were not seen."""
-        unseen = np.setdiff1d(asked, member.positions)
-        allowed = allowed & ~library.series.entries_of(np.concatenate([member.positions, unseen]))
-        varied = allowed & ~_overdone(library, asked[-(ROUND - 1) :], unseen)
+        allowed = allowed & ~library.series.entries_of(np.concatenate([member.positions, asked]))
+        recent, series, decades = asked[-(ROUND - 1) :], library.series.series, self._decades(library)
+        varied = allowed & ~_met(series, recent, MOST_OF_A_SERIES) & ~_met(decades, recent, MOST_OF_A_DECADE)
         allowed = varied if varied.any() else allowed
         if allowed[self.pool].any():
-            worth = self._worth(np.isin(self.pool, member.positions), np.isin(self.pool, unseen))
+            stars = np.zeros(len(allowed), np.float32)
+            stars[member.positions] = member.stars
+            worth = self._worth(stars[self.pool], np.isin(self.pool, asked))
+            for groups, discount in ((series, _SERIES_DISCOUNT), (decades, _DECADE_DISCOUNT)):
+                worth *= discount ** _misses(groups[self.pool], groups[recent], stars[recent] > 0)
             if len(chosen := best(worth, allowed[self.pool] & (worth > 0), 1)):
                 return int(self.pool[chosen[0]])
-        return _famous_and_different(library, member, asked[-ROUND:], allowed)
+        return _famous_and_different(library, member, recent, allowed)
 
-    def _worth(self, rated: Mask, unseen: Mask) -> Floats:
-        variance = np.maximum(np.diag(self.seen_seen), 1e-4)
-        noise = variance * np.where(unseen, _UNSEEN_NOISE, 1)
-        answered = rated | unseen
-        chance = self.seen + self._regression(answered, noise) @ (rated - self.seen)[answered]
+    def _decades(self, library: Library) -> Floats:
+        """Each film's decade. NaN for one that is nearly all that people watch: leaving it would only waste taps."""
+        decades = library.catalogue.years // 10
+        for decade in np.unique(decades[self.pool]):
+            if self.seen_share[decades[self.pool] == decade].sum() > _DOMINANT_SHARE * self.seen_share.sum():
+                decades[decades == decade] = np.nan
+        return decades
 
-        slopes, surprise = self._regression(rated, noise), (1 - self.seen)[rated]
-        now = self.liked + np.linalg.solve(self._gram(rated, noise), surprise) @ self.seen_liked[rated]
-        left = variance - (slopes * self.seen_seen[:, rated]).sum(axis=1)
-        step = np.clip(1 - self.seen - slopes @ surprise, 0, 1) / (left + noise)
-        after = now + (self.seen_liked - slopes @ self.seen_liked[rated]) * step[:, None]
+    def _worth(self, stars: Floats, asked: Mask) -> Floats:
+        """`stars` is zero where the member has not rated the film."""
+        rated = stars > 0
+        surprise = rated - self.seen_share
+        chance = (
+            self.seen_share + self.seen.given(rated | asked, surprise, np.where(asked & ~rated, _UNSEEN_NOISE, 1))[0]
+        )
 
-        # A film that the member has rated is no use as a pick, so finding one among the top ten is a gain too.
-        open_targets = ~rated[: len(now)]
-        np.fill_diagonal(after, 0)
-        top = best(now, open_targets, len(_PLACES))
-        best_after = np.sort(after[:, open_targets], axis=1)[:, ::-1][:, : len(top)]
-        worth: Floats = np.clip(chance, 1e-3, 1) ** 2 * ((best_after - after[:, top]) @ _PLACES[: len(top)])
+        # Picks are made from ratings alone, so "Haven't seen" has no part in these.
+        expected, by_seen, per_seen = self.seen.given(rated, surprise, 1)
+        _, by_stars, per_star = self.stars.given(rated, stars - self.mean_stars, _STARS_NOISE)
+        now = self.liked_share + by_seen + by_stars
+        if_seen = now + per_seen * np.clip(1 - self.seen_share - expected, 0, 1)[:, None]
+        swing = per_star * np.sqrt(divide(self.stars.variance, self.seen_share))[:, None]
+        gains = [_gains(now, after, ~rated[: len(now)]) for after in (if_seen + swing, if_seen - swing)]
+        worth: Floats = np.clip(chance, 1e-3, 1) * np.mean(gains, axis=0)
         return worth
 
-    def _gram(self, known: Mask, noise: Floats) -> Floats:
-        gram: Floats = self.seen_seen[np.ix_(known, known)] + np.diag(noise[known])
-        return gram
 
-    def _regression(self, known: Mask, noise: Floats) -> Floats:
-        """pool × known: how far each known x moves every other."""
-        return np.linalg.solve(self._gram(known, noise), self.seen_seen[known]).T
+def _gains(now: Floats, after: Floats, unrated: Mask) -> Floats:
+    """For each row of `after`, how much better its own top ten is than the top ten of `now`."""
+    # A film that the member has seen is no use as a pick, so finding one among the top ten is a gain too.
+    np.fill_diagonal(after, 0)
+    top = best(now, unrated, len(_PLACES))
+    ideal = np.sort(after[:, unrated], axis=1)[:, ::-1][:, : len(top)]
+    gains: Floats = (ideal - after[:, top]) @ _PLACES[: len(top)]
+    return gains
 
 
-def _overdone(library: Library, recent: Ints, unseen: Ints) -> Mask:
-    """Films of a series or a decade that the latest questions have had enough of."""
-    series, decades = library.series.series, library.catalogue.years // 10
-    names, counts = np.unique(series[recent], return_counts=True)
-    tired = np.concatenate([names[counts >= MOST_OF_A_SERIES], series[unseen]])
-    names, counts = np.unique(decades[recent], return_counts=True)
-    return np.isin(series, tired) | np.isin(decades, names[counts >= MOST_OF_A_DECADE])
+def _misses(groups: Floats | Ints, asked: Floats | Ints, seen: Mask) -> Ints:
+    """For each group, how often it drew a "Haven't seen", or zero if the member has seen one of its films."""
+    misses: Ints = (groups[:, None] == asked).sum(axis=1) * ~np.isin(groups, asked[seen])
+    return misses
+
+
+def _met(groups: Floats | Ints, recent: Ints, times: int) -> Mask:
+    """The films whose group has come up this many times in the recent questions."""
+    names, counts = np.unique(groups[recent], return_counts=True)
+    return np.isin(groups, names[counts >= times])
 
 
 def _famous_and_different(library: Library, member: Member, recent: Ints, allowed: Mask) -> int | None:

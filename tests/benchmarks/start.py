@@ -11,29 +11,15 @@ import numpy as np
 import pandas as pd
 
 from data.datasets import load_dataset
-from engine.picks import LIKED_STARS
+from engine.evaluation.metrics import ndcg
+from engine.evaluation.splits import Split
 from engine.questions import ROUND
 from engine.recommender import Recommender
 from tests.benchmarks.synthetic import full_catalogue, synthetic_ratings
 from tests.datasets import DATASETS
 
 NAMES = ("ml-latest-small", "movietweetings-100k")
-SPLITS = 3
-PLACES = 1 / np.log2(np.arange(2, 12))
-
-
-def split(ratings, seed):
-    """The ratings to fit on, and for each held-out user what they can answer and the hidden films that they like."""
-    rng, sizes = np.random.default_rng(seed), ratings["user_id"].value_counts().sort_index()
-    eligible = sizes.index[sizes >= 20]
-    held_out = ratings["user_id"].isin(rng.permutation(eligible)[: min(len(eligible) // 3, 600)])
-    users = []
-    for _, own in ratings[held_out].groupby("user_id"):
-        own = own.iloc[rng.permutation(len(own))]
-        known, hidden = own[: len(own) // 2], own[len(own) // 2 :]
-        if liked := set(hidden["movie_id"][hidden["rating"] >= LIKED_STARS]):
-            users.append((dict(zip(known["movie_id"].tolist(), known["rating"].tolist(), strict=True)), liked))
-    return ratings[~held_out], users
+SPLITS = 5
 
 
 def interview(model, known):
@@ -45,24 +31,21 @@ def interview(model, known):
     return answers
 
 
-def ndcg(model, answers, liked):
-    return (
-        np.dot([pick.movie_id in liked for pick in model.recommend(answers, 10)], PLACES) / PLACES[: len(liked)].sum()
-    )
-
-
 def compare(name):
     dataset, rows = load_dataset(DATASETS / name), []
     for seed in range(SPLITS):
-        fitted, users = split(dataset.ratings, seed)
-        model = Recommender.fit(dataset.films, fitted)
-        most_rated = fitted["movie_id"].value_counts().index[:ROUND].tolist()
-        for known, liked in users:
+        split = Split.of(dataset.ratings, seed)
+        model = Recommender.fit(dataset.films, split.training)
+        most_rated = split.training["movie_id"].value_counts().index[:ROUND].tolist()
+        for case in split.cases(0.5):
+            known = case.shown
             chosen, fixed = interview(model, known), {film: known[film] for film in most_rated if film in known}
-            scores = [ndcg(model, answers, liked) for answers in (chosen, fixed, {})]
+            scores = [
+                ndcg([pick.movie_id for pick in model.recommend(given)], case.hidden) for given in (chosen, fixed, {})
+            ]
             rows.append((seed, *scores, len(chosen), len(fixed)))
     columns = ["split", "/start", "ten most-rated", "no questions", "films rated: /start", "most-rated"]
-    users = pd.DataFrame(rows, columns=columns)
+    users = pd.DataFrame(rows, columns=columns).dropna()
     table, gains = users.groupby("split").mean(), users["/start"] - users["ten most-rated"]
     table.loc["mean"] = table.mean()
     table.insert(2, "ratio", table["/start"] / table["ten most-rated"])
@@ -73,7 +56,7 @@ def compare(name):
 def time_at_scale():
     films = full_catalogue()
     ratings = synthetic_ratings(films, 32_000_000)
-    model = Recommender.fit(films, ratings)
+    model = Recommender.fit(films, ratings, blend=False)
     famous = [pick.movie_id for pick in model.popular(n=1000, by="most-rated")]
     print(f"\nMedian time of a question: {len(films):,} films, {len(ratings):,} ratings")
     for size in (0, 5, 100, 1000):

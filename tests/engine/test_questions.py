@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.content.series import MOST_OF_A_SERIES
-from engine.questions import MOST_OF_A_DECADE, ROUND
+from engine.questions import MOST_OF_A_DECADE, MOST_OF_A_SERIES, ROUND
 from engine.recommender import Recommender
 
 NAMES = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine"]
@@ -32,7 +31,7 @@ def two_crowds():
         for film in range(60)
         if rng.random() < (0.6 if (film < 30) == (user < 130) else 0.03)
     ]
-    return Recommender.fit(films, pd.DataFrame(rows, columns=["user_id", "movie_id", "rating"]))
+    return Recommender.fit(films, pd.DataFrame(rows, columns=["user_id", "movie_id", "rating"]), blend=False)
 
 
 @pytest.mark.parametrize("crowd", [range(30), range(30, 60)])
@@ -52,8 +51,19 @@ def test_a_round_is_not_one_series_or_one_decade(starter_model, stars):
     library = starter_model.library
     for start in range(0, len(asked), ROUND):
         positions = library.catalogue.known(asked[start : start + ROUND])
-        assert max(Counter(library.series.series[positions]).values()) <= (MOST_OF_A_SERIES if stars else 1)
+        assert max(Counter(library.series.series[positions]).values()) <= MOST_OF_A_SERIES
         assert max(Counter(library.catalogue.years[positions] // 10).values()) <= MOST_OF_A_DECADE
+
+
+def test_a_member_who_knows_only_newer_films_is_soon_asked_about_them(starter_model):
+    def is_new(film):
+        return starter_model.film(film).year > 2000
+
+    assert sum(map(is_new, interview(starter_model, lambda film: 4 if is_new(film) else None))) >= 3
+
+
+def test_the_stars_given_steer_the_questions(starter_model):
+    assert set(interview(starter_model, lambda film: 5)) != set(interview(starter_model, lambda film: 1))
 
 
 def test_a_member_who_has_rated_every_famous_film_is_asked_about_another(starter_model):
