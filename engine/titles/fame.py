@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from engine.titles.shelf import whole_numbers
 
+HEARD_OF = 0.4
 WELL_KNOWN = 0.5
 """From here on, people mention a film without its full name."""
 FAMOUS = 0.75
@@ -26,15 +27,28 @@ def counted_fame(films: pd.DataFrame, most_votes: float) -> NDArray[np.float64]:
 
 
 def guessed_fame(films: pd.DataFrame) -> NDArray[np.float64]:
-    """For a catalogue without votes, from its order: the big films are listed early, in all and in their year.
+    """For a catalogue without votes: the big films are listed early, in all and in their year, here and at TMDB.
 
-    0.7 * max((1 - share of the year's films listed earlier)^2, (1 - share of all listed earlier)^3) * (1 - age / 250)
+    With `year` and `all` the shares of the year's films and of all films that are listed no earlier,
+    here = 0.7 * max(year^2, all^3) * (1 - age / 250).
+    With TMDB ids, 0.75 * here + 0.22 * year^4 + 0.1 * all^4 in the order of those ids, + 0.02 a genre up to four.
     """
     years = whole_numbers(films, "year")
-    same_year = pd.Series(years).groupby(years)
-    earlier = same_year.cumcount().to_numpy() / same_year.transform("size").clip(lower=_FULL_YEAR).to_numpy()
     age = np.minimum(years.max(initial=0) - years, _FADING_YEARS / 2)
-    in_its_year = (1 - earlier) ** 2
-    in_all = (1 - np.arange(len(films)) / max(len(films), _FULL_CATALOGUE)) ** 3
-    fame: NDArray[np.float64] = _MOST_GUESSED * np.maximum(in_its_year, in_all) * (1 - age / _FADING_YEARS)
-    return fame
+    in_its_year, in_all = _earliness(np.arange(len(films)), years)
+    fame: NDArray[np.float64] = _MOST_GUESSED * np.maximum(in_its_year**2, in_all**3) * (1 - age / _FADING_YEARS)
+    tmdb_ids = whole_numbers(films, "tmdb_id")
+    if not tmdb_ids.any():
+        return fame
+    in_its_year, in_all = _earliness(np.where(tmdb_ids, tmdb_ids, tmdb_ids.max() + 1), years)
+    genres = films["genres"].str.len().fillna(0).clip(upper=4).to_numpy(float) if "genres" in films else 0.0
+    return 0.75 * fame + 0.22 * in_its_year**4 + 0.1 * in_all**4 + 0.02 * genres
+
+
+def _earliness(order: NDArray[np.int64], years: NDArray[np.int64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The share of films that come no earlier in `order`: of the same year, and of all."""
+    places = pd.Series(order)
+    same_year = places.groupby(years)
+    in_its_year = (same_year.rank() - 1) / same_year.transform("size").clip(lower=_FULL_YEAR)
+    in_all = (places.rank() - 1) / max(len(places), _FULL_CATALOGUE)
+    return np.asarray(1 - in_its_year, np.float64), np.asarray(1 - in_all, np.float64)

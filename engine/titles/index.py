@@ -38,6 +38,8 @@ class TitleMatch:
     """How the text resembles the likeliest film, chosen or not."""
     fame: float = field(default=0.0, compare=False)
     """Of the likeliest film: from 0 (nobody rated it) to 1 (the most rated)."""
+    year: int | None = field(default=None, compare=False)
+    """Of the likeliest film."""
 
 
 class TitleIndex:
@@ -47,6 +49,7 @@ class TitleIndex:
         self._most_votes = int(whole_numbers(films, "votes").max(initial=0))
         fame = counted_fame(films, self._most_votes) if self._most_votes else guessed_fame(films)
         self._shelves = [Shelf(films, fame)] if len(films) else []
+        self.film_count = len(films)
         self._added: pd.DataFrame | None = None
         self._hidden: frozenset[int] = frozenset()
 
@@ -55,6 +58,7 @@ class TitleIndex:
         if not len(films):
             return self
         index = copy.copy(self)
+        index.film_count += len(films)
         is_full = self._added is None or len(self._added) >= _SMALL_SHELF
         index._added = films if is_full else pd.concat([self._added, films], ignore_index=True)
         first = self._shelves if is_full else self._shelves[:-1]
@@ -82,7 +86,7 @@ class TitleIndex:
         year = None if pd.isna(year) or not year else int(year)
         names = [name_of(name) for name in dict.fromkeys((title, *names_in(title))) if name.strip()]
         for name in names:
-            if films := among_namesakes(self._namesakes(name), year, self._newest_year):
+            if films := among_namesakes(self._namesakes(name), year, self.newest_year):
                 # With no year to go by, only real votes can choose between remakes.
                 lead = CLEARLY_BETTER_KNOWN if year else FAR_BETTER_KNOWN if self.knows_fame else 1.0
                 return films[0].entry.movie_id if stands_out(films, lead) else None
@@ -95,7 +99,7 @@ class TitleIndex:
             return None
         name = name_of(names_in(title)[0])
         entries = self._shown(shelf.entry(row) for shelf in self._shelves for row in shelf.sharing_words(name, year, 8))
-        return under_other_wording(name, year, entries)
+        return under_other_wording(name, year, entries, self._has_rare_word)
 
     def near(self, title: str, year: int | None = None, n: int = 5) -> list[int]:
         """Films worth offering for a title and year that `resolve` refused. Often there are none."""
@@ -124,7 +128,7 @@ class TitleIndex:
             return TitleMatch(None)
         movie_id = chosen.entry.movie_id if chosen else None
         others = tuple(film.entry.movie_id for film in films if film.entry.movie_id != movie_id)
-        return TitleMatch(movie_id, others[:_MAX_OTHERS], likeliest.fit, likeliest.entry.fame)
+        return TitleMatch(movie_id, others[:_MAX_OTHERS], likeliest.fit, likeliest.entry.fame, likeliest.entry.year)
 
     def has_title(self, text: str) -> bool:
         """Whether `text`, with or without a year, is some film's whole title. Far quicker than `match`."""
@@ -144,7 +148,8 @@ class TitleIndex:
         return self._most_votes > 0
 
     @property
-    def _newest_year(self) -> int:
+    def newest_year(self) -> int:
+        """Where the catalogue ends, not counting the films added since."""
         return self._shelves[0].newest_year if self._shelves else 0
 
     def _linked(self, typed: TypedTitle) -> list[int]:
@@ -207,13 +212,15 @@ class TitleIndex:
         films = [film for film in films if film.fit]
         if year is not None:
             namesakes = [film for film in films if film.fit >= Fit.ARTICLE_ADDED]
-            if of_that_year := among_namesakes(namesakes, year, self._newest_year):
+            if of_that_year := among_namesakes(namesakes, year, self.newest_year):
                 return of_that_year[0]
             films = [film for film in films if film.entry.year == year] or [
                 film for film in films if film.years_from(year) <= 1 and film.fit is Fit.TYPO
             ]
-        is_rare = len(name.key) >= 6 and any(self.uses_of(word) <= _RARE_WORD_USES for word in name.core)
-        return meant_by(name, films, is_rare)
+        return meant_by(name, films, self._has_rare_word(name))
+
+    def _has_rare_word(self, name: Name) -> bool:
+        return len(name.key) >= 6 and any(self.uses_of(word) <= _RARE_WORD_USES for word in name.core)
 
 
 def _film_ids(entries: list[Entry]) -> list[int]:

@@ -106,7 +106,9 @@ def fit_of(typed: Name, name: Name) -> Fit:
         return Fit.TYPO
     if any(key in _initials(words) for words in (name.words, *mains, *subtitles)):
         return Fit.INITIALS
-    if name.core[: len(typed.core)] == typed.core:
+    # An opening may stop short of a possessive: "Ferris Bueller".
+    *first, last = typed.core or ("",)
+    if name.core[: len(typed.core)] in (typed.core, (*first, f"{last}s") if first else typed.core):
         return Fit.OPENING
     return Fit.FRAGMENT if f" {' '.join(typed.core)} " in f" {' '.join(name.core)} " else Fit.NONE
 

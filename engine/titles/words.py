@@ -13,6 +13,7 @@ MINOR_WORDS = ARTICLES | {"and", "of", "or", "le", "la", "les", "l", "el", "il",
 
 _PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation, " ") | {"'": "", "`": "", "&": " and ", "+": " and "})
 _DOT_IN_ACRONYM = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|(?<=\d),(?=\d{3}\b)")
+_HEART = re.compile(r"(?<=\w )[♥❤♡]\ufe0f?(?= \w)")
 _PICTURES = frozenset(("So", "Cf", "Cs", "Co"))
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -52,7 +53,7 @@ _REWRITTEN = frozenset((*_NUMBER_WORDS, *_SCALES, *_SAME_AS, *_INSTALMENT))
 def plain_words(text: str) -> list[str]:
     """Lower-case ASCII words, without accents, punctuation or emoji."""
     if not text.isascii():
-        letters = unicodedata.normalize("NFC", text)
+        letters = _HEART.sub("heart", unicodedata.normalize("NFC", text))
         text = anyascii("".join(" " if unicodedata.category(char) in _PICTURES else char for char in letters))
     text = text.lower()
     if "." in text or ",0" in text:
@@ -62,7 +63,8 @@ def plain_words(text: str) -> list[str]:
 
 def standard_words(words: list[str]) -> list[str]:
     """One spelling for numbers and abbreviations: "vol ii", "part two" and "2" are all "2"."""
-    if _REWRITTEN.isdisjoint(words):
+    # On its own, "X" is a letter.
+    if _REWRITTEN.isdisjoint(words) or (len(words) == 1 and words[0] in _ROMAN.split()):
         return words
     standard: list[str] = []
     at = 0

@@ -40,6 +40,9 @@ FILMS = pd.DataFrame(
         (28, "William Shakespeare's Romeo + Juliet", 1996, 90),
         (29, "Tromeo and Juliet", 1996, 5),
         (30, "Raid: Redemption, The", 2011, 50),
+        (31, "I Heart Huckabees", 2004, 40),
+        (32, "Wallace & Gromit in The Curse of the Were-Rabbit", 2005, 90),
+        (33, "Paranormal Activity", 2009, 90),
         (-27, "Batman", 1989, 500),
     ],
     columns=["movie_id", "title", "year", "votes"],
@@ -50,6 +53,11 @@ FILMS = pd.DataFrame(
     tmdb_id=lambda films: films["movie_id"].map({1: 949}).astype("Int64"),
 )
 INDEX = TitleIndex(FILMS)
+
+
+@pytest.fixture(scope="module")
+def unvoted():
+    return TitleIndex(catalogue("ml-32m-catalogue"))
 
 
 @pytest.fixture(scope="module")
@@ -91,6 +99,9 @@ def starter():
         ("Spirted Away", 2001, 15),
         ("Romeo & Juliet", 1996, 28),
         ("The Raid", 2012, 30),
+        ("I ♥ Huckabees", 2004, 31),
+        ("The Curse of the Were-Rabbit", 2005, 32),
+        ("Paranormal Activity", 2007, 33),
     ],
 )
 def test_resolve_finds(title, year, movie_id):
@@ -120,6 +131,19 @@ def test_resolve_does_not_guess(title, year):
 def test_without_votes_remakes_need_a_year():
     index = TitleIndex(FILMS.drop(columns="votes"))
     assert [index.resolve("Heat"), index.resolve("Heat", 1995), index.resolve("Swan Song", 2021)] == [None, 1, None]
+
+
+@pytest.mark.parametrize("title", ["The Thing (1982)", "Psycho (1960)", "Frozen (2013)", "Coco (2017)"])
+def test_without_votes_outside_ids_tell_the_better_known_namesake(title, unvoted):
+    typed = split_typed(title)
+    assert unvoted.match(typed.title).movie_id == unvoted.resolve(typed.title, typed.year) is not None
+
+
+def test_the_usual_misspelling_of_a_famous_title_is_asked_about(starter):
+    index = starter[0].extended(pd.DataFrame({"movie_id": [-1], "title": ["Inglorious Bastards"], "year": [1978]}))
+    match = index.match("inglorious bastards")
+    assert match.movie_id is None
+    assert {-1, index.resolve("Inglourious Basterds", 2009)} <= set(match.others)
 
 
 def test_near_offers_only_plausible_films():
@@ -155,7 +179,7 @@ def test_match(text, movie_id):
 
 def test_a_remake_gives_the_better_known_and_offers_the_rest():
     match = INDEX.match("heat")
-    assert (match.movie_id, set(match.others)) == (1, {2, 3})
+    assert (match.movie_id, set(match.others)) == (1, {2, 3, 31})
 
 
 def test_a_year_that_contradicts_is_doubt():
@@ -269,8 +293,7 @@ def test_any_text_gets_known_ids_once_each(text, year):
     assert {match.movie_id, INDEX.resolve(text, year)} <= {None, *FILMS["movie_id"]}
 
 
-def test_real_titles_against_the_full_catalogue():
-    index = TitleIndex(catalogue("ml-32m-catalogue"))
+def test_real_titles_against_the_full_catalogue(unvoted):
     for titles in (listed_titles(), titles_of("tmdb-5000", "tmdb_id")):
-        right, wrong = right_and_wrong(index.resolve, titles)
+        right, wrong = right_and_wrong(unvoted.resolve, titles)
         assert right >= 0.985 and wrong <= 0.005
