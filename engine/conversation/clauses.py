@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from engine.conversation.cues import may_be_date
+from engine.conversation.cues import is_past, may_be_date
 from engine.conversation.mentions import Films, Mention, Trust, is_everyday
 from engine.conversation.verdicts import SCORE, Kind, Verdict, Wording, is_explicit, verdict_of, wording_of
-from engine.conversation.vocabulary import TALK
+from engine.conversation.vocabulary import TALK, mentions
 from engine.titles.likeness import Fit
 
 _BREAK = re.compile(
     r"(?:(?<!\b(?:vs|Mr|Dr|St|pt))(?<!\b(?:Mrs|Sgt|Vol|vol))[.!?]+(?: |$)"
     r"|\.{2,}|[,;:](?: |$)| [-|/]+ (?!\d+\b(?<=\d / 5)|10\b(?<=\d / 10))| (?=\((?!\d))|(?<=\D\)) "
-    r"| (?=(?:and|AND|but|BUT|&|because|cause|although|while) ))(?:(?:and|AND|but|BUT|&|while) )?"
+    r"| (?=(?:and|AND|but|BUT|&|because|cause|although|even though|while) ))(?:(?:and|AND|but|BUT|&|while) )?"
 )
 # The orders in which roles (see verdicts.py) may stand, with _ for the title.
 _AROUND_TITLE = re.compile(
@@ -30,7 +30,7 @@ _AROUND_TITLE = re.compile(
     """,
     re.VERBOSE,
 )
-_ON_ITS_OWN = re.compile(r"I?T?P?C?N?(?:A+|O)S?|I?C?N?VP?|I?N?VPS|(?:Q|I?C?)[RT]?P?C?L?[SB](?:A+|VP)?")
+_ON_ITS_OWN = re.compile(r"I?T?P?C?N?(?:A+|O)S?|I?C?N?VP?|I?N?VPS|(?:Q|I?C?)[RT]?P?C?L?[SB](?:A+|VP|IT)?")
 _MAX_PIECES_IN_TITLE = 6
 _MAX_LEAD_IN = 100
 _MAX_WORDS = 40
@@ -186,7 +186,7 @@ def _readings(text: str, gap: str, opens: bool) -> Iterator[tuple[int, int, Clau
                 continue
             if after and _AROUND_TITLE.fullmatch(f"{before.roles}_{after.roles}"):
                 found.append((start, end, before, after))
-            elif "W" in before.roles and rest and rest[0].lower() in TALK["circumstances"] and not before.verdict:
+            elif "W" in before.roles and not before.verdict and _are_circumstances(rest):
                 found.append((start, end, before, _closing_score(text[end:])))
     for start, end, before, after in sorted(found, key=lambda reading: reading[0] - reading[1]):
         verdict = after.verdict or before.verdict
@@ -197,6 +197,8 @@ def _readings(text: str, gap: str, opens: bool) -> Iterator[tuple[int, int, Clau
             is_label=not before.roles and after.roles == "S",
             scored=verdict is not None and (verdict.kind is Kind.SCORE or "R" in before.roles),
             of_films=before.of_films or after.of_films or "W" in before.roles,
+            felt_now=verdict is not None and verdict.kind is Kind.FEELING and not is_past(text[:start] + text[end:]),
+            is_greeted=verdict is None and mentions(text[:start], TALK["greetings"]),
         )
         yield start, end, Clause(text, gap, title, before, after)
 
@@ -224,6 +226,12 @@ def _opens_with_verb(title: str) -> bool:
     return wording is not None and wording.roles == "V"
 
 
+def _are_circumstances(words: list[str]) -> bool:
+    """Whether these say where, when or with whom a film was watched. "On Broadway" makes it no film."""
+    opens_as_such = bool(words) and words[0].lower() in TALK["circumstances"]
+    return opens_as_such and not mentions(" ".join(words), TALK["other_works"])
+
+
 def _closing_score(circumstances: str) -> Wording:
     """The score that ends "with my dad 4/5". After "on" it is a date."""
     score = next((found for found in SCORE.finditer(circumstances) if found.end() == len(circumstances)), None)
@@ -238,8 +246,8 @@ def _halves_of_one_title(left: Clause, right: Clause, films: Films) -> bool:
         return False
     joint = left.gap.strip().lower()
     if joint == ":" or (joint == "-" and right.text[0].isupper()):
-        is_name = films.match(left.title.text).fit is not Fit.NONE or left.title.text.split()[-1][0].isupper()
-        return is_name and _is_subtitle(right) and not is_everyday(left.title.text)
+        is_title = films.match(left.title.text).fit is not Fit.NONE or left.title.text.split()[-1][0].isupper()
+        return is_title and _is_subtitle(right) and not is_everyday(left.title.text)
     if joint not in ("and", "&") or right.title is None or right.before.roles or right.of_several:
         return False
     if left.after.verdict or (left.verdict and right.verdict):

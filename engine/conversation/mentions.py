@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from engine.conversation.verdicts import wording_of
 from engine.conversation.vocabulary import TALK, VOCABULARY, common_words, mentions, phrase_at, phrases, words_of
-from engine.titles.fame import WELL_KNOWN
+from engine.titles.fame import FAMOUS, HEARD_OF, WELL_KNOWN
 from engine.titles.index import TitleIndex, TitleMatch
 from engine.titles.likeness import Fit, name_of
 from engine.titles.typed import split_typed
@@ -16,7 +16,10 @@ _LISTS = {name: phrases(listed) for name, listed in VOCABULARY["everyday"].items
 _THINGS = _LISTS["things"] | _LISTS["aspects"] | _LISTS["calendar"]
 _EVERYDAY = _THINGS | _LISTS["determiners"]
 _SHORTEST_MISSPELT, _LONG_KEY = 7, 9
-_HEARD_OF, _KNOWN_BY_A_PART = 0.4, 0.6
+_OBSCURE, _LITTLE_KNOWN, _KNOWN_BY_A_PART = 0.2, 0.3, 0.6
+_RECENT_YEARS = 3
+_HAS_ANY_PHRASE = 30_000
+"""Among so many films, the name of nearly any series, game or band is the title of a small one."""
 _LONGEST_TITLE_WORDS = 12
 
 
@@ -40,6 +43,9 @@ class Mention:
     scored: bool = False
     of_films: bool = False
     """The sentence speaks of watching, rating or films."""
+    felt_now: bool = False
+    """A feeling in the present tense. People say "was great" of a film, and "is great" of anything."""
+    is_greeted: bool = False
 
 
 class Films:
@@ -63,10 +69,10 @@ class Films:
     def trust(self, mention: Mention) -> Trust:
         text = mention.text
         match = self.match(text)
-        if not self.is_marked(text) and is_everyday(text):
+        if not self.is_marked(text) and is_everyday(text) and not (is_name(text) and text.istitle()):
             return self._trust_in_everyday(mention, match)
         if match.movie_id is not None and self._fits_closely(mention, match):
-            if self.is_marked(text) or self._stands_out(mention, match):
+            if self.is_marked(text) or (self._stands_out(mention, match) and not self._may_be_newer(text, match)):
                 return Trust.SURE
             return Trust.ASK
         if text.rpartition(" ")[2] in TALK["circumstances"]:
@@ -97,7 +103,7 @@ class Films:
         for at in reversed(range(1, len(words))):
             title = Mention(" ".join(words[:at]), opens_sentence=True, is_subject=True)
             if (
-                words[at] in TALK["verbs_of_a_film"]
+                words[at].replace("'", "") in TALK["verbs_of_a_film"]
                 and self.index.has_title(title.text)
                 and self.trust(title) is Trust.SURE
             ):
@@ -133,7 +139,7 @@ class Films:
             case Fit.ARTICLE_DROPPED:
                 return several or match.fame >= _KNOWN_BY_A_PART or typed.year is not None
             case Fit.SUBTITLE:
-                return well_known and (several or not _are_common(name.plain))
+                return well_known and (several or (self.index.knows_fame and not _are_common(name.plain)))
             case Fit.TYPO:
                 # Words that are spelt right are no typo, however close a title is.
                 is_new = not all(map(self.index.uses_of, name.plain)) or (several and match.fame >= _KNOWN_BY_A_PART)
@@ -149,17 +155,41 @@ class Films:
             case _:
                 return True
 
+    def _is_recent(self, match: TitleMatch) -> bool:
+        """Such a film has had no time to gather votes."""
+        return (match.year or 0) > self.index.newest_year - _RECENT_YEARS
+
+    def _may_be_newer(self, text: str, match: TitleMatch) -> bool:
+        """Whether a film that came out after the catalogue is likelier meant than the old one that it has."""
+        if match.year is None or self._is_recent(match):
+            return False
+        *series, last = name_of(text).words
+        if series and last in ("2", "3", "4") and match.fame < _LITTLE_KNOWN:
+            # No sequel is older than the film that it follows.
+            first = self.match(" ".join(series))
+            return first.fit >= Fit.RESPELT and (first.year or 0) > match.year
+        core = name_of(text).core
+        return match.fame < _OBSCURE and len(core) == 1 and _are_common(core)
+
     def _stands_out(self, mention: Mention, match: TitleMatch) -> bool:
         """Whether the words are more likely the film than their ordinary meaning, a person or a place."""
         text, core = mention.text, name_of(mention.text).core
         well_known = match.fame >= WELL_KNOWN
-        if len(core) >= 3 or (well_known and self.index.knows_fame):
-            return True
-        if text.lower() in _LISTS["names"]:
-            return mention.of_films or (mention.scored and well_known)
         capitals = _is_capitalised(text) or text.isdigit()
         deliberate = mention.scored or mention.of_films
-        heard_of = well_known or (self.index.knows_fame and match.fame >= _HEARD_OF)
+        heard_of = match.fame >= HEARD_OF
+        if is_name(text):
+            is_rated = mention.scored or (not mention.felt_now and capitals and self.index.knows_fame)
+            is_known = heard_of or (self.index.knows_fame and self._is_recent(match))
+            return mention.of_films or (is_rated and is_known and not mention.is_greeted)
+        if text.isdigit() and len(text) == 1:
+            return mention.opens_sentence or mention.of_films  # Not in "Godfather 1 and 2 are great".
+        if mention.felt_now and not (capitals or deliberate) and len(core) == 1 and _are_common(core):
+            return match.fame >= FAMOUS and self.index.knows_fame  # "I love cars"
+        if self.index.film_count > _HAS_ANY_PHRASE and match.fame < _LITTLE_KNOWN and not deliberate:
+            return len(core) > 1 and not _are_common(plain_words(text))  # "loved Stranger Things"
+        if len(core) >= 3 or (well_known and self.index.knows_fame):
+            return True
         if not _are_common(plain_words(text)):
             return capitals or deliberate or heard_of or len("".join(core)) >= _LONG_KEY
         if _is_capitalised(text[1:] if mention.opens_sentence else text):
@@ -178,6 +208,16 @@ def is_everyday(text: str) -> bool:
         at += phrase.count(" ") + 1
     wording = wording_of(" ".join(rest))
     return wording is not None and things <= 2 and "B" not in wording.roles
+
+
+def is_name(text: str) -> bool:
+    """Whether this is as likely a person, a place or a series as a film."""
+    return text.lower() in _LISTS["names"]
+
+
+def is_plain_talk(text: str) -> bool:
+    """Whether nothing in the spelling sets these words off as a title: "the wedding singer"."""
+    return text.isdigit() or (text.islower() and _are_common(plain_words(text)))
 
 
 def is_aspect(text: str) -> bool:

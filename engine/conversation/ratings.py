@@ -7,6 +7,7 @@ from engine.conversation.mentions import Films, Mention, Trust
 from engine.conversation.topics import Topic
 from engine.conversation.verdicts import SCORE, Kind, verdict_of
 from engine.picks import MIN_STARS
+from engine.titles.fame import HEARD_OF
 from engine.titles.likeness import Fit
 from engine.titles.typed import split_typed
 
@@ -38,12 +39,13 @@ def _outcome(topic: Topic, films: Films, counts_in_tens: bool) -> Rating | Quest
     verdict, stars = verdicts[0], verdicts[0].stars
     title = replace(topic.title, scored=topic.title.scored or any(number.kind is Kind.SCORE for number in numbers))
     match, trust = films.match(title.text), films.trust(title)
-    if trust is not Trust.SURE or match.movie_id is None:
-        return _which_film(title, stars, films) if stars and trust is Trust.ASK else None
+    if trust is not Trust.SURE or match.movie_id is None or topic.may_be_another:
+        return _which_film(title, stars, films) if stars and trust is not Trust.NONE else None
 
     likely = sorted({given.stars for given in verdicts if given.stars})
+    is_unsure = topic.unsure or (verdict.may_be_an_average and verdict.kind is Kind.BARE_NUMBER)
     # "Great, amazing" agree well enough, but two numbers must be the same.
-    if stars is None or topic.unsure or verdict.may_be_an_average or likely[-1] - likely[0] > (0 if numbers else 1):
+    if stars is None or is_unsure or likely[-1] - likely[0] > (0 if numbers else 1):
         return HowManyStars(match.movie_id, tuple(likely))
     if verdict.kind is Kind.BARE_NUMBER and counts_in_tens and not verdict.out_of_ten:
         return HowManyStars(match.movie_id, (max(round(stars) / 2, MIN_STARS), stars))
@@ -66,9 +68,15 @@ def _numbered_title(topic: Topic, films: Films, alone: bool) -> SequelOrStars | 
         return None if "W" in clause.roles else SequelOrStars(sequel.movie_id, original, stars)
     if number == "1":
         return HowManyStars(original, (stars,)) if films.index.has_title(f"{first} 2") else None
-    # The catalogue may end before the next film of a series.
-    is_next = alone if number == "2" else films.index.has_title(f"{first} {int(number) - 1}")
-    return SequelOrStars(None, original, stars) if is_next else None
+    # The catalogue may end before that film of a series, or have it under another name: "Shrek 4".
+    is_next = alone if number == "2" else _has_sequel(first, int(number) - 1, films, 0)
+    is_later = number == "4" and _has_sequel(first, 2, films, HEARD_OF)
+    return SequelOrStars(None, original, stars) if is_next or is_later else None
+
+
+def _has_sequel(title: str, number: int, films: Films, least_fame: float) -> bool:
+    sequel = films.match(f"{title} {number}")
+    return sequel.fit >= Fit.MAIN_TITLE and sequel.fame >= least_fame
 
 
 def _which_film(title: Mention, stars: float, films: Films) -> WhichFilm | UnknownFilm:

@@ -6,8 +6,9 @@ from itertools import zip_longest
 from engine.conversation import cues
 from engine.conversation.clauses import Clause
 from engine.conversation.meanings import Reason
-from engine.conversation.mentions import Films, Mention, Trust, is_aspect, is_everyday
-from engine.conversation.verdicts import Kind, Verdict
+from engine.conversation.mentions import Films, Mention, Trust, is_aspect, is_everyday, is_name, is_plain_talk
+from engine.conversation.verdicts import SCORE, Kind, Verdict, verdict_of, wording_of
+from engine.conversation.vocabulary import TALK, mentions
 from engine.titles.likeness import Fit
 
 _NOT_THEIR_OPINION = (Reason.SOMEONE_ELSE, Reason.HYPOTHETICAL, Reason.QUESTION, Reason.WANTS_TO_SEE)
@@ -24,6 +25,8 @@ class Topic:
     withdrawn: bool = False
     unsure: bool = False
     """A verdict may have been meant for something else, or not quite meant."""
+    may_be_another: bool = False
+    """A remark suggests a namesake of the film, or no film at all."""
 
 
 def topics_in(clauses: list[Clause], films: Films) -> list[Topic]:
@@ -56,6 +59,11 @@ class _Reader:
         trust = films.trust(clause.title) if clause.title else Trust.NONE
         if self._current and trust is not Trust.SURE:
             self._weigh_afterthought(clause)
+        if self._current and self._is_signed(clause):
+            self._current[-1].unsure = True
+        if self._corrects(clause, trust):
+            self._previous = clause
+            return
         if reason := self._reason_to_set_aside(clause, trust, following):
             self._set_aside(clause, reason)
         elif self._not_theirs:
@@ -80,12 +88,51 @@ class _Reader:
 
     def _weigh_afterthought(self, clause: Clause) -> None:
         """What comes right after a verdict can take it back ("jk") or put it in doubt ("yes or no?")."""
-        if cues.is_retraction(clause.text):
-            for topic in () if self._remarks else self._current:
-                topic.withdrawn = True
+        text, topic, previous = clause.text, self._current[-1], self._previous
+        if cues.is_retraction(text):
+            for withdrawn in () if self._remarks else self._current:
+                withdrawn.withdrawn = True
             self._current = []
-        elif not self._previous.ends_sentence and cues.casts_doubt(clause.text + clause.gap):
-            self._current[-1].unsure |= "Q" not in self._previous.roles
+        elif not previous.ends_sentence and cues.casts_doubt(text + clause.gap):
+            topic.unsure |= "Q" not in previous.roles
+        elif cues.admits_not_seeing(text):
+            topic.unsure = True
+        elif cues.names_a_version(text):
+            topic.may_be_another = True
+        elif topic.verdicts and "\n" not in previous.gap and not wording_of(text) and not is_aspect(text):
+            first, _, rest = text.partition(" ")
+            runs_on = first.lower() in TALK["continuations"] or (first == "for" and cues.is_signature(rest))
+            topic.unsure |= runs_on and previous.gap == " " and not clause.verdict
+            topic.unsure |= topic.verdicts[-1].may_be_an_average  # A pasted listing: "6.9/10, 91 min".
+            topic.may_be_another |= cues.names_other_work(text) or (not clause.verdict and self._strays(text, topic))
+
+    def _is_signed(self, clause: Clause) -> bool:
+        """Whether the line ends in a name after a dash, as a quotation does."""
+        follows_dash = self._previous.verdict is not None and self._previous.gap.strip() == "-"
+        return follows_dash and "\n" in clause.gap and cues.is_signature(clause.text)
+
+    def _strays(self, remark: str, topic: Topic) -> bool:
+        """Whether a remark is not of films, where only a feeling marked the title: "Munich was fun, great beer"."""
+        title = topic.title
+        if title.of_films or self._films.is_marked(title.text):
+            return False
+        is_feeling = all(verdict.kind is Kind.FEELING for verdict in topic.verdicts)
+        is_weak = is_name(title.text) or is_plain_talk(title.text) or (title.felt_now and " " not in title.text)
+        names_somebody = any(word.istitle() and len(word) > 1 and "'" not in word for word in remark.split())
+        return is_feeling and is_weak and not (names_somebody or mentions(remark, TALK["film_talk"]))
+
+    def _corrects(self, clause: Clause, trust: Trust) -> bool:
+        """Puts the last verdict in doubt after "no wait 5/5", and drops it after "I meant Aliens"."""
+        title = clause.title.text if clause.title and trust is Trust.SURE else ""
+        title = "" if title in TALK["corrections"] else title  # Typo and Wrong are films too.
+        text = clause.text.replace(title, "")
+        if not (self._current and self._current[-1].verdicts and cues.is_correction(text)):
+            return False
+        topic = self._current[-1]
+        topic.unsure = True
+        topic.withdrawn |= self._films.named_in(clause.text) not in (None, topic.title.text)
+        topic.verdicts += map(verdict_of, SCORE.finditer(text))
+        return not title
 
     def _reason_to_set_aside(self, clause: Clause, trust: Trust, following: Clause | None) -> Reason | None:
         if "?" in clause.gap and clause.verdict and "Q" not in clause.roles:
@@ -93,6 +140,8 @@ class _Reader:
             parts = clause.title.text.split(", ") if clause.title and not clause.after.verdict else []
             if not any(map(cues.is_question, parts)):
                 return Reason.QUESTION
+        if clause.after.verdict and clause.text.endswith(" then"):
+            return Reason.QUESTION  # "so Heat is good then"
         if trust is Trust.SURE or (clause.understood and clause.title is None and ":" not in clause.gap):
             return None
         if clause.title and self._films.match(clause.title.text).fit >= Fit.TYPO and ":" not in clause.gap:
@@ -136,6 +185,9 @@ class _Reader:
             for rated in (*self._current, topic) if waiting and clause.of_several else (topic,):
                 rated.verdicts.append(clause.verdict)
             topic.unsure = bool(clause.before.verdict) and self._has_other_subject(clause)
+            topic.unsure |= clause.before.roles == "BF" and clause.verdict.may_be_a_count  # "two for Heat"
+            # One film is not plural: "the birds are amazing".
+            topic.may_be_another = clause.after.of_several and not waiting and title.text.islower() and not title.scored
             is_last = clause.after.verdict or (trust is Trust.ASK and "/" in title.text)
             self._shared, self._shared_across_lines = None if is_last else clause.verdict, False
         elif self._shared and not clause.roles and "?" not in clause.gap:
@@ -153,10 +205,12 @@ class _Reader:
             self._head(clause, verdict)
             return
         self._shared = None
-        is_count = clause.roles == "B" and (verdict.stars or 0.0).is_integer() and not verdict.out_of_ten
+        is_count = clause.roles == "B" and verdict.may_be_a_count
         # After a remark on something else, only a number or "I loved it" is still about the film.
         if self._remarks and (is_count or (verdict.kind is Kind.FEELING and not {"I", "P"} <= set(clause.roles))):
             return
+        if clause.roles == "B" and self._previous.gap.strip() in ("and", "&") and self._previous.text[-1].isdigit():
+            return  # "Toy Story 2 and 3"
         if is_count and starts_line and not (self._current and not self._current[-1].verdicts):
             return
         unsure = self._may_mean_something_else(clause, verdict)

@@ -12,7 +12,7 @@ from engine.picks import LIKED_STARS, MAX_STARS, MIN_STARS
 _SPELT = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBER = "|".join((r"\d{1,3}(?:[.,]\d{1,2})?", r"\.5", f"(?a:{'|'.join(_SPELT)})"))
 SCORE = re.compile(
-    rf"(?<![\w/.])(?:(?P<minus>-)?(?P<number>{_NUMBER})(?P<half> ?½| 1/2| and a half)?"
+    rf"(?<![\w/.$£€#+])(?:(?P<minus>-)?(?P<number>{_NUMBER})(?P<half> ?½| 1/2| and a half)?"
     r"|(?:half(?: a)?|½|1/2)(?= star\b))"
     r"(?P<unit>[ -]?(?:stars?|\*)(?P<late_half> and a half)?)?"
     rf"(?:(?: ?/ ?| out of | outta | of (?=5|10))(?P<scale>{_NUMBER})(?: stars?)?|(?P<percent> ?%))?(?![\w/%])",
@@ -70,7 +70,11 @@ class Verdict:
     """None where it is out of range or too vague."""
     out_of_ten: bool = False
     may_be_an_average: bool = False
-    """A bare number such as 8.3, which is how websites rate."""
+    """A number such as 8.3, which is how websites rate."""
+
+    @property
+    def may_be_a_count(self) -> bool:
+        return self.kind is Kind.BARE_NUMBER and (self.stars or 0.0).is_integer() and not self.out_of_ten
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +102,7 @@ def verdict_of(score: re.Match[str]) -> Verdict:
     if score["minus"] or scale not in (5, 10, 100) or value > scale or (value == 0 and kind is Kind.BARE_NUMBER):
         return Verdict(kind, None)
     halves = math.floor(2 * MAX_STARS * value / scale + 0.5)
-    is_odd = kind is Kind.BARE_NUMBER and (value % 0.5 != 0 or bool(score["percent"] and value % 10))
+    is_odd = value % 0.5 != 0 or bool(score["percent"] and value % 10)
     return Verdict(kind, max(halves / 2, MIN_STARS), out_of_ten=scale == 10, may_be_an_average=is_odd)
 
 
@@ -117,7 +121,7 @@ def wording_of(text: str) -> Wording | None:
             read = score.end()
     words += words_of(text[read:])
 
-    roles, verdicts, at, may_be_age = "", [], 0, False
+    roles, verdicts, at, may_be_age, is_guess = "", [], 0, False, False
     while at < len(words):
         phrase = phrase_at(words, at, _KNOWN)
         if at in numbers:
@@ -131,9 +135,10 @@ def wording_of(text: str) -> Wording | None:
             return None
         elif phrase in _FEELINGS:
             roles += _FEELINGS[phrase][0]
-            verdicts.append(_feeling(phrase, negated="N" in roles))
+            verdicts.append(Verdict(Kind.FEELING, None) if is_guess else _feeling(phrase, negated="N" in roles))
         elif phrase:
             roles += _ROLES[phrase]
+            is_guess |= phrase in _SPECIAL["guesses"]
         else:
             return None
         at += phrase.count(" ") + 1

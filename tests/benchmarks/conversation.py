@@ -23,7 +23,7 @@ def labelled(markers):
     columns = ("catalogue", "set", "messages", "ratings", "understood", "saved wrongly", "requests", "ms a message")
     table = Table(*columns, title="model-labelled messages")
     for name, marker in markers.items():
-        for messages in ("tuning", "held_out"):
+        for messages in ("tuning", "hard", "held_out"):
             start = time.perf_counter()
             tally = marker.tally(messages)
             each = 1000 * (time.perf_counter() - start) / tally.messages
