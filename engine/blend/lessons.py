@@ -96,6 +96,7 @@ class Lessons:
             self.stars.add(profile.features(hidden.positions[asked]), hidden.stars[asked], 0)
 
             allowed = self._gems.copy() if number % _GEMS_EVERY == 0 else np.ones_like(self._gems)
+            allowed &= ~self._library.catalogue.guessed
             allowed[shown.positions] = False
             if signals.crowd:
                 view = CrowdView(signals.crowd, profile)
