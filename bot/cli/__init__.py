@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import importing, lists, models, operating, serving
+from bot.cli import importing, lists, models, operating, quality, serving
 from engine.errors import UsherError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for verb in (
     lists.popular,
     lists.like,
     lists.recommend,
+    quality.evaluate,
     operating.status,
     operating.backup,
     operating.restore,

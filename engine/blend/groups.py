@@ -76,7 +76,7 @@ def _gains(scores: Floats, stars: Floats, members: Sequence[Member]) -> Floats:
     """What each film is worth to each member, on a scale that does not favour those who like everything."""
     favourites = np.sort(scores, axis=1)[:, -_TOP:].mean(axis=1, keepdims=True)
     # Someone who gives everything two stars cannot rule every film out.
-    limits = [min(_HATED_STARS, member.stars.mean()) if len(member.stars) else _HATED_STARS for member in members]
+    limits = [min(_HATED_STARS, member.stars.max(initial=0) - 1) for member in members]
     haters = (stars < np.array(limits)[:, None]).mean(axis=0) * min(len(members), _SMALL_GROUP)
     gains: Floats = scores / (favourites + 1e-12) ** _EVENING_OUT * np.exp(-_HATE_COST * haters)
     return gains

@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import re
 import signal
 import subprocess
@@ -79,6 +80,17 @@ def test_train_ends_with_the_models_folder_and_lists_then_use_it(tmp_path):
     folder = usher("train", write_movielens(tmp_path / "tiny", first_id=50)).splitlines()[-1]
     assert Recommender.load(folder).film(50).title == SCARY[0]
     assert set(scores("like", SCARY[0], "-n", 3)) < set(SCARY)
+
+
+def test_evaluate_prints_the_table_and_draws_the_curve(tmp_path):
+    chance = random.Random(0)
+    rows = [f"u{u},Film {f},{4.5 if f % 2 == u % 2 else 2}" for u in range(30) for f in chance.sample(range(60), 30)]
+    (table := tmp_path / "ratings.csv").write_text("\n".join(["person,title,rating", *rows]))
+    printed = usher("evaluate", table, "--splits", 1, "--chart", tmp_path / "curve.png")
+    at_20 = dict(re.findall(r"^ +20 +(Usher|Popularity) +(0\.\d{3})", printed, re.MULTILINE))
+    assert float(at_20["Usher"]) > float(at_20["Popularity"])
+    assert "█" in printed
+    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_missing_token_gets_one_line():

@@ -1,0 +1,64 @@
+"""`usher evaluate`."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.models import DatasetPath
+from bot.cli.output import print_table, progress_bar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_BAR_LENGTH = 40
+
+
+def evaluate(
+    path: DatasetPath = None,
+    chart: Annotated[Path | None, typer.Option(help="Also draw the curve in this PNG.")] = None,
+    splits: Annotated[int, typer.Option(min=1, max=20, help="How many random splits to average.")] = 3,
+) -> None:
+    """Measure a dataset's model beside the baselines, on users that it has not seen."""
+    from bot.settings import load_settings
+    from bot.ui.charts import line_chart
+    from data.datasets import load_dataset
+    from data.training.sources import best_at_hand
+    from engine.evaluation import protocol
+
+    if chart and not chart.parent.is_dir():
+        raise typer.BadParameter(f"there is no folder {chart.parent}", param_hint="--chart")
+    dataset = load_dataset(path or best_at_hand(load_settings().data_dir))
+    with progress_bar() as progress:
+        results = protocol.evaluate(
+            dataset.films, dataset.ratings, shown=protocol.CURVE, splits=splits, progress=progress
+        )
+    _print_measures(dataset.name, results[results["shown"].isin(map(protocol.label, protocol.STANDARD))])
+
+    ranking = results.dropna(subset="ndcg")
+    curves = {str(method): rows["ndcg"].tolist() for method, rows in ranking.groupby("method", sort=False)}
+    steps = ranking["shown"].unique().tolist()
+    scale = _BAR_LENGTH / (ranking["ndcg"].max() or 1)
+    bars = (
+        (step if method == next(iter(curves)) else "", method, f"{'█' * round(curve[at] * scale)} {curve[at]:.3f}")
+        for at, step in enumerate(steps)
+        for method, curve in curves.items()
+    )
+    print_table("Quality by the number of ratings given", ("Given", "Method", "NDCG@10"), bars)
+    if chart:
+        chart.write_bytes(line_chart(curves, steps, "Ratings given", "NDCG@10"))
+
+
+def _print_measures(name: str, results: "pd.DataFrame") -> None:
+    formats = {"ndcg": ".3f", "disliked": ".1%", "rmse": ".3f"}
+    rows = (
+        (
+            row["shown"],
+            row["method"],
+            *("" if math.isnan(row[key]) else format(row[key], how) for key, how in formats.items()),
+        )
+        for _, group in results.groupby("shown", sort=False)
+        for _, row in group.iterrows()
+    )
+    print_table(f"Quality on {name}", ("Given", "Method", "NDCG@10", "Disliked", "RMSE"), rows)
