@@ -13,11 +13,7 @@ from bot.ui.rating import outcome, save, star_card
 from data.store import changes
 from engine.conversation.meanings import NothingSaved, Reason
 
-_EXAMPLES = (
-    "`I give Heat 4/5` · `loved Fargo, hated Twilight`",
-    "`something like Alien` · `a 90s comedy` · `popular horror`",
-    "`would I enjoy Zodiac?` · `undo`",
-)
+_EXAMPLES = ("I give Heat 4/5", "loved Fargo, hated Twilight", "something like Alien", "a 90s comedy", "undo")
 _WHY = {
     Reason.NOT_SEEN: "You have not seen {film}, so I saved nothing.",
     Reason.WANTS_TO_SEE: "You have yet to see {film}, so I saved nothing.",
@@ -36,7 +32,7 @@ _UNSEEN = (Reason.NOT_SEEN, Reason.WANTS_TO_SEE)
 def how_to_talk(visit: Visit, opening: str = "Tell me what you made of a film, or ask for one.") -> Card:
     return (
         Card()
-        .text(opening, *(f"-# {line}" for line in _EXAMPLES), "-# `/help` lists the commands.")
+        .text(opening, *(f"-# `{example}`" for example in _EXAMPLES), "-# `/help` lists the commands.")
         .buttons(rate_a_few_button(), button("My picks", open_picks.id(visit.member_id), Style.primary))
     )
 
