@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best
 from engine.blend.crowd import CrowdView
+from engine.blend.focus import Focus
 from engine.blend.lessons import CANDIDATES
 from engine.blend.model import Blend
 from engine.blend.network import chances
@@ -15,10 +16,14 @@ from engine.catalogue import Member
 from engine.library import Library
 from engine.picks import DISLIKED_STARS, LIKED_STARS, MAX_STARS, MIN_STARS, Depth
 
-_DISLIKE_COST = 1.0
+_DISLIKE_COST = 0.5
 _AVERSION = 1.5
+_STRAYING_COST = 2.2
+_SOFT_CEILING = 4.5
 _OUTSKIRTS_SHARE = 3
 _MOST_REASONS = 2
+_BARE_KINSHIP = 0.25
+"""A film that adds to a score makes a better reason the more it also resembles the pick."""
 _WEAKEST_REASON = 0.3
 """Of the strongest."""
 _MOST_FILMS_COMPARED = 300
@@ -44,6 +49,7 @@ class Advice:
     def __init__(self, blend: Blend, library: Library, member: Member) -> None:
         self.blend, self.library, self.member = blend, library, member
         self._profile = blend.signals.profile(member)
+        self._focus = Focus(self._profile)
         self._floor = min(DISLIKED_STARS, float(member.stars.mean())) if len(member.stars) else MIN_STARS
 
     @cached_property
@@ -64,8 +70,15 @@ class Advice:
 
     def candidates(self, allowed: Mask, count: int = CANDIDATES, depth: Depth = "balanced") -> Ints:
         """The allowed films that are worth appraising: at least `count` of them, if there are as many."""
+        allowed = allowed & self.blend.gems if depth == "hidden-gems" else allowed
+        found = self._candidates(allowed, count)
+        if self._focus.strength < 0.5:
+            return found
+        in_focus = self._focus.straying(np.arange(len(allowed))) < self._focus.strength / 2
+        return np.union1d(found, self._candidates(allowed & in_focus, count // 2))
+
+    def _candidates(self, allowed: Mask, count: int) -> Ints:
         blend = self.blend
-        allowed = allowed & blend.gems if depth == "hidden-gems" else allowed
         inside = self._crowd.candidates(allowed, count) if self._crowd else np.empty(0, np.intp)
         if self._trust < 1:
             return np.union1d(inside, self._content.candidates(allowed, count))
@@ -92,9 +105,8 @@ class Advice:
         liked, rated, disliked = chances(logits.astype(np.float64)).T
         risk = disliked / (np.maximum(rated, liked + disliked) + 1e-12)
         stars = self._corrected(features)
-        return Appraisal(
-            liked, liked * np.exp(-_DISLIKE_COST * risk - _AVERSION * aversion), stars, stars >= self._floor
-        )
+        costs = _DISLIKE_COST * risk + _AVERSION * aversion + _STRAYING_COST * self._focus.straying(positions)
+        return Appraisal(liked, liked * np.exp(-costs), stars, stars >= self._floor)
 
     def _crowd_logits(self, view: CrowdView, slots: Ints, features: Floats) -> Floats:
         if ranker := self.blend.crowd_ranker:
@@ -113,7 +125,12 @@ class Advice:
     def _corrected(self, features: Floats) -> Floats:
         corrector = self.blend.star_corrector
         stars = features[:, 0] + corrector(features)[:, 0] if corrector else features[:, 0]
-        return np.minimum(np.maximum(stars, MIN_STARS), MAX_STARS)
+        # Nobody is sure to give five, so the top of the scale is neared and never reached.
+        room = MAX_STARS - _SOFT_CEILING
+        held: Floats = np.clip(stars, MIN_STARS, _SOFT_CEILING) + room * np.tanh(
+            np.maximum(stars - _SOFT_CEILING, 0) / room
+        )
+        return held
 
     def reasons(self, positions: Ints) -> list[Ints]:
         """For each film, the member's liked films that add most to its score, strongest first."""
@@ -126,6 +143,7 @@ class Advice:
         if self._crowd:
             inside, slots = self._crowd.crowd.find(positions)
             pulls[np.ix_(self._crowd.known, inside)] = self._crowd.contributions(slots)
+            pulls *= self._profile.kinship(positions) + _BARE_KINSHIP
         pulls *= liked[:, None] & (member.positions[:, None] != positions)
         if (unexplained := pulls.max(axis=0) <= 0).any():
             rows = best(member.stars, liked, _MOST_FILMS_COMPARED)

@@ -24,6 +24,7 @@ _MOST_PEERS = 2500
 _RIDGE = 100
 _DROPOUT = 0.5
 _DOUBT_RATERS = 3
+_FAINT_PULL = 0.04
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +42,13 @@ class Crowd:
     norms: Floats
     shares: Floats
     """4 × slots: the share of users who rated it and who liked it, and of its raters who liked and disliked it."""
+    raters_histories: Floats
+    """The mean ln(number of ratings) of each film's raters: some films are seen only by people who see everything."""
     peers: Ints
     """slots × a sample of users: 0 unrated, 1 rated, 2 liked."""
     peer_histories: Floats
+    peer_years: Floats
+    """The year of each peer's newest films, which is about when they were rating."""
 
     @classmethod
     def fit(cls, users: Users, traits: Traits, head: int = HEAD) -> Self | None:
@@ -58,18 +63,19 @@ class Crowd:
         say = (users.histories + 10.0) ** -0.5
         usual_say = np.average(say, weights=users.histories)
         watched, liked = (np.zeros((len(films), len(films)), np.float32) for _ in range(2))
-        counts = np.zeros((3, len(films)), np.float32)
+        counts = np.zeros((4, len(films)), np.float32)
         for chunk in users.chunks():
             roots = np.sqrt((np.diff(chunk.indptr) + 10.0) ** -0.5 / usual_say).astype(np.float32)[:, None]
             head_stars = chunk[:, films]
             for row, kind in enumerate((head_stars.data > 0, head_stars.data >= LIKED_STARS)):
                 counts[row] += np.bincount(head_stars.indices[kind], minlength=len(films))
             counts[2] += np.bincount(head_stars.indices[head_stars.data < DISLIKED_STARS], minlength=len(films))
+            counts[3] += np.log(np.diff(chunk.indptr)) @ (head_stars > 0)
             stars = head_stars.toarray()
             for gram, cells in ((watched, stars > 0), (liked, stars >= LIKED_STARS)):
                 weighted = cells * roots
                 gram += weighted.T @ weighted
-        raters, likes, dislikes = counts
+        raters, likes, dislikes, histories = counts
         shares = [(raters + 0.5) / len(users), (likes + 0.5) / len(users), (likes + 2) / (raters + 4)]
         norms = np.sqrt(watched.diagonal() + _DOUBT_RATERS)
         cosines = watched / norms / norms[:, None]
@@ -83,8 +89,10 @@ class Crowd:
             cosines,
             norms,
             np.array([*shares, (dislikes + 1) / (raters + 6)]),
+            (histories + 3 * histories.sum() / raters.sum()) / (raters + 3),
             peer_stars.toarray(),
             peers.histories.astype(np.float32),
+            np.array([_late_year(traits.years[peers.member(peer).positions]) for peer in range(len(peers))]),
         )
 
     def find(self, positions: Ints) -> tuple[Mask, Ints]:
@@ -134,6 +142,10 @@ class CrowdView:
         unrated = self.rough.copy()
         unrated[self.slots] = -np.inf
         follow, log_shares = np.log(self._follow[slots]), self.crowd.log_shares.take(slots, axis=1)
+        histories = self.crowd.raters_histories
+        company = float(histories[self.slots].sum() + histories.mean()) / (len(self.slots) + 1)
+        norms = self.crowd.norms
+        lifts = np.log(cosines * (float(norms.max()) ** 2 / norms[slots]) / norms[self.slots, None] + 0.3)
         among_peers, of_peers = self._peer_features(slots)
         of_films = [
             np.arcsinh(self.rough[slots]),
@@ -143,6 +155,8 @@ class CrowdView:
             self._like[slots] / root,
             follow,
             follow - log_shares[1],
+            self._interest @ lifts / self._weight,
+            above_mean @ lifts / self._weight,
             above_mean @ watch / root,
             above_mean @ like / root,
             (watch * interest).max(axis=0, initial=0),
@@ -153,11 +167,12 @@ class CrowdView:
             surprises @ close / (close.sum(axis=0) + 0.05),
             surprises @ drawn / (drawn.sum(axis=0) + 0.05),
             *log_shares,
+            histories[slots],
             *among_peers,
         ]
-        return feature_table(of_films, [math.log(self._weight), *of_peers])
+        return feature_table(of_films, [math.log(self._weight), company, *of_peers])
 
-    def _peer_features(self, slots: Ints) -> tuple[Floats, list[float]]:
+    def _peer_features(self, slots: Ints) -> tuple[list[Floats], list[float]]:
         """How many of the member's nearest users rated and liked each film, in circles of three widths."""
         crowd, histories = self.crowd, self.crowd.peer_histories
         shared = (crowd.peers[self.slots] > 0).astype(np.float32)
@@ -175,7 +190,9 @@ class CrowdView:
         states = crowd.peers[slots]
         shares = [cells.astype(np.float32) @ circles.T for cells in (states > 0, states > 1)]
         of_peers = [float(circles[0] @ np.log(histories)), math.log(float(circles[0] @ circles[0]))]
-        return np.log(np.hstack(shares).T + 0.003), of_peers
+        years = self.profile.traits.years[crowd.films[slots]]
+        out_in_time = np.arcsinh(circles[0] @ crowd.peer_years - years)
+        return [*np.log(np.hstack(shares).T + 0.003), out_in_time], of_peers
 
     def contributions(self, slots: Ints) -> Floats:
         """The member's head films × slots: each film's term in the two EASE scores, and a little of its cosine."""
@@ -186,8 +203,12 @@ class CrowdView:
     def aversion(self, slots: Ints) -> Floats:
         """For each slot, the share of its pull from the member's films that comes from ones they disliked."""
         pulls = np.square(np.maximum(self._rows[0].take(slots, axis=1), 0))
-        share: Floats = self.profile.dislike[self.known] @ pulls / (pulls.sum(axis=0) + 0.02**2)
+        share: Floats = self.profile.dislike[self.known] @ pulls / (pulls.sum(axis=0) + _FAINT_PULL**2)
         return share
+
+
+def _late_year(years: Floats) -> np.float32:
+    return np.float32(np.sort(years)[int(0.95 * len(years))])
 
 
 def _head(users: Users, traits: Traits, size: int) -> Ints:

@@ -22,8 +22,6 @@ FACTORS = 12
 _SAMPLE_RATINGS = 400_000
 _SAMPLE_PASSES = 12
 _WHOLE_PASSES = 3
-_FEWEST_RATINGS = 200
-"""With fewer there is no learning what factors mean, and genres stand in for them."""
 _RIDGE = 5
 _FIRST_SPREAD = 0.15
 _BIAS_VARIANCE = 0.15
@@ -58,10 +56,8 @@ class Factors:
     user_precision: Floats
 
     @classmethod
-    def fit(cls, users: Users, traits: Traits, usual_stars: float, start: Self | None = None) -> Self:
+    def fit(cls, users: Users, traits: Traits, start: Self | None = None) -> Self:
         """`start`, a fit on most of the same users, spares the passes that find the factors' directions."""
-        if users.histories.sum() < _FEWEST_RATINGS:
-            return cls._of_genres(traits, usual_stars)
         sample = users.sample(_SAMPLE_RATINGS)
         model = start or cls._first_guess(sample.matrix())
         predictors = traits.predictors(slice(None))
@@ -73,7 +69,8 @@ class Factors:
         return model
 
     @classmethod
-    def _of_genres(cls, traits: Traits, usual_stars: float) -> Self:
+    def of_genres(cls, traits: Traits, usual_stars: float) -> Self:
+        """For too few ratings to learn from: genres stand in for factors, and reputation for biases."""
         predictors, genres = traits.predictors(slice(None)), traits.genres.shape[1]
         weights = np.zeros((predictors.shape[1], 1 + genres), np.float32)
         weights[len(weights) - genres :, 1:] = 0.3 * np.eye(genres)

@@ -17,6 +17,9 @@ from engine.library import Library
 from engine.picks import DISLIKED_STARS, LIKED_STARS
 
 CANDIDATES = 80
+_LEADING = 64
+_LONG_LIST = 300
+"""A training list is the leading candidates and a few from further down, such as other members of a group bring."""
 _STARS_ASKED = 24
 _MOST_SHOWN = 400
 _FEW = 40
@@ -100,8 +103,10 @@ class Lessons:
             allowed[shown.positions] = False
             if signals.crowd:
                 view = CrowdView(signals.crowd, profile)
-                positions = view.candidates(allowed, CANDIDATES)
-                if len(positions) == CANDIDATES:
+                positions = view.candidates(allowed, _LONG_LIST)
+                if len(positions) >= CANDIDATES:
+                    further = self._random.choice(positions[_LEADING:], CANDIDATES - _LEADING, replace=False)
+                    positions = np.concatenate([positions[:_LEADING], further])
                     _add(self.crowd, profile, positions, view.features(signals.crowd.find(positions)[1]), hidden)
             if number % _CONTENT_EVERY == 0:
                 self._learn_content(profile, allowed, hidden)

@@ -22,7 +22,9 @@ _FAMOUS_SHARE = 0.3
 _FOLDS = 4
 _TEACHERS = range(40, 1400)
 """How many users must be left out for the networks to learn at all, and how many are enough."""
-_TEACHER_RATINGS = 10
+_TEACHER_RATINGS = range(10, 20)
+"""The fewest ratings that a left-out user needs, and how many make a good teacher."""
+_PLENTY = 400
 _EXAMPLES = 4800
 _EXAMPLES_PER_TEACHER = 12
 
@@ -86,7 +88,9 @@ class Blend:
 
 def _folds(everyone: Users) -> list[Users]:
     """Groups of users to leave out in turn. A large dataset needs only one."""
-    teachers = everyone.only(everyone.histories >= _TEACHER_RATINGS)
+    teachers = everyone.only(everyone.histories >= _TEACHER_RATINGS.stop)
+    if len(teachers) < _PLENTY:
+        teachers = everyone.only(everyone.histories >= _TEACHER_RATINGS.start)
     if len(teachers) < _TEACHERS.start:
         return []
     size = min(math.ceil(len(teachers) / _FOLDS), _TEACHERS.stop)

@@ -12,7 +12,7 @@ from engine.catalogue import Member
 from engine.picks import DISLIKED_STARS, LIKED_STARS
 
 _USUAL_DOUBT = 2
-_GENRE_DOUBT = 5
+_GENRE_DOUBT = 3
 _ERA_DOUBT = 2
 
 
@@ -26,8 +26,8 @@ class Profile:
         self.mean = (float(stars.sum()) + _USUAL_DOUBT * factors.mean) / (count + _USUAL_DOUBT)
         self.above_mean = stars - self.mean
         self.liked = (stars >= LIKED_STARS).astype(np.float32)
-        self.dislike = np.minimum(np.maximum(DISLIKED_STARS - stars, 0) / 2, 1)
-        """From 0 at three stars to 1 at one star."""
+        self.dislike = np.square(np.minimum(np.maximum(DISLIKED_STARS - stars, 0) / 2, 1))
+        """0 from three stars up, ¼ at two and 1 at one."""
         self.interest = 1 - self.dislike
         """How far choosing to watch a film still speaks for films like it, given what they thought of it."""
 
@@ -64,13 +64,19 @@ class Profile:
 
     def fit_with(self, positions: Ints) -> Floats:
         """Roughly the log of how much likelier they are than others to watch these films."""
-        traits = self.traits
-        lift: Floats = traits.genres.take(positions, axis=0) @ self._genre_lift + self._era_lift[traits.ages(positions)]
+        genres = self.traits.genres.take(positions, axis=0) @ self._genre_lift
+        lift: Floats = genres + self._era_lift[self.traits.ages(positions)] / 2
         return lift
 
     def audience_match(self, positions: Ints) -> Floats:
         match: Floats = self.traits.audience.take(positions, axis=0) @ self._audience
         return match
+
+    def kinship(self, positions: Ints) -> Floats:
+        """rated × positions: the cosine of genres plus that of audiences, where positive."""
+        same_audience = np.maximum(self._audiences @ self.traits.audience[positions].T, 0)
+        kinship: Floats = self._genres @ self.traits.genres[positions].T + same_audience
+        return kinship
 
     def features(self, positions: Ints) -> Floats:
         """films × features. The first is the factors' predicted stars."""

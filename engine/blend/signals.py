@@ -14,6 +14,9 @@ from engine.blend.users import Users
 from engine.catalogue import Member
 from engine.library import Library
 
+_ENOUGH_RATINGS = 400
+_ENOUGH_RATINGS_PER_FILM = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Signals:
@@ -27,10 +30,15 @@ class Signals:
         catalogue = library.catalogue
         users = everyone if left_out is None else everyone.without(left_out)
         votes = catalogue.votes - everyone.raters + users.raters
-        # A mean that these very ratings made would tell the factors what they are meant to predict.
-        from_elsewhere = (catalogue.votes > 2 * everyone.raters) | (len(users) < 10 and left_out is None)
-        traits = Traits.fit(catalogue, users, votes, _reputation(library, np.arange(len(catalogue))) * from_elsewhere)
-        factors = Factors.fit(users, traits, library.popularity.mean_stars, start.factors if start else None)
+        learnable = everyone.histories.sum() >= min(_ENOUGH_RATINGS, _ENOUGH_RATINGS_PER_FILM * len(catalogue))
+        reputation = _reputation(library, np.arange(len(catalogue)))
+        if learnable:
+            # A mean that these very ratings made would tell the factors what they are meant to predict.
+            traits = Traits.fit(catalogue, users, votes, reputation * (catalogue.votes > 2 * everyone.raters))
+            factors = Factors.fit(users, traits, start.factors if start else None)
+        else:
+            traits = Traits.fit(catalogue, users, votes, reputation)
+            factors = Factors.of_genres(traits, library.popularity.mean_stars)
         return cls(traits, factors, Crowd.fit(users, traits))
 
     def extended(self, library: Library) -> Self:

@@ -31,6 +31,8 @@ class Scales:
     usual_year: float
     genre_shares: Floats
     """The mean of `Traits.genres` over all attention."""
+    genre_presence: Floats
+    """The share of all attention that goes to films of each genre."""
     era_shares: Floats
     """The mean of `SAME_ERA`'s rows over all attention."""
 
@@ -59,16 +61,17 @@ class Traits:
         weights = attention[dated] if dated.any() else None
         usual, newest = np.quantile(known_years, [0.5, 0.999], weights=weights, method="inverted_cdf").tolist()
         hit_votes = float(np.sort(votes)[-_BEST_KNOWN:].mean()) + 0.5
-        scales = Scales(hit_votes, newest, usual, np.zeros(len(catalogue.genres.names)), np.zeros(0))
-        traits = cls._of(catalogue, slice(None), scales, votes, reputation)
         shares = (attention / attention.sum()).astype(np.float32)
+        presence = np.clip(catalogue.genres.table @ shares, 1e-3, 1 - 1e-3)
+        scales = Scales(hit_votes, newest, usual, np.zeros(0), presence, np.zeros(0))
+        traits = cls._of(catalogue, slice(None), scales, votes, reputation)
         eras = SAME_ERA @ np.bincount(traits.ages(slice(None)), shares, OLDEST + 1).astype(np.float32)
         scales = replace(scales, genre_shares=shares @ traits.genres + 1e-3, era_shares=eras + 1e-3)
         return replace(traits, scales=scales, audience=_audience(users) if len(users) else traits.audience)
 
     @classmethod
     def _of(cls, catalogue: Catalogue, films: slice, scales: Scales, votes: Floats | Ints, reputation: Floats) -> Self:
-        genres = catalogue.genres.table[: len(scales.genre_shares), films]
+        genres = catalogue.genres.table[: len(scales.genre_presence), films]
         return cls(
             scales,
             fame=np.log((votes + 0.5) / scales.hit_votes).astype(np.float32),
