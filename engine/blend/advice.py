@@ -17,8 +17,8 @@ from engine.library import Library
 from engine.picks import DISLIKED_STARS, LIKED_STARS, MAX_STARS, MIN_STARS, Depth
 
 _DISLIKE_COST = 0.5
-_AVERSION = 1.5
-_STRAYING_COST = 2.2
+_AVERSION = 1.2
+_STRAYING_COST = 2.8
 _SOFT_CEILING = 4.5
 _OUTSKIRTS_SHARE = 3
 _MOST_REASONS = 2

@@ -23,7 +23,8 @@ _SAMPLE_RATINGS = 400_000
 _SAMPLE_PASSES = 12
 _WHOLE_PASSES = 3
 _RIDGE = 5
-_FIRST_SPREAD = 0.15
+_FIRST_SHARE = 0.5
+"""Of what the biases leave unexplained, the share that the first guess gives to the factors."""
 _BIAS_VARIANCE = 0.15
 _USUAL_NOISE = 0.6
 _LEAST_NOISE = 0.05
@@ -61,7 +62,7 @@ class Factors:
         sample = users.sample(_SAMPLE_RATINGS)
         model = start or cls._first_guess(sample.matrix())
         predictors = traits.predictors(slice(None))
-        spread = np.diag([_BIAS_VARIANCE] + [_FIRST_SPREAD**2 / 2] * FACTORS).astype(np.float32)
+        spread = np.diag(np.average(model.films**2, axis=0, weights=sample.raters) / 2 + 1e-4).astype(np.float32)
         beliefs = _Beliefs.certain(model.films, spread)
         for some, passes in ((sample, 0 if start else _SAMPLE_PASSES), (users, _WHOLE_PASSES)):
             for _ in range(passes):
@@ -87,10 +88,13 @@ class Factors:
         biases = filled(stars, left).sum(axis=0) / (raters + 5)
         left = left - biases[stars.indices]
         damped = left / np.sqrt(per_rating(stars, histories + 10.0) * (raters + 10)[stars.indices])
-        factors = main_directions(filled(stars, damped), FACTORS) / np.sqrt(raters + 10)[:, None]
-        factors *= _FIRST_SPREAD / np.sqrt(np.average(factors**2, axis=0, weights=raters) + 1e-12)
+        directions, noise = main_directions(filled(stars, damped), FACTORS), max(float(left.var()), _LEAST_NOISE)
+        strengths = np.square(np.square(filled(stars, damped) @ directions).sum(axis=0)) + 1e-12
+        factors = directions / np.sqrt(raters + 10)[:, None]
+        variances = _FIRST_SHARE * noise * strengths / strengths.sum()
+        factors *= np.sqrt(variances / (np.average(factors**2, axis=0, weights=raters) + 1e-12))
         films = np.column_stack([biases, factors]).astype(np.float32)
-        return cls._untaught(mean, max(float(left.var()), _LEAST_NOISE), films, np.zeros(0))
+        return cls._untaught(mean, noise, films, np.zeros(0))
 
     @classmethod
     def _untaught(cls, mean: float, noise: float, films: Floats, weights: Floats) -> Self:

@@ -36,7 +36,7 @@ class Focus:
         ordinary = evidence(_ORDINARY_STEADINESS * usual + 0.1, _ORDINARY_STEADINESS * (1 - usual) + 0.1)
         prior = np.log(_PRIOR_ODDS) + _NICHE * np.log(1 - usual)
         devotion = chances(prior + evidence(*_DEVOTED) - ordinary) * (having > lacking)
-        self.strength = float(devotion.max(initial=0))
+        self.strength = float(devotion.max(initial=0)) ** 1.5
         # Of two genres that all their films have, the rarer says more.
         telling = devotion * -np.log(usual)
         self._weights = (telling / (telling.sum() + 1e-9)).astype(np.float32)

@@ -146,5 +146,6 @@ def test_new_films_reach_those_whom_they_suit_and_ratings_of_them_count(starter_
     for liked, genre, fourth in (([-8, -7, -6], "Horror", -5), ([-4, -3, -2], "Children", -1)):
         picks = model.recommend(dict.fromkeys(liked, 5))
         assert picks[0].movie_id == fourth
-        assert count_of(genre, model, picks) >= 6
+        older = [pick for pick in picks if pick.movie_id > 0]
+        assert count_of(genre, model, older) >= 0.8 * len(older) > 0
     assert min(ids(model.recommend(rating(ARTHOUSE)))) > 0
