@@ -1,0 +1,295 @@
+BEGIN TRANSACTION;
+CREATE TABLE alembic_version (
+	version_num VARCHAR(32) NOT NULL, 
+	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
+);
+INSERT INTO "alembic_version" VALUES('0006');
+CREATE TABLE catalogue_links (
+	fingerprint TEXT NOT NULL, 
+	film_ids BLOB NOT NULL, linked_at BIGINT DEFAULT '0' NOT NULL, 
+	PRIMARY KEY (fingerprint)
+);
+INSERT INTO "catalogue_links" VALUES('306a971f2dce25e0ec69ff0234e18986fcb56c631a3a117101dc794e0479d62b',X'0100000000000000020000000000000003000000000000000400000000000000050000000000000006000000000000000700000000000000080000000000000009000000000000000A000000000000000B000000000000000C000000000000000D000000000000000E000000000000000F0000000000000010000000000000001100000000000000',1798887078612949);
+CREATE TABLE change_steps (
+	change_id INTEGER NOT NULL, 
+	film_id INTEGER NOT NULL, 
+	"before" TEXT NOT NULL, 
+	"after" TEXT NOT NULL, 
+	PRIMARY KEY (change_id, film_id), 
+	FOREIGN KEY(change_id) REFERENCES changes (id) ON DELETE CASCADE, 
+	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
+);
+INSERT INTO "change_steps" VALUES(1,1,'{}','{"stars":4.5,"rated_at":"2027-01-02T10:51:19.386381Z","source":"command"}');
+INSERT INTO "change_steps" VALUES(2,5,'{}','{"saved_at":"2027-01-02T10:51:19.569081Z"}');
+INSERT INTO "change_steps" VALUES(3,18,'{}','{"stars":3.5,"rated_at":"2020-02-20T00:00:00Z","source":"import"}');
+INSERT INTO "change_steps" VALUES(4,9,'{}','{"stars":4.0,"rated_at":"2027-01-02T10:51:20.714332Z","source":"button"}');
+CREATE TABLE changes (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	member_id BIGINT NOT NULL, 
+	made_at BIGINT NOT NULL, 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
+);
+INSERT INTO "changes" VALUES(1,1456074443980800025,1798887079378788);
+INSERT INTO "changes" VALUES(2,1456074443980800025,1798887079567187);
+INSERT INTO "changes" VALUES(3,1456074443980800025,1798887079815011);
+INSERT INTO "changes" VALUES(4,1456074443980800025,1798887080710641);
+CREATE TABLE chores (
+	name TEXT NOT NULL, 
+	due_at BIGINT NOT NULL, 
+	backlog JSON NOT NULL, 
+	PRIMARY KEY (name)
+);
+INSERT INTO "chores" VALUES('releases',1799491880762262,'[]');
+CREATE TABLE entries (
+	member_id BIGINT NOT NULL, 
+	film_id INTEGER NOT NULL, 
+	stars FLOAT, 
+	rated_at BIGINT, 
+	source TEXT, 
+	seen_at BIGINT, 
+	saved_at BIGINT, 
+	dismissed_at BIGINT, 
+	changed_at BIGINT NOT NULL, 
+	PRIMARY KEY (member_id, film_id), 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE, 
+	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
+);
+INSERT INTO "entries" VALUES(1456074443980800025,1,4.5,1798887079386381,'command',NULL,NULL,NULL,1798887079386402);
+INSERT INTO "entries" VALUES(1456074443980800025,5,NULL,NULL,NULL,NULL,1798887079569081,NULL,1798887079569103);
+INSERT INTO "entries" VALUES(1456074443980800025,18,3.5,1582156800000000,'import',NULL,NULL,NULL,1798887079818918);
+INSERT INTO "entries" VALUES(1456074443980800025,9,4.0,1798887080714332,'button',NULL,NULL,NULL,1798887080714354);
+CREATE TABLE film_details (
+	film_id INTEGER NOT NULL, 
+	details TEXT, 
+	changed_at BIGINT, 
+	due_at BIGINT NOT NULL, 
+	discovered BOOLEAN NOT NULL, 
+	PRIMARY KEY (film_id), 
+	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
+);
+INSERT INTO "film_details" VALUES(3,'{"wikidata_id":1,"title":"Night Terror Cedar","minutes":90,"plot":"Dark woods."}',1798887080766369,1798887080763752,0);
+CREATE TABLE films (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	title TEXT NOT NULL, 
+	year INTEGER, 
+	genres JSON NOT NULL, 
+	movielens_id BIGINT, 
+	imdb_id BIGINT, 
+	tmdb_id BIGINT, 
+	wikidata_id BIGINT, 
+	added_by BIGINT, 
+	merged_into INTEGER, 
+	FOREIGN KEY(added_by) REFERENCES members (id) ON DELETE CASCADE, 
+	FOREIGN KEY(merged_into) REFERENCES films (id) ON DELETE CASCADE
+);
+INSERT INTO "films" VALUES(1,'Night Terror Ash',1980,'["Horror"]',1,1,101,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(2,'Night Terror Birch',1981,'["Horror"]',2,2,102,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(3,'Night Terror Cedar',1982,'["Horror"]',3,3,103,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(4,'Night Terror Elm',1983,'["Horror"]',4,4,104,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(5,'Night Terror Fir',1984,'["Horror"]',5,5,105,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(6,'Night Terror Hazel',1985,'["Horror"]',6,6,106,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(7,'Night Terror Larch',1986,'["Horror"]',7,7,107,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(8,'Night Terror Maple',1987,'["Horror"]',8,8,108,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(9,'Alba the Puppy',1988,'["Children"]',9,9,109,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(10,'Bruno the Puppy',1989,'["Children"]',10,10,110,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(11,'Coco the Puppy',1990,'["Children"]',11,11,111,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(12,'Dot the Puppy',1991,'["Children"]',12,12,112,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(13,'Echo the Puppy',1992,'["Children"]',13,13,113,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(14,'Fudge the Puppy',1993,'["Children"]',14,14,114,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(15,'Gus the Puppy',1994,'["Children"]',15,15,115,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(16,'Honey the Puppy',1995,'["Children"]',16,16,116,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(17,'The Unseen Cut',1996,'["Drama"]',17,17,117,NULL,NULL,NULL);
+INSERT INTO "films" VALUES(18,'Our Wedding Video',2019,'[]',NULL,NULL,NULL,NULL,1456074443980800025,NULL);
+CREATE TABLE generation (
+	token BIGINT NOT NULL
+);
+INSERT INTO "generation" VALUES(0);
+CREATE TABLE group_members (
+	group_id INTEGER NOT NULL, 
+	member_id BIGINT NOT NULL, 
+	standing TEXT NOT NULL, 
+	PRIMARY KEY (group_id, member_id), 
+	FOREIGN KEY(group_id) REFERENCES groups (id) ON DELETE CASCADE, 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
+);
+INSERT INTO "group_members" VALUES(1,1456074443980800025,'added');
+CREATE TABLE group_vetoes (
+	group_id INTEGER NOT NULL, 
+	member_id BIGINT NOT NULL, 
+	film_id INTEGER NOT NULL, 
+	PRIMARY KEY (group_id, member_id, film_id), 
+	FOREIGN KEY(group_id) REFERENCES groups (id) ON DELETE CASCADE, 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE, 
+	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
+);
+INSERT INTO "group_vetoes" VALUES(1,1456074443980800025,5);
+CREATE TABLE groups (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	state TEXT NOT NULL, 
+	used_at BIGINT NOT NULL
+);
+INSERT INTO "groups" VALUES(1,1456074443980800020,1456074443980800023,'{"pages":[[[{"movie_id":5,"score":0.9676040822720172,"stars":4.4682207107543945,"because":[],"shares":["Horror"],"member_stars":[]},{"movie_id":4,"score":0.8196332058243452,"stars":4.480565071105957,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":7,"score":0.9543255065787454,"stars":4.469967365264893,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":2,"score":0.9456852463616658,"stars":4.478845596313477,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":3,"score":0.8745801492943763,"stars":4.482215404510498,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":6,"score":0.7917632515089285,"stars":4.466921329498291,"because":[],"shares":["Horror"],"member_stars":[]}]]],"options":{"strategy":"fair","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"rewatches":false,"watchlists":false},"page":0,"made_for":"6b78a2069a4f075edcd5c25556a50a9be8cbe29184f171befe9953c79682fcfd"}',1767225600000000);
+CREATE TABLE letterboxd_links (
+	member_id BIGINT NOT NULL, 
+	username TEXT NOT NULL, 
+	due_at BIGINT NOT NULL, 
+	checked_at BIGINT, 
+	failures INTEGER NOT NULL, 
+	validators JSON NOT NULL, 
+	applied JSON NOT NULL, 
+	PRIMARY KEY (member_id), 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
+);
+INSERT INTO "letterboxd_links" VALUES(1456074443980800025,'sample',1798887080758641,NULL,0,'{}','{}');
+CREATE TABLE members (
+	id BIGINT NOT NULL, 
+	trains BOOLEAN NOT NULL, 
+	told_of_training BOOLEAN NOT NULL, 
+	PRIMARY KEY (id)
+);
+INSERT INTO "members" VALUES(1456074443980800025,1,1);
+CREATE TABLE night_films (
+	night_id INTEGER NOT NULL, 
+	film_id INTEGER NOT NULL, 
+	position INTEGER NOT NULL, 
+	nominated_by BIGINT, 
+	PRIMARY KEY (night_id, film_id), 
+	FOREIGN KEY(night_id) REFERENCES nights (id) ON DELETE CASCADE, 
+	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE, 
+	FOREIGN KEY(nominated_by) REFERENCES members (id) ON DELETE SET NULL
+);
+INSERT INTO "night_films" VALUES(1,9,1,1456074443980800025);
+CREATE TABLE night_guests (
+	night_id INTEGER NOT NULL, 
+	member_id BIGINT NOT NULL, 
+	PRIMARY KEY (night_id, member_id), 
+	FOREIGN KEY(night_id) REFERENCES nights (id) ON DELETE CASCADE, 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
+);
+INSERT INTO "night_guests" VALUES(1,1456074443980800025);
+CREATE TABLE night_ratings (
+	night_id INTEGER NOT NULL, 
+	member_id BIGINT NOT NULL, 
+	stars FLOAT NOT NULL, 
+	shown BOOLEAN, 
+	PRIMARY KEY (night_id, member_id), 
+	FOREIGN KEY(night_id) REFERENCES nights (id) ON DELETE CASCADE, 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
+);
+INSERT INTO "night_ratings" VALUES(1,1456074443980800025,4.0,NULL);
+CREATE TABLE night_votes (
+	night_id INTEGER NOT NULL, 
+	member_id BIGINT NOT NULL, 
+	film_id INTEGER NOT NULL, 
+	PRIMARY KEY (night_id, member_id, film_id), 
+	FOREIGN KEY(night_id) REFERENCES nights (id) ON DELETE CASCADE, 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE, 
+	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
+);
+INSERT INTO "night_votes" VALUES(1,1456074443980800025,9);
+CREATE TABLE nights (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	organiser_id BIGINT, 
+	group_id INTEGER, 
+	stage TEXT NOT NULL, 
+	closes_at BIGINT NOT NULL, 
+	starts_at BIGINT, 
+	film_id INTEGER, 
+	decided_by TEXT, 
+	news TEXT, 
+	news_at BIGINT, 
+	due_at BIGINT, 
+	ballot_message_id BIGINT, 
+	verdict_message_id BIGINT, 
+	event_id BIGINT, 
+	FOREIGN KEY(organiser_id) REFERENCES members (id) ON DELETE SET NULL, 
+	FOREIGN KEY(group_id) REFERENCES groups (id) ON DELETE SET NULL, 
+	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
+);
+INSERT INTO "nights" VALUES(1,1456074443980800020,1456074443980800023,1456074443980800025,1,'watched',1767225600000000,1767225600000000,9,'votes',NULL,1767225600000000,NULL,1456074443980800050,1456074443980800063,NULL);
+CREATE TABLE panels (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	member_id BIGINT NOT NULL, 
+	state TEXT NOT NULL, 
+	used_at BIGINT NOT NULL, 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
+);
+INSERT INTO "panels" VALUES(1,1456074443980800025,'{"pages":[[[{"movie_id":5,"score":0.5580053692757909,"stars":4.4682207107543945,"because":[1],"shares":[],"member_stars":[]},{"movie_id":4,"score":0.43285553426835266,"stars":4.480565071105957,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":7,"score":0.5503477780471734,"stars":4.469967365264893,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":2,"score":0.5453650462859043,"stars":4.478845596313477,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":3,"score":0.5043596116527032,"stars":4.482215404510498,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":6,"score":0.4566001256421296,"stars":4.466921329498291,"because":[1],"shares":[],"member_stars":[]}]]],"like":null,"by":null,"method":"blend","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"among":null}',1798887079582226);
+INSERT INTO "panels" VALUES(2,1456074443980800025,'{"service":"table","tally":{"added":1,"changed":0,"unchanged":0,"rated":1,"only_seen":0,"saved":0,"outdated":0},"unmatched":[{"place":"line 2","title":"Our Wedding Video","year":"2019","reason":"not in the catalogue; kept under this title"}],"skipped":[],"notes":[],"doubts":[],"change_ids":[3],"created":[18],"restored":{"opted_out":false,"shared_in":[],"letterboxd":null},"settled":[]}',1798887079819735);
+CREATE TABLE server_settings (
+	guild_id BIGINT NOT NULL, 
+	time_zone TEXT, 
+	night_channel_id BIGINT, 
+	film_channel_id BIGINT, 
+	organisers TEXT NOT NULL, 
+	organiser_role_id BIGINT, 
+	PRIMARY KEY (guild_id)
+);
+INSERT INTO "server_settings" VALUES(1456074443980800020,'Europe/London',NULL,NULL,'everyone',NULL);
+CREATE TABLE shares (
+	member_id BIGINT NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	PRIMARY KEY (member_id, guild_id), 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
+);
+INSERT INTO "shares" VALUES(1456074443980800025,1456074443980800020);
+CREATE TABLE start_answers (
+	member_id BIGINT NOT NULL, 
+	film_id INTEGER NOT NULL, 
+	answered_at BIGINT NOT NULL, 
+	change_id INTEGER, 
+	PRIMARY KEY (member_id, film_id), 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE, 
+	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
+);
+INSERT INTO "start_answers" VALUES(1456074443980800025,12,1798887079724345,NULL);
+CREATE TABLE waiting_files (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	member_id BIGINT NOT NULL, 
+	films TEXT NOT NULL, 
+	sent_at BIGINT NOT NULL, 
+	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
+);
+INSERT INTO "waiting_files" VALUES(1,1456074443980800025,'{"service":"table","lines":[{"place":"line 2","shelf":"rated","title":"Night Terror Birch","rating":"3.5","date":"01/02/2024"}],"out_of":null,"other_dates":[""]}',1798887079895181);
+CREATE INDEX ix_films_added_by ON films (added_by);
+CREATE INDEX ix_films_merged_into ON films (merged_into);
+CREATE INDEX ix_films_imdb_id ON films (imdb_id);
+CREATE INDEX ix_films_tmdb_id ON films (tmdb_id);
+CREATE INDEX ix_entries_film_id ON entries (film_id);
+CREATE INDEX ix_entries_rated_at ON entries (rated_at);
+CREATE INDEX ix_changes_made_at ON changes (made_at);
+CREATE INDEX ix_changes_member_id ON changes (member_id);
+CREATE INDEX ix_change_steps_film_id ON change_steps (film_id);
+CREATE INDEX ix_panels_used_at ON panels (used_at);
+CREATE INDEX ix_panels_member_id ON panels (member_id);
+CREATE INDEX ix_shares_guild_id ON shares (guild_id);
+CREATE INDEX ix_start_answers_film_id ON start_answers (film_id);
+CREATE INDEX ix_groups_guild_id ON groups (guild_id);
+CREATE INDEX ix_groups_used_at ON groups (used_at);
+CREATE INDEX ix_group_vetoes_film_id ON group_vetoes (film_id);
+CREATE INDEX ix_nights_film_id ON nights (film_id);
+CREATE INDEX ix_nights_group_id ON nights (group_id);
+CREATE INDEX ix_nights_organiser_id ON nights (organiser_id);
+CREATE INDEX ix_nights_guild_id ON nights (guild_id);
+CREATE INDEX ix_nights_due_at ON nights (due_at);
+CREATE INDEX ix_night_films_nominated_by ON night_films (nominated_by);
+CREATE INDEX ix_night_films_film_id ON night_films (film_id);
+CREATE INDEX ix_night_votes_film_id ON night_votes (film_id);
+CREATE INDEX ix_film_details_due_at ON film_details (due_at);
+CREATE INDEX ix_film_details_changed_at ON film_details (changed_at);
+CREATE INDEX ix_film_details_film_id ON film_details (film_id);
+CREATE INDEX ix_films_wikidata_id ON films (wikidata_id);
+CREATE INDEX ix_waiting_files_member_id ON waiting_files (member_id);
+CREATE INDEX ix_letterboxd_links_due_at ON letterboxd_links (due_at);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('films',18);
+INSERT INTO "sqlite_sequence" VALUES('changes',4);
+INSERT INTO "sqlite_sequence" VALUES('panels',2);
+INSERT INTO "sqlite_sequence" VALUES('waiting_files',1);
+INSERT INTO "sqlite_sequence" VALUES('groups',1);
+INSERT INTO "sqlite_sequence" VALUES('nights',1);
+COMMIT;
