@@ -10,8 +10,9 @@ import pandas as pd
 
 from engine.blend.advice import Advice
 from engine.blend.groups import group_picks
-from engine.blend.lists import explained, personal_picks
+from engine.blend.lists import explained
 from engine.blend.model import Blend
+from engine.blend.releases import picks_with_releases
 from engine.catalogue import Member
 from engine.classic.neighbours import nearest_users, neighbour_picks
 from engine.errors import UnsupportedError, UsherError
@@ -172,7 +173,7 @@ class Recommender:
             positions, scores = neighbour_picks(library.audience, member, neighbours, allowed, n, everything)
             ids = library.catalogue.movie_ids[positions].tolist()
             return [Pick(movie_id, score, score) for movie_id, score in zip(ids, scores.tolist(), strict=True)]
-        return personal_picks(self._advice(ratings), allowed, n, depth, library.catalogue.known(beside))
+        return picks_with_releases(self._advice(ratings), allowed, n, depth, library.catalogue.known(beside))
 
     def recommend_group(
         self,

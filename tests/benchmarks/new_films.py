@@ -33,9 +33,10 @@ def split(films, ratings, is_new, random):
     held_out = ratings["user_id"].isin(random.choice(users, len(users) // 3, replace=False))
     of_new = ratings["movie_id"].isin(films["movie_id"][is_new])
     taught = ratings[~held_out & ~of_new]
-    # Fame comes in other units than the dataset's votes, so the best-known new film is set level with its hits.
-    hit_votes = taught["movie_id"].value_counts().quantile(0.99)
     old, new = films[~is_new], films[is_new]
+    # As in the bot, the best-known new films are set level with the hit of the dataset's last five years.
+    lately = old["movie_id"][(old["year"] > old["year"].max() - 5).fillna(False)]
+    hit_votes = taught["movie_id"][taught["movie_id"].isin(lately)].value_counts().max()
     new = new.assign(expected_votes=new["fame"] / new["fame"].quantile(0.99) * hit_votes)
     models = {
         "Usher, films added after training": Recommender.fit(old, taught).extended(new),

@@ -39,8 +39,11 @@ def posters(seen):
 
 async def test_an_unknown_2024_film_is_rated_and_reaches_a_second_members_picks(club, ann, bob, wikimedia):
     wikimedia.add("Summer of Vows", "2024-06-01", genres=["romantic comedy"], editions=60)
-    await bob.rate_all([*HORROR, "The Conjuring", "It Follows", "The Babadook"])
+    for title in ("Cellar Hymn", "Pale Orchard"):
+        wikimedia.add(title, "2023-10-01", genres=["supernatural horror film"])
+    await bob.rate_all(HORROR)
     assert not wikimedia.requests
+    await bob.rate_all(["Cellar Hymn", "Pale Orchard"])
 
     rated = await ann.slash("rate", title="the hollow lantern", stars=5)
     assert "Rated **The Hollow Lantern** (2024) ★★★★★" in rated.text
@@ -49,9 +52,11 @@ async def test_an_unknown_2024_film_is_rated_and_reaches_a_second_members_picks(
     assert {request.headers["User-Agent"] for request in wikimedia.requests} == {f"Usher/0.1.0 ({CONTACT})"}
     assert not any("maxlag" in request.query for request in wikimedia.requests)
 
-    assert "The Hollow Lantern" in (await bob.slash("recommend", from_year=2020)).titles
-    await club.restart()
-    assert "The Hollow Lantern" in (await bob.slash("recommend", from_year=2020)).titles
+    for _ in ("at once", "after a restart"):
+        picks = (await bob.slash("recommend")).titles
+        assert "The Hollow Lantern" in picks
+        assert "Summer of Vows" not in picks
+        await club.restart()
 
 
 async def test_a_new_films_details_are_on_its_card_and_serve_filters_and_like_at_once(club, ann):
