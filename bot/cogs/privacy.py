@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cog import Cog
+from bot.cog import Cog, every
 from bot.cogs.export import open_export
 from bot.cogs.letterboxd import unlink_button
 from bot.services import Visit
@@ -30,6 +30,10 @@ class Privacy(Cog):
     async def privacy(self, interaction: Interaction) -> None:
         """See what I hold about you, choose who sees it, or delete it all."""
         await reply(interaction, privacy_card, self.bot)
+
+    @every(3600, once=True)
+    async def scrub(self) -> None:
+        await holdings.finish_scrubbing(self.bot.services.store)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

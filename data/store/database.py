@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
 _BATCH_ROWS = 500
+QUICK_REWRITE_BYTES = 100_000_000
+_SQLITE_BYTES = sa.text("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
 _POSTGRES_LOCK = 0x5553484552
 _GENERATION = sa.select(generation.c.token)
 _HELD_GENERATION = _GENERATION.with_for_update(read=True)  # PostgreSQL then waits for a restore under way
@@ -86,14 +88,24 @@ class Store:
                 await db.execution_options(isolation_level="REPEATABLE READ")
             yield db
 
-    async def scrub(self) -> None:
-        """Leave no trace of deleted rows in SQLite's files. PostgreSQL's are for its own vacuum to clean."""
+    async def scrub(self, *, however_long: bool = False) -> None:
+        """Leave no trace of deleted rows in SQLite's files. PostgreSQL's are for its own vacuum to clean.
+
+        Deleting zeroes a row, but not copies that it left behind when it moved between pages. Removing those means
+        rewriting the file while all writers wait, so for a large file that is only noted: see `scrub_is_owed`.
+        """
         async with self._turn, self._engine.connect() as db:
             if db.dialect.name == "sqlite":
                 await db.execution_options(isolation_level="AUTOCOMMIT")
-                # Deleting zeroes a row, but not the copies that were left behind whenever it moved between pages.
-                await db.exec_driver_sql("VACUUM")
+                await db.exec_driver_sql("PRAGMA user_version = 1")
+                if however_long or await db.scalar(_SQLITE_BYTES) <= QUICK_REWRITE_BYTES:
+                    await db.exec_driver_sql("VACUUM")
+                    await db.exec_driver_sql("PRAGMA user_version = 0")
                 await db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def scrub_is_owed(self) -> bool:
+        async with self.reading() as db:
+            return db.dialect.name == "sqlite" and bool(await db.scalar(sa.text("PRAGMA user_version")))
 
     async def was_restored(self) -> bool:
         """Whether a backup has replaced the contents since this was opened. If so, open it again."""

@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Collection
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
-from data.store import schema
+from data.store import chores, schema
 from data.store.database import Connection, Store
 from data.store.schema.core import members
 
@@ -68,9 +69,18 @@ async def forget_servers(store: Store, guild_ids: Collection[int]) -> None:
         await _scrub(store)
 
 
+async def finish_scrubbing(store: Store) -> None:
+    """Rewrite a large file that deletions have left traces in, at most once a day."""
+    if await store.scrub_is_owed():
+        async with store.writing(alone=True) as db:
+            is_due = await chores.claim(db, "scrub", timedelta(days=1))
+        if is_due:
+            await store.scrub(however_long=True)
+
+
 async def _scrub(store: Store) -> None:
     """The deletion is committed by now, so a failure here must not be reported as one of the deletion."""
     try:
         await store.scrub()
     except sa.exc.DBAPIError:
-        log.exception("Deleted rows may linger in the database file until the next deletion")
+        log.exception("Deleted rows may linger in the database file until the daily clean-up")

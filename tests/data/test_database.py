@@ -5,7 +5,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from data.store import members
+from data.store import database, holdings, members
 from data.store.database import Store, StoreError, opened_store
 from data.store.schema import metadata
 
@@ -38,3 +38,15 @@ async def test_unusable_urls_are_refused_without_their_password(url):
     with pytest.raises(StoreError, match="database URL") as refusal:
         await Store.open(url)
     assert "secret" not in str(refusal.value)
+
+
+async def test_a_large_file_is_rewritten_later_and_not_while_members_wait(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "QUICK_REWRITE_BYTES", 0)
+    async with opened_store(f"sqlite:///{tmp_path}/usher.db") as store:
+        for expected_after_chore in (False, True):
+            async with store.writing() as db:
+                await members.enrol(db, 1)
+            await holdings.forget_member(store, 1)
+            assert await store.scrub_is_owed()
+            await holdings.finish_scrubbing(store)
+            assert await store.scrub_is_owed() is expected_after_chore
