@@ -8,7 +8,6 @@ import numpy as np
 from engine.arrays import Floats, Ints, Mask, best
 from engine.blend.crowd import CrowdView
 from engine.blend.focus import Focus
-from engine.blend.lessons import CANDIDATES
 from engine.blend.model import Blend
 from engine.blend.network import chances
 from engine.blend.outskirts import ContentView, likeness
@@ -16,11 +15,12 @@ from engine.catalogue import Member
 from engine.library import Library
 from engine.picks import DISLIKED_STARS, LIKED_STARS, MAX_STARS, MIN_STARS, Depth
 
+CANDIDATES = 120
 _DISLIKE_COST = 0.5
 _AVERSION = 1.2
 _STRAYING_COST = 2.8
 _SOFT_CEILING = 4.5
-_OUTSKIRTS_SHARE = 3
+_OUTSKIRTS_SHARE = 4
 _MOST_REASONS = 2
 _BARE_KINSHIP = 0.25
 """A film that adds to a score makes a better reason the more it also resembles the pick."""

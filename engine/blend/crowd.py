@@ -15,7 +15,7 @@ from engine.blend.users import Users
 from engine.ease import ease_weights
 from engine.picks import DISLIKED_STARS, LIKED_STARS
 
-HEAD = 3000
+_HEAD = 3000
 _FEWEST_RATERS = 3
 _RECENT_YEARS = 8
 _HEAD_SHARE_OF_A_RECENT_YEAR = 0.015
@@ -51,9 +51,9 @@ class Crowd:
     """The year of each peer's newest films, which is about when they were rating."""
 
     @classmethod
-    def fit(cls, users: Users, traits: Traits, head: int = HEAD) -> Self | None:
+    def fit(cls, users: Users, traits: Traits) -> Self | None:
         """None where too few films have raters enough."""
-        films = _head(users, traits, head)
+        films = _head(users, traits, _HEAD)
         if len(films) < 2:
             return None
         users = users.only(users.histories > 1).only(slice(_MOST_USERS))

@@ -16,7 +16,7 @@ from engine.catalogue import Member
 from engine.library import Library
 from engine.picks import DISLIKED_STARS, LIKED_STARS
 
-CANDIDATES = 80
+_LIST = 80
 _LEADING = 64
 _LONG_LIST = 300
 """A training list is the leading candidates and a few from further down, such as other members of a group bring."""
@@ -29,6 +29,7 @@ _FULL_VOICE = 30
 _GEMS_EVERY = 8
 _CONTENT_EVERY = 5
 _FEWEST_LISTS = 100
+_RUNS = 3
 _DISCOUNTS = np.cumsum(1 / np.log2(np.arange(2, 12)))
 
 
@@ -71,7 +72,7 @@ class Lists:
             return slopes
 
         usual = outcomes.mean(axis=(0, 1)).clip(1e-3, 1 - 1e-3)
-        return Network.fit(np.array(self.features), gradient, np.log(usual / (1 - usual)))
+        return Network.fit(np.array(self.features), gradient, np.log(usual / (1 - usual)), _RUNS)
 
     def corrector(self) -> Network | None:
         """Gives what to add to the first feature, the factors' stars, by least squares."""
@@ -104,8 +105,8 @@ class Lessons:
             if signals.crowd:
                 view = CrowdView(signals.crowd, profile)
                 positions = view.candidates(allowed, _LONG_LIST)
-                if len(positions) >= CANDIDATES:
-                    further = self._random.choice(positions[_LEADING:], CANDIDATES - _LEADING, replace=False)
+                if len(positions) >= _LIST:
+                    further = self._random.choice(positions[_LEADING:], _LIST - _LEADING, replace=False)
                     positions = np.concatenate([positions[:_LEADING], further])
                     _add(self.crowd, profile, positions, view.features(signals.crowd.find(positions)[1]), hidden)
             if number % _CONTENT_EVERY == 0:
@@ -116,8 +117,8 @@ class Lessons:
         as_new = self._random.random() < 0.5
         kept = self._random.random(len(allowed), np.float32) < 0.3 if as_new else self._gems
         view = ContentView(self._library, profile, use_audience=not as_new)
-        positions = view.candidates(allowed & kept, CANDIDATES)
-        if len(positions) == CANDIDATES:
+        positions = view.candidates(allowed & kept, _LIST)
+        if len(positions) == _LIST:
             _add(self.content, profile, positions, view.features(positions), hidden)
 
     def _split(self, user: Member) -> tuple[Member, Member]:

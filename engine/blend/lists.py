@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best
-from engine.blend.advice import Advice, Appraisal
-from engine.blend.lessons import CANDIDATES
+from engine.blend.advice import CANDIDATES, Advice, Appraisal
 from engine.picks import Depth, Pick
 
 _CANDIDATES_PER_PICK = 4

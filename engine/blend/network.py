@@ -1,7 +1,7 @@
 """A neural network with one hidden layer: small enough to train in a second and to answer in microseconds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -16,7 +16,7 @@ _STEPS = 900
 _LISTS_AT_ONCE = 24
 _MOST_EPOCHS = 8
 _RATE = 0.01
-_DECAY = 0.4
+_DECAY = 0.3
 _WARM_UP = 20
 
 
@@ -30,9 +30,16 @@ class Network:
     """A (features × hidden), a, B (hidden × outputs) and b."""
 
     @classmethod
-    def fit(cls, features: Floats, gradient: Gradient, usual: Floats) -> Self:
+    def fit(cls, features: Floats, gradient: Gradient, usual: Floats, runs: int = 1) -> Self:
+        """The mean of `runs` networks, which is one wider network and is steadier than any of them."""
+        parts = [cls._trained(features, gradient, usual, np.random.default_rng(run)) for run in range(runs)]
+        first, first_bias, second, second_bias = zip(*(part.layers for part in parts), strict=True)
+        layers = (np.hstack(first), np.hstack(first_bias), np.vstack(second) / runs, np.mean(second_bias, axis=0))
+        return replace(parts[0], layers=layers)
+
+    @classmethod
+    def _trained(cls, features: Floats, gradient: Gradient, usual: Floats, random: np.random.Generator) -> Self:
         """AdamW over `features` (lists × rows × features), starting from the `usual` outputs."""
-        random = np.random.default_rng(0)
         lists, rows, width = features.shape
         glance = features[:: lists // 400 + 1].reshape(-1, width)
         lowest, highest = np.quantile(glance, [0.0002, 0.9998], axis=0).astype(np.float32)

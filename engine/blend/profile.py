@@ -37,7 +37,7 @@ class Profile:
         genres = self.interest @ self._genres
         self._genre_excess = (genres - self._weight * scales.genre_shares) / (self._weight + 0.5)
         self._genre_lift = np.log((genres / scales.genre_shares + _GENRE_DOUBT) / (self._weight + _GENRE_DOUBT))
-        self._era_lift = np.log((SAME_ERA[ages].sum(axis=0) / scales.era_shares + _ERA_DOUBT) / (count + _ERA_DOUBT))
+        self._era_lift = np.log((SAME_ERA[ages].sum(axis=0) / traits.era_shares + _ERA_DOUBT) / (count + _ERA_DOUBT))
         self._audience = self.interest @ self._audiences / (self._weight + 0.5)
 
         years = np.sort(traits.years[self.positions]) if count else np.array([scales.usual_year, scales.newest_year])

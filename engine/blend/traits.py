@@ -1,6 +1,7 @@
 """The few numbers by which every film is known, however seldom it has been rated."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -33,8 +34,6 @@ class Scales:
     """The mean of `Traits.genres` over all attention."""
     genre_presence: Floats
     """The share of all attention that goes to films of each genre."""
-    era_shares: Floats
-    """The mean of `SAME_ERA`'s rows over all attention."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +62,9 @@ class Traits:
         hit_votes = float(np.sort(votes)[-_BEST_KNOWN:].mean()) + 0.5
         shares = (attention / attention.sum()).astype(np.float32)
         presence = np.clip(catalogue.genres.table @ shares, 1e-3, 1 - 1e-3)
-        scales = Scales(hit_votes, newest, usual, np.zeros(0), presence, np.zeros(0))
+        scales = Scales(hit_votes, newest, usual, np.zeros(0), presence)
         traits = cls._of(catalogue, slice(None), scales, votes, reputation)
-        eras = SAME_ERA @ np.bincount(traits.ages(slice(None)), shares, OLDEST + 1).astype(np.float32)
-        scales = replace(scales, genre_shares=shares @ traits.genres + 1e-3, era_shares=eras + 1e-3)
+        scales = replace(scales, genre_shares=shares @ traits.genres + 1e-3)
         return replace(traits, scales=scales, audience=_audience(users) if len(users) else traits.audience)
 
     @classmethod
@@ -91,6 +89,13 @@ class Traits:
 
     def __len__(self) -> int:
         return len(self.fame)
+
+    @cached_property
+    def era_shares(self) -> Floats:
+        """The mean of `SAME_ERA`'s rows over all fame. New releases count, or rating one would seem extraordinary."""
+        attention = np.bincount(self.ages(slice(None)), np.exp(self.fame), OLDEST + 1)
+        shares: Floats = SAME_ERA @ (attention / attention.sum()).astype(np.float32) + 1e-3
+        return shares
 
     def ages(self, films: Ints | slice) -> Ints:
         """Whole years before the dataset's newest films, from 0 to `OLDEST`."""

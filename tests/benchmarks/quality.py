@@ -22,6 +22,7 @@ from engine.evaluation.splits import Case, Split
 from tests.benchmarks.peers import implicit_als, surprise_svd, surprise_svdpp
 from tests.datasets import DATASETS
 
+REAL_DATASETS = [DATASETS / "ml-latest-small", DATASETS / "movietweetings-100k"]
 RANKERS = {"EASE, tuned": BUILT_IN["EASE, tuned"], "implicit ALS, tuned": implicit_als}
 PREDICTORS = {"Surprise SVD, tuned": surprise_svd, "Surprise SVD++": surprise_svdpp}
 CONTENDERS = {**BUILT_IN, **RANKERS, **PREDICTORS}
@@ -103,4 +104,4 @@ def main(paths):
 
 
 if __name__ == "__main__":
-    main([Path(path) for path in sys.argv[1:]] or [DATASETS / "ml-latest-small", DATASETS / "movietweetings-100k"])
+    main([Path(path) for path in sys.argv[1:]] or REAL_DATASETS)
