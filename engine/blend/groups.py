@@ -20,7 +20,7 @@ _MOST_PROPOSERS = 12
 _POOL = 240
 _SHORTLIST = 40
 _HATED_STARS = 2.5
-_HATE_COST = 3.0
+_HATE_COST = 6.0
 """For each member who would hate a film, in a group of up to eight, its worth falls by e to this power."""
 _SMALL_GROUP = 8
 _EVENING_OUT = 0.5
