@@ -25,7 +25,7 @@ async def report_card(visit: Visit, panel_id: int, receipt: Receipt, *extra: But
         f"{tally.saved:,} for your watchlist" if tally.saved else "",
     )
     card = (
-        Card(f"### Imported: {receipt.service}\n{held}")
+        Card(f"### Imported: {receipt.service}\n{held}" if receipt.names_films else "### Nothing to import")
         .text(text.dotted(*(f"{count:,} {name}" for name, count in receipt.counts().items())))
         .text(*(f"-# {text.plain(remark, 300)}" for remark in receipt.remarks()))
     )

@@ -116,19 +116,24 @@ async def _import_card(
                 await receipts.undo(db, member_id, await receipt_to_change(db, member_id, instead_of))
         receipt = await prepared.save(db, member_id)
         panel_id = await panels.create(db, member_id, receipt)
-        rescale = None
+        other_readings = {}
         if history.other_scale:
+            other_readings[f"They are out of {history.other_scale}"] = {"scale": str(history.other_scale)}
+        if receipt.tally.undated:
+            other_readings["Use the file's ratings"] = {"undated": "replace"}
+        offers = []
+        if other_readings:
             file_id = file_id or await waiting_files.keep(db, member_id, export)
-            other_way = _packed(answers | {"scale": str(history.other_scale)})
-            rescale = button(
-                f"They are out of {history.other_scale}", answer_import.id(member_id, file_id, other_way, panel_id)
-            )
+            offers = [
+                button(label, answer_import.id(member_id, file_id, _packed(answers | answer), panel_id))
+                for label, answer in other_readings.items()
+            ]
         elif file_id:
             await waiting_files.drop(db, member_id, file_id)
-    return await report_card(visit, panel_id, receipt, rescale)
+    return await report_card(visit, panel_id, receipt, *offers)
 
 
-_TOPICS = ("shelf", "scale", "dates")
+_TOPICS = ("shelf", "scale", "dates", "undated")
 
 
 def _packed(answers: dict[str, str]) -> list[str]:

@@ -40,7 +40,6 @@ class Statement:
     shelf: Shelf
     stars: float | None
     at: datetime | None
-    date_unreadable: bool = False
     source: str = ""
 
 
@@ -61,12 +60,15 @@ class History:
     other_scale: int | None = None
     """A scale that is less likely than the one used, but that the ratings would fit as well."""
     preferences: Preferences | None = None
+    undated_replace: bool = False
+    """Whether the member has said that ratings without a date go before those that they already have."""
 
 
 def interpret(export: Export, answers: Answers | None = None) -> History:
     """Raises `AmbiguousFileError` for the first open question that `answers` does not settle."""
     answers = answers or {}
     history = History(export.service, notes=list(export.notes), preferences=export.preferences)
+    history.undated_replace = answers.get("undated") == "replace"
     lines = [line for line in export.lines if not line.flaw and (line.title or line.imdb_id or line.tmdb_id)]
     shelf = _default_shelf(lines, answers)
     out_of = _scale(export, lines, answers, history)
@@ -74,16 +76,21 @@ def interpret(export: Export, answers: Answers | None = None) -> History:
     day_first = answers["dates"] == "day-first" if "dates" in answers else is_day_first(dates, export.other_dates)
     read_date = DateReader(day_first)
     skipped: dict[str, LeftOut] = {}
+    misdated: list[str] = []
     for line in export.lines:
         try:
-            history.statements.append(_statement(line, shelf, _stars(line, out_of, export), read_date))
+            statement = _statement(line, shelf, _stars(line, out_of, export), read_date)
         except BadRowError as error:
             skipped[line.place] = LeftOut(line.place, line.title, line.year, str(error))
+            continue
+        history.statements.append(statement)
+        if statement.at is None and not values.is_blank(line.date):
+            misdated.append(line.place)
     history.skipped = list(skipped.values())
-    if undated := [statement.place for statement in history.statements if statement.date_unreadable]:
+    if misdated:
         history.notes.append(
-            f"Rows whose date is unreadable or in the future: {len(undated):,}, starting at {undated[0]}. "
-            "They are dated today, and replace no rating."
+            f"Rows whose date is unreadable or in the future: {len(misdated):,}, starting at {misdated[0]}. "
+            "They count as having no date."
         )
     return history
 
@@ -126,9 +133,8 @@ def _statement(line: Line, default_shelf: Shelf, stars: float | None, read_date:
     # It is already tomorrow somewhere.
     if at is not None and at > datetime.now(UTC) + timedelta(days=1):
         at = None
-    unreadable = at is None and not values.is_blank(line.date)
     shelf = "seen" if shelf == "rated" and stars is None else shelf
-    return Statement(line.place, _film(line), shelf, stars, at, unreadable, line.source)
+    return Statement(line.place, _film(line), shelf, stars, at, line.source)
 
 
 def _film(line: Line) -> NamedFilm:

@@ -11,16 +11,18 @@ from data.store.entries import Entry, Source
 
 @dataclass(frozen=True)
 class Incoming:
-    """All of a file's statements about one film. One without a date counts as made now."""
+    """All of a file's statements about one film. One without a date is saved as made now."""
 
     entry: Entry
     dated: bool = True
     """Whether the rating's time is the file's."""
     may_replace: bool = True
-    """False where the rating's date was unreadable, so that it cannot be shown to be the newer one."""
+    """A rating without a date cannot be shown to be the newer one, so it replaces none unless the member says so."""
 
     @classmethod
-    def of(cls, statements: Sequence[Statement], source: Source, now: datetime) -> Self:
+    def of(
+        cls, statements: Sequence[Statement], source: Source, now: datetime, *, undated_replace: bool = False
+    ) -> Self:
         def first(shelf: str) -> datetime | None:
             return min((statement.at or now for statement in statements if statement.shelf == shelf), default=None)
 
@@ -29,12 +31,11 @@ class Incoming:
         if not ratings:
             return cls(entry)
         # A diary's rating was the one at that viewing, so a current one beats it. Of equals, the later row wins.
-        best = max(
-            reversed(ratings), key=lambda said: (said.shelf == "rated", not said.date_unreadable, said.at or now)
-        )
+        best = max(reversed(ratings), key=lambda said: (said.shelf == "rated", said.at is not None, said.at or now))
         source = cast(Source, best.source) if best.source in get_args(Source) else source
         entry = replace(entry, stars=best.stars, rated_at=best.at or now, source=source)
-        return cls(entry, dated=best.at is not None, may_replace=not best.date_unreadable)
+        dated = best.at is not None
+        return cls(entry, dated, may_replace=dated or undated_replace)
 
     def onto(self, held: Entry) -> Entry:
         """The entry after the import. Doing it again changes nothing, and nothing older replaces anything newer."""

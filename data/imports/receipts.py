@@ -26,11 +26,14 @@ class Tally(BaseModel):
     saved: int = 0
     outdated: int = 0
     """Ratings that gave way to a newer one."""
+    undated: int = 0
+    """Ratings that gave way to another for want of a date."""
 
 
 class Doubt(BaseModel):
     own_id: int
     candidates: list[int]
+    may_replace: bool = True
 
 
 class Receipt(BaseModel):
@@ -48,6 +51,10 @@ class Receipt(BaseModel):
     restored: Restored
     settled: list[int] = []
 
+    @property
+    def names_films(self) -> bool:
+        return bool(self.tally.added or self.tally.changed or self.tally.unchanged)
+
     def counts(self) -> dict[str, int]:
         return {
             "added": self.tally.added,
@@ -62,6 +69,10 @@ class Receipt(BaseModel):
         remarks = list(self.notes)
         if self.tally.outdated:
             remarks.append(f"Ratings kept because yours here are newer: {self.tally.outdated:,}.")
+        if self.tally.undated:
+            remarks.append(f"Ratings kept because the file's differ but have no date: {self.tally.undated:,}.")
+        if self.skipped and not self.names_films:
+            remarks.append(f"Every row was skipped, starting at {self.skipped[0].place}: {self.skipped[0].reason}.")
         if self.counts()["not matched"]:
             remarks.append(
                 "Films not matched are saved too, for your eyes only, and merge when the catalogue has them."
@@ -89,7 +100,10 @@ async def settle(db: Connection, member_id: int, receipt: Receipt, own_id: int, 
     receipt.doubts.remove(doubt)
     if film_id is not None and film_id in doubt.candidates:
         film_id = (await films.current_ids(db, [film_id], member_id))[film_id]
-        said = Incoming((await entries.read(db, member_id, [own_id]))[own_id])
+        entry = (await entries.read(db, member_id, [own_id]))[own_id]
+        # A rating that the member has given the film since the import has a true date.
+        dated = doubt.may_replace or entry.source != "import"
+        said = Incoming(entry, dated, may_replace=dated)
         change = await changes.apply(db, member_id, {own_id: lambda _: Entry(), film_id: said.onto})
         await own_films.point(db, member_id, own_id, film_id)
         receipt.change_ids.append(change.id)

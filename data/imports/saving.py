@@ -53,7 +53,11 @@ class Import:
             skipped=history.skipped,
             notes=history.notes + restored.notes(),
             doubts=[
-                Doubt(own_id=stored[film_id], candidates=self.matches.near[film])
+                Doubt(
+                    own_id=stored[film_id],
+                    candidates=self.matches.near[film],
+                    may_replace=incoming[current[stored[film_id]]].may_replace,
+                )
                 for film_id, film in unmatched.items()
                 if film in self.matches.near
             ],
@@ -75,7 +79,10 @@ class Import:
         for film, statements in self.statements.items():
             by_id[film_ids[film]] += statements
         now = datetime.now(UTC)
-        return {film_id: Incoming.of(statements, source, now) for film_id, statements in by_id.items()}
+        return {
+            film_id: Incoming.of(statements, source, now, undated_replace=self.history.undated_replace)
+            for film_id, statements in by_id.items()
+        }
 
     def _left_out(self, film: NamedFilm) -> LeftOut:
         reason = "not sure which film this is" if film in self.matches.near else "not in the catalogue"
@@ -103,7 +110,9 @@ def _tally(steps: list[Step], incoming: dict[int, Incoming]) -> Tally:
         tally.rated += said.stars is not None
         tally.only_seen += said.stars is None and said.has("seen")
         tally.saved += said.has("saved")
-        tally.outdated += said.stars not in (None, step.after.stars)
+        if said.stars not in (None, step.after.stars):
+            tally.outdated += incoming[step.film_id].may_replace
+            tally.undated += not incoming[step.film_id].may_replace
     return tally
 
 

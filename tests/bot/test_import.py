@@ -135,6 +135,34 @@ async def test_a_scale_that_was_assumed_is_put_right_with_one_tap(ann):
     assert await ann.entries() == {}
 
 
+@pytest.mark.parametrize("date", ["", "some day"])
+async def test_a_row_without_a_date_replaces_a_rating_only_when_asked_to(ann, date):
+    await ann.rate_all(["Heat 1995"], 2)
+    before = await ann.entries()
+    reply = await send(ann, HEADER + f"Heat,1995,4.5,{date}\nAlien,1979,4,{date}\n")
+    assert "have no date: 1" in reply.text
+    assert await ann.ratings() == {"Heat": 2, "Alien": 4}
+    await reply.press("Use the file's ratings")
+    assert "1 added · 1 changed" in reply.text
+    assert await ann.ratings() == {"Heat": 4.5, "Alien": 4}
+    await reply.press("Undo import")
+    assert await ann.entries() == before
+
+
+async def test_settling_a_row_without_a_date_replaces_no_rating(ann):
+    await ann.rate_all(["Pulp Fiction"], 2)
+    reply = await send(ann, HEADER + "Pulp Fiction,1997,4.5,\n")
+    await reply.press("Check 1 doubtful film")
+    await reply.press("Pulp Fiction (1994)")
+    assert await ann.ratings() == {"Pulp Fiction": 2}
+
+
+async def test_a_file_with_no_usable_row_is_not_called_imported(ann):
+    reply = await send(ann, HEADER + "Heat,1995,great,\n")
+    assert "Imported" not in reply.text
+    assert "line 2: the rating “great” is not a number" in reply.text
+
+
 async def test_a_file_in_a_dm(ann, club):
     async def answer_to(content):
         channel = ann.actor.user.dm_channel

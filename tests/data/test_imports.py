@@ -77,8 +77,8 @@ async def test_ids_go_before_titles_and_rule_out_namesakes(library):
 
 
 async def test_an_unknown_film_is_one_film_across_services_and_merges_once_the_catalogue_has_it(library, tmp_path):
-    await save(library, "Title,Year,Rating\nThe Late Arrival,2030,2.5\n")
-    await save(library, "Const,Your Rating,Title,Year\ntt0007777,8,the late arrival,2030\n")
+    await save(library, "Title,Year,Rating,Date\nThe Late Arrival,2030,2.5,2020-01-01\n")
+    await save(library, "Const,Your Rating,Title,Year,Date Rated\ntt0007777,8,the late arrival,2030,2021-01-01\n")
     assert await held(library) == {("The Late Arrival", 7777, True): 4}
 
     later = write_movielens(tmp_path / "later")
@@ -107,8 +107,8 @@ async def test_own_titles_are_found_as_soon_as_they_change(library):
     assert await library.search("Qrstu", MEMBER, 1) == []
 
 
-def said(shelf, at=None, stars=None, **options):
-    return Statement("line 2", NamedFilm("Heat"), shelf, stars, at and year(at), **options)
+def said(shelf, at=None, stars=None):
+    return Statement("line 2", NamedFilm("Heat"), shelf, stars, at and year(at))
 
 
 def after(entry, *statements, now=2026):
@@ -123,8 +123,8 @@ RATED = Entry(stars=3, rated_at=year(2020), source="command")
     [
         ([said("rated", 2019, 5)], 3),
         ([said("rated", 2021, 5)], 5),
-        ([said("rated", None, 5)], 5),
-        ([said("rated", None, 5, date_unreadable=True)], 3),
+        ([said("rated", None, 5)], 3),
+        ([said("rated", 2021, 4), said("rated", None, 5)], 4),
         ([said("seen", 2023, 1), said("seen", 2022, 2)], 1),
         ([said("seen", 2023, 1), said("rated", 2022, 2)], 2),
     ],
