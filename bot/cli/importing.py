@@ -2,12 +2,12 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from bot.cli.models import bots_edition
-from bot.cli.output import print_table, progress_bar, say
+from bot.cli.output import output_file, print_table, progress_bar, say
 from engine.errors import UsherError
 
 if TYPE_CHECKING:
@@ -29,15 +29,23 @@ class Shelf(StrEnum):
     saved = "saved"
 
 
+Undated = Literal["keep", "replace"]
+
+
 def import_file(
-    file: Annotated[Path, typer.Argument(help="An export, or a table of title, year and rating.")],
+    file: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="An export, or a table of title, year and rating.")
+    ],
     user: Annotated[int, typer.Option(min=1, max=2**63 - 1, help="The member's Discord id.")],
     out_of: Annotated[int | None, typer.Option(min=1, max=100, help="The scale of the ratings.")] = None,
     dates: Annotated[DateOrder | None, typer.Option(help="How to read a date like 01/02/2024.")] = None,
     shelf: Annotated[Shelf | None, typer.Option("--as", help="What a list without ratings is.")] = None,
-    report: Annotated[Path | None, typer.Option(help="Write the rows not matched or skipped to this CSV.")] = None,
+    undated: Annotated[Undated, typer.Option(help="What a row without a date does to a rating held.")] = "keep",
+    report: Annotated[Path | None, output_file(".csv", "Write the rows not matched or skipped to this CSV.")] = None,
 ) -> None:
     """Import a member's ratings from another service, as /import does."""
+    if report and report.exists() and report.samefile(file):
+        raise typer.BadParameter("that would overwrite the file being imported", param_hint="--report")
     import asyncio
 
     from bot.settings import load_settings
@@ -48,7 +56,7 @@ def import_file(
 
     with file.open("rb") as stream:
         export = read_export(stream.read(LIMITS.file_bytes + 1), file.name)
-    given = {"scale": out_of, "dates": dates, "shelf": shelf}
+    given = {"scale": out_of, "dates": dates, "shelf": shelf, "undated": undated}
     try:
         history = interpret(export, {topic: str(answer) for topic, answer in given.items() if answer})
     except AmbiguousFileError as question:
@@ -60,6 +68,8 @@ def import_file(
     print(f"{receipt.service}: {', '.join(f'{count:,} {name}' for name, count in receipt.counts().items())}")
     for remark in receipt.remarks():
         say(remark)
+    if receipt.tally.undated:
+        say("To use the file's ratings instead, add --undated replace.")
     if report:
         report.write_bytes(receipt.left_out_csv())
     elif left_out := receipt.unmatched + receipt.skipped:

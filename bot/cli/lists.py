@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.models import PATH_HELP
-from bot.cli.output import print_films
+from bot.cli.output import output_file, print_films
 from engine.picks import Depth, Filters, Likeness, Method, Ranking, Similarity, Weights
 
 _FILTERS = "Filters"
@@ -25,7 +25,7 @@ About = Annotated[str, typer.Option(help="Words to find in plots and tags.", ric
 
 def popular(
     by: Annotated[Ranking, typer.Option(help="What to rank by.")] = "popular",
-    chart: Annotated[Path | None, typer.Option(help="Also draw the list as a bar chart in this PNG.")] = None,
+    chart: Annotated[Path | None, output_file(".png", "Also draw the list as a bar chart in this PNG.")] = None,
     n: Count = 10,
     as_json: AsJson = False,
     data: Data = None,
@@ -63,6 +63,8 @@ def like(
     about: About = "",
 ) -> None:
     """List films like one that you name."""
+    if weights != "tfidf" and by != "plot":
+        raise typer.BadParameter("--weights needs --by plot")
     from bot.cli.answers import film_named, model_for
     from bot.ui.text import label
 
@@ -100,6 +102,8 @@ def recommend(
     """List the picks for one person."""
     if method != "neighbours" and (similarity != "pearson" or complete_only or everything):
         raise typer.BadParameter("--similarity, --complete-only and --all need --method neighbours")
+    if method == "neighbours" and depth != "balanced":
+        raise typer.BadParameter("--depth needs --method blend")
     from bot.cli.answers import person_named, why
 
     filters = Filters(tuple(genre or ()), tuple(without or ()), from_year, to_year, max_minutes, about)

@@ -3,13 +3,29 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
+import typer
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
 from engine.picks import Film
+
+
+def output_file(suffix: str, purpose: str) -> Any:
+    """An option that names a file to write. It is checked before the work starts, not after."""
+
+    def checked(path: Path | None) -> Path | None:
+        if path and not path.parent.is_dir():
+            raise typer.BadParameter(f"there is no folder {path.parent}")
+        if path and path.suffix.lower() not in ("", suffix):
+            raise typer.BadParameter(f"the name should end in {suffix}")
+        return path
+
+    return typer.Option(help=purpose, dir_okay=False, writable=True, callback=checked)
 
 
 def say(message: str) -> None:

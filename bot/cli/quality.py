@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.models import DatasetPath
-from bot.cli.output import print_table, progress_bar
+from bot.cli.output import output_file, print_table, progress_bar
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +17,7 @@ _BAR_LENGTH = 40
 
 def evaluate(
     path: DatasetPath = None,
-    chart: Annotated[Path | None, typer.Option(help="Also draw the curve in this PNG.")] = None,
+    chart: Annotated[Path | None, output_file(".png", "Also draw the curve in this PNG.")] = None,
     splits: Annotated[int, typer.Option(min=1, max=20, help="How many random splits to average.")] = 3,
 ) -> None:
     """Measure a dataset's model beside the baselines, on users that it has not seen."""
@@ -27,8 +27,6 @@ def evaluate(
     from data.training.sources import best_at_hand
     from engine.evaluation import protocol
 
-    if chart and not chart.parent.is_dir():
-        raise typer.BadParameter(f"there is no folder {chart.parent}", param_hint="--chart")
     dataset = load_dataset(path or best_at_hand(load_settings().data_dir))
     with progress_bar() as progress:
         results = protocol.evaluate(

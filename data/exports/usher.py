@@ -16,7 +16,7 @@ _SHELVES: tuple[Shelf, ...] = ("rated", "seen", "saved", "dismissed")
 def from_json(document: object) -> Export | None:
     if value_at(document, "format") != FORMAT:
         return None
-    if value_at(document, "version") != VERSION:
+    if text_at(document, "version") != str(VERSION):
         raise UnreadableFileError("This export is from a newer Usher. Ask the bot's operator to update.")
     films = value_at(document, "films")
     try:

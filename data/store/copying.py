@@ -11,12 +11,15 @@ from data.store.database import Connection, Store, StoreError, opened_store
 from data.store.schema import core, metadata
 
 _BATCH_ROWS = 5000
+_SQLITE_HEADER = b"SQLite format 3"
 
 
 async def back_up(store: Store, path: Path) -> int:
     """Copy the store as it is at one moment, while the bot goes on writing. Returns the number of ratings."""
     if path.exists():  # noqa: ASYNC240 (the command line has nothing else to do meanwhile)
         raise StoreError(f"{path} exists already. Choose a new name, so that no earlier backup is lost.")
+    if not path.parent.is_dir():
+        raise StoreError(f"There is no folder {path.parent}.")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".usher-backup-") as scratch:
         draft = Path(scratch) / "backup.db"
         async with opened_store(f"sqlite:///{draft}") as backup, backup.writing() as target, store.snapshot() as source:
@@ -27,6 +30,9 @@ async def back_up(store: Store, path: Path) -> int:
 
 async def restore(store: Store, path: Path, *, replace: bool) -> int:
     """Make the store what the backup holds, in one transaction. Returns the number of ratings."""
+    with path.open("rb") as stream:
+        if stream.read(len(_SQLITE_HEADER)) != _SQLITE_HEADER:
+            raise StoreError(f"{path} is not a file that `usher backup` wrote.")
     with tempfile.TemporaryDirectory(prefix="usher-restore-") as scratch:
         # A backup from an older release is migrated first, and that must not alter the operator's file.
         copy = shutil.copyfile(path, Path(scratch) / "backup.db")

@@ -130,3 +130,34 @@ def test_import_asks_by_option_and_then_saves(data_dir, tmp_path):
     assert "1 added, 0 changed, 0 unchanged, 0 not matched, 1 skipped" in usher(*words, "--report", "left.csv")
     assert "wow" in (tmp_path / "left.csv").read_text(encoding="utf-8")
     assert "0 added, 0 changed, 1 unchanged" in usher(*words)
+
+
+def test_import_replaces_a_rating_with_an_undated_one_only_by_option(data_dir, tmp_path):
+    for stars, options, counted in (
+        (2.5, (), "1 added"),
+        (4.5, (), "1 unchanged"),
+        (4.5, ("--undated", "replace"), "1 changed"),
+    ):
+        (tmp_path / "mine.csv").write_text(f"Title,Year,Rating\nHeat,1995,{stars}\n")
+        assert counted in usher("import", "mine.csv", "--user", 7, *options)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("import mine.csv --user 7 --report ./mine.csv", "overwrite"),
+        ("import mine.csv --user 7 --report nowhere/left.csv", "no folder"),
+        ("import other.csv --user 7", "does not exist"),
+        ("popular --chart top.svg", "end in .png"),
+        ("popular --chart mine.csv", "end in .png"),
+        ("evaluate --chart nowhere/curve.png", "no folder"),
+        ("like Alien --weights counts", "--by plot"),
+        ("recommend --user 1 --method neighbours --depth hidden-gems", "--method blend"),
+    ],
+)
+def test_a_bad_path_or_idle_option_is_refused_before_any_work(tmp_path, words, cause):
+    (mine := tmp_path / "mine.csv").write_text(content := "Title,Year,Rating\nHeat,1995,4.5\n")
+    result = CliRunner().invoke(app, words.split(), env={"COLUMNS": "200", "TERM": "dumb"})
+    assert result.exit_code == 2
+    assert cause in result.stderr
+    assert (list(tmp_path.iterdir()), mine.read_text()) == ([mine], content)

@@ -42,6 +42,8 @@ async def test_a_live_bot_is_backed_up_and_restored(club, ann, tmp_path):
     later = await ann.slash("rate", title="Jaws", stars=2)
     with pytest.raises(StoreError, match="exists already"):
         await usher("backup", tmp_path / "backup.db")
+    with pytest.raises(StoreError, match="no folder"):
+        await usher("backup", tmp_path / "nowhere" / "backup.db")
     with pytest.raises(StoreError, match="--replace"):
         await usher("restore", tmp_path / "backup.db")
     assert await ann.ratings() == {"Fargo": 4, "Jaws": 2}
@@ -61,7 +63,7 @@ async def test_a_file_that_is_no_backup_changes_nothing(ann, tmp_path, kind):
     (path := tmp_path / "file").write_text("a,b\n" * 100 if kind == "text" else "")
     if kind == "foreign":
         sqlite3.connect(path).execute("CREATE TABLE notes (text)").connection.close()
-    with pytest.raises(StoreError):
+    with pytest.raises(StoreError, match=None if kind == "foreign" else "not a file that `usher backup` wrote"):
         await usher("restore", path, "--replace")
     assert await ann.ratings() == {"Fargo": 4}
 

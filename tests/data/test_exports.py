@@ -257,3 +257,11 @@ def test_what_cannot_be_read_is_refused_with_its_cause(case):
 def test_a_zip_bomb_is_refused():
     with pytest.raises(UnreadableFileError, match="100 MB"):
         read(as_zip({"ratings.csv": bytes(101 * 2**20)}))
+
+
+def test_ushers_own_export_may_have_its_numbers_as_text():
+    content = b"""{"format": "usher-export", "version": "1",
+        "preferences": {"member_id": "7", "trains": true, "shared_in": [], "letterboxd": null},
+        "films": [{"title": "Heat", "year": "1995", "stars": "4.5"}]}"""
+    [heat] = interpret(read_export(content)).statements
+    assert (heat.film.year, heat.stars) == (1995, 4.5)
