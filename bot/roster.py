@@ -24,6 +24,10 @@ class Roster:
         self._client, self._store = client, store
         self._confirmed: dict[tuple[int, int], tuple[str, datetime]] = {}
 
+    def is_in(self, guild_id: int) -> bool:
+        """A member who has installed Usher can call it in servers that have not."""
+        return self._client.get_guild(guild_id) is not None
+
     async def sharers(self, guild_id: int, among: Collection[int] | None = None) -> dict[int, str]:
         """The names of those who share in the server and are still in it. Nobody else may be shown or counted."""
         async with self._store.reading() as db:

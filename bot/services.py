@@ -22,7 +22,6 @@ class Services:
     roster: Roster
 
     def visit(self, member_id: int, guild_id: int | None, *, private: bool) -> "Visit":
-        private = private or guild_id is None
         return Visit(self.settings, self.store, self.library, self.roster, member_id, guild_id, private)
 
 
@@ -40,6 +39,8 @@ class Visit:
     """Whether only the member will see the reply. If not, it must show nothing drawn from their ratings."""
     wikidata: Wikidata | None = field(default=None, kw_only=True)
     """For looking films up. Only commands and buttons have it: words from a message leave only at a press."""
+    in_group_dm: bool = field(default=False, kw_only=True)
+    """In a DM with other people, where the member has brought Usher along."""
 
     @property
     def server_id(self) -> int:

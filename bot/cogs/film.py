@@ -18,7 +18,7 @@ from bot.ui.finding import ask_which, find_film
 from bot.ui.posters import credit, details_of, poster
 from bot.ui.rating import entry_of, standing
 from bot.ui.replies import Interaction, reply
-from bot.ui.sharing import share_button
+from bot.ui.sharing import may_share, share_button
 from data.store import details as stored_details
 from data.store import films, sharing
 from data.store.details import Details
@@ -69,7 +69,7 @@ async def film_card(visit: Visit, film_id: int, status: Status) -> Card:
     card.buttons(
         status.undo,
         button("More like this", more_like.id(me, film_id)) if known else None,
-        share_button(visit),
+        share_button(visit) if may_share(visit, film_id) else None,
     )
     return card.buttons(*_links(record))
 

@@ -18,6 +18,7 @@ from bot.ui.rankings import RANKINGS, ranking_chart
 from bot.ui.replies import Interaction, announce
 from data.rankings import Ranked, favourites
 from data.store import panels, sharing
+from engine.errors import UsherError
 from engine.picks import ANONYMOUS_MINIMUM, NO_FILTERS, Filters, Ranking
 
 _PAGE_SIZE = 10
@@ -75,6 +76,8 @@ async def turn_top_list(press: Press, panel_id: int, page: int) -> Card:
 async def _ranked(visit: Visit, top: TopList, n: int) -> list[Ranked]:
     if top.by != "server":
         return await visit.library.ranked(top.by, top.filters, n)
+    if not visit.roster.is_in(visit.server_id):
+        raise UsherError("A server has favourites only once I have been added to it.")
     sharers = await visit.roster.sharers(visit.server_id)
     async with visit.store.reading() as db:
         totals = await sharing.totals(db, sharers)

@@ -97,7 +97,7 @@ def _add_sharing(card: Card, visit: Visit, client: discord.Client, shared_in: li
     where = text.listed([*(text.plain(name, 30) for name in names.values()), *more])
     switch = None
     # Where only the member has installed Usher, there is nobody to share with.
-    if visit.guild_id and (visit.guild_id in shared_in or client.get_guild(visit.guild_id)):
+    if visit.guild_id and (visit.guild_id in shared_in or visit.roster.is_in(visit.guild_id)):
         here = visit.guild_id in shared_in
         label = "Stop sharing here" if here else "Share here"
         switch = button(label, set_sharing.id(visit.member_id, visit.guild_id, not here))

@@ -16,7 +16,7 @@ from bot.ui.finding import MAX_CANDIDATES, ask_which, chooser, find_film
 from bot.ui.posters import credit, details_of, poster
 from bot.ui.rating import STAR_STEPS, outcome, save, star_card, take_back, with_training_notice
 from bot.ui.replies import Interaction, reply
-from bot.ui.sharing import share_button
+from bot.ui.sharing import may_share, share_button
 from data.store import changes
 from data.store.changes import NothingToUndoError
 from data.store.entries import Source
@@ -54,7 +54,7 @@ async def rate_film(visit: Visit, film_id: int, stars: float, source: Source, ot
         wrong_film_button(visit, change.id, step.film_id, stars, others),
         button("More like this", more_like.id(me, step.film_id)) if similar else None,
         button("My picks", open_picks.id(me), Style.primary),
-        share_button(visit),
+        share_button(visit) if may_share(visit, step.film_id) else None,
     )
     return await with_training_notice(visit, card)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from itertools import groupby
 from typing import NamedTuple
 
 from discord import app_commands
@@ -16,7 +17,7 @@ from bot.ui.charts import histogram
 from bot.ui.film_controls import FilmControls, Status
 from bot.ui.import_guide import import_button
 from bot.ui.replies import Interaction, reply
-from bot.ui.sharing import share_button
+from bot.ui.sharing import may_share, share_button
 from data.store import entries, shelves
 from data.store.shelves import Order, Shelf
 
@@ -63,7 +64,9 @@ async def shelf_page(visit: Visit, place: Place, status: Status) -> Card:
         f"page {page + 1} of {pages}" if pages > 1 else "",
     )
     card = Card().text(f"### {_SHELVES[shelf]}", f"-# {summary}" if own else "Nothing here yet. Try `/rate`.")
-    card.text(*(f"{text.name(films[film_id])} {text.stars(entry.stars or 0)}" for film_id, entry in own.items()))
+    for shareable, run in groupby(own, lambda film_id: may_share(visit, film_id)):
+        add = card.text if shareable else card.note
+        add(*(f"{text.name(films[film_id])} {text.stars(own[film_id].stars or 0)}" for film_id in run))
     if counts:
         chart = await asyncio.to_thread(histogram, counts)
         card.picture("ratings.png", chart, "How often you gave each number of stars")

@@ -46,7 +46,9 @@ class Talk(Cog):
             await self._overhear(message, message.guild.id)
 
     def _visit(self, message: discord.Message) -> Visit:
-        return self.bot.services.visit(message.author.id, message.guild.id if message.guild else None, private=False)
+        guild_id = message.guild.id if message.guild else None
+        # Bots get no messages from group DMs, so outside a server nobody else is reading.
+        return self.bot.services.visit(message.author.id, guild_id, private=guild_id is None)
 
     async def _answer(self, message: discord.Message, *, called: bool) -> None:
         # Nothing is saved where it could not be confirmed.

@@ -14,7 +14,7 @@ from bot.ui.card import Card, Style, button, select
 from bot.ui.film_controls import FilmControls, Status
 from bot.ui.finding import ask_which, find_film
 from bot.ui.replies import Interaction, reply
-from bot.ui.sharing import share_button
+from bot.ui.sharing import may_share, share_button
 from engine.errors import UsherError
 
 _PAGE_SIZE = 10
@@ -68,8 +68,11 @@ async def watchlist_card(visit: Visit, page: int = 0, status: Status = _NO_NEWS)
     card.text("### Watchlist", f"-# {summary}")
     for film_id in shown:
         forecast = f"{text.predicted(stars[film_id])} for you" if taste.ratings and film_id in stars else ""
+        if film_id in taste.ratings:
+            forecast = f"You gave it {text.stars(taste.ratings[film_id])}"
         facts = reasons.facts(films[film_id])
-        card.text(text.dotted(text.name(films[film_id]), forecast), facts and f"-# {facts}")
+        add = card.text if may_share(visit, film_id) else card.note
+        add(text.dotted(text.name(films[film_id]), forecast), facts and f"-# {facts}")
     titles = {film_id: text.label(films[film_id]) for film_id in shown}
     return card.menu(select("Rate or remove one", open_on_watchlist.id(me, page), titles)).buttons(
         button("Back", _CONTROLS.go(visit, page - 1)) if page else None,

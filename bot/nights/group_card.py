@@ -24,7 +24,7 @@ from data.listing import MAX_PAGES, PAGE_SIZE
 from data.nights.group import MAX_MEMBERS, SMALL_GROUP, GroupListing, GroupOptions, GroupPick
 from data.store import changes, films, groups, members
 from engine.errors import UsherError
-from engine.picks import Film, Strategy
+from engine.picks import NO_FILTERS, Film, Strategy
 
 STRATEGIES: dict[Strategy, str] = {
     "fair": "Fair to everyone",
@@ -82,8 +82,7 @@ async def _draw(
             button("Seen it", seen_pick.id(ANYONE, group_id, pick.film_id)),
         )
     if not picks:
-        source = " on your watchlists" if listing.options.watchlists else ""
-        card.text("That is all I have." if page else f"No film{source} fits. Try fewer filters, or allow rewatches.")
+        card.text("That is all I have." if page else _why_empty(listing.options))
     card.text(f"-# Watching too? If you press **Join**, {_WHAT_JOINING_SHOWS}").buttons(
         button("Join", join_group.id(ANYONE, group_id), Style.success),
         button("Leave", leave_group.id(ANYONE, group_id)),
@@ -116,6 +115,16 @@ def _terms(visit: Visit, chosen: GroupOptions) -> str:
         "rewatches allowed" if chosen.rewatches else "",
     )
     return terms and f"-# {terms}"
+
+
+def _why_empty(chosen: GroupOptions) -> str:
+    ways_out = (
+        "save more films" if chosen.watchlists else "",
+        "use fewer filters" if chosen.filters != NO_FILTERS else "",
+        "" if chosen.rewatches else "allow rewatches",
+    )
+    advice = text.listed([way for way in ways_out if way], "or")
+    return f"No film{' on your watchlists' * chosen.watchlists} fits." + (advice and f" You could {advice}.")
 
 
 def _pick_lines(film: Film, pick: GroupPick, gathering: Gathering) -> list[str]:

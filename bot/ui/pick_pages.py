@@ -97,7 +97,7 @@ async def _draw(
         wider = " Try fewer filters." if listing.filters != NO_FILTERS else ""
         card.text(heading, f"That is all I have.{wider}" if page else f"No film fits.{wider}")
 
-    card.note(status.text, "" if listing.like else _advice(len(taste.ratings)))
+    card.note(status.text, "" if listing.like or not picks else _advice(len(taste.ratings)))
     has_more = len(picks) == PAGE_SIZE and page + 1 < MAX_PAGES
     return card.buttons(
         status.undo,

@@ -29,9 +29,14 @@ _LOCKS: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
 def visit_of(interaction: Interaction, placement: Placement) -> Visit:
     redraws_private = placement == "update" and interaction.message is not None and interaction.message.flags.ephemeral
-    private = placement == "private" or redraws_private
+    private = placement == "private" or redraws_private or _alone_with_bot(interaction)
     visit = interaction.client.services.visit(interaction.user.id, interaction.guild_id, private=private)
-    return replace(visit, wikidata=interaction.client.wikidata)
+    return replace(visit, wikidata=interaction.client.wikidata, in_group_dm=interaction.context.private_channel)
+
+
+def _alone_with_bot(interaction: Interaction) -> bool:
+    """A member who has installed Usher can also call it in DMs with other people, which have no server either."""
+    return interaction.guild_id is None and interaction.context.dm_channel
 
 
 async def reply(interaction: Interaction, screen: Screen[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
@@ -81,7 +86,7 @@ async def _turn(interaction: Interaction, placement: Placement) -> AsyncIterator
 async def _send(interaction: Interaction, making: Awaitable[Card], placement: Placement) -> None:
     task = asyncio.ensure_future(making)
     # In a DM nobody else is reading, and an ordinary message stays in the history.
-    ephemeral = placement == "private" and not (interaction.context.dm_channel and interaction.guild_id is None)
+    ephemeral = placement == "private" and not _alone_with_bot(interaction)
     done, _ = await asyncio.wait([task], timeout=_SECONDS_BEFORE_DEFERRING)
     try:
         if not done and not interaction.response.is_done():

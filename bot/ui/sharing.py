@@ -16,7 +16,13 @@ WHAT_SHARING_SHOWS = (
 
 def share_button(visit: Visit) -> Button | None:
     """Offered only where there is someone to share with."""
-    return button("Share", share.id(visit.member_id)) if visit.guild_id and visit.private else None
+    has_company = visit.guild_id is not None or visit.in_group_dm
+    return button("Share", share.id(visit.member_id)) if has_company and visit.private else None
+
+
+def may_share(visit: Visit, film_id: int) -> bool:
+    """A title that a member supplied is theirs alone until the catalogue confirms it."""
+    return film_id in visit.library.model
 
 
 @action("public")

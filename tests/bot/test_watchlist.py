@@ -38,3 +38,9 @@ async def test_a_long_list_has_pages(ann):
     first = shown.titles
     await shown.press("Next")
     assert (len(first), len({*first, *shown.titles})) == (10, 11)
+
+
+async def test_a_film_saved_for_a_rewatch_shows_its_rating_and_no_forecast(ann):
+    await ann.rate_all(["Heat 1995"], 2)
+    saved = await ann.slash("watchlist", add="Heat 1995")
+    assert "**Heat** (1995) · You gave it ★★\n" in saved.text
