@@ -106,7 +106,7 @@ def _news(history: History, link: Link) -> History:
     latest = {_key(entry): entry for entry in history.statements}
     news = [
         # An edit keeps the entry's old date, but it happened just now.
-        replace(entry, at=None) if key in link.applied else entry
+        replace(entry, at=datetime.now(UTC)) if key in link.applied else entry
         for key, entry in latest.items()
         if key not in link.applied or link.applied[key] != entry.stars
     ]
