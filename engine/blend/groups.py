@@ -24,8 +24,9 @@ _HATE_COST = 6.0
 """For each member who would hate a film, in a group of up to eight, its worth falls by e to this power."""
 _SMALL_GROUP = 8
 _EVENING_OUT = 0.5
-_HEAD_START = 0.3
-_NEED = 1.0
+_HEAD_START = 0.6
+_NEED = 0.4
+"""How strongly the next pick favours whoever has least so far. More trades the mean for the least served."""
 _TOP = 10
 
 
@@ -53,7 +54,9 @@ def group_picks(
         # One at a time, as advice for a long history is large.
         advice = proposers.pop(place, None) or advise(member)
         appraisal = advice.appraise(pool)
-        scores[place], stars[place] = scores_at(depth, advice, pool, appraisal), appraisal.stars
+        # A member's own list shuns whatever strays from their taste. Company makes them meet the others halfway.
+        scores[place] = np.sqrt(scores_at(depth, advice, pool, appraisal) * appraisal.chance)
+        stars[place] = appraisal.stars
 
     gains = _gains(scores, stars, members)
     order = _in_turn(gains, len(beside)) if strategy == "fair" else _by_stars(gains, stars, strategy, len(beside), n)
@@ -83,7 +86,7 @@ def _gains(scores: Floats, stars: Floats, members: Sequence[Member]) -> Floats:
 
 
 def _in_turn(gains: Floats, taken: int) -> Iterator[int]:
-    """Next is always the film with the most gain, each member weighted by the inverse of what they have so far."""
+    """Next is always the film with the most gain, each member counting for less the more they have so far."""
     served = gains[:, :taken].sum(axis=1) + _HEAD_START * gains.max(axis=1).mean() + 1e-12
     is_open = np.arange(gains.shape[1]) >= taken
     for _ in range(int(is_open.sum())):

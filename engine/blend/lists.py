@@ -10,6 +10,7 @@ from engine.blend.advice import CANDIDATES, Advice, Appraisal
 from engine.picks import Depth, Pick
 
 _CANDIDATES_PER_PICK = 4
+_TELLING_LIFT = 1.25
 _WIDENING = 5
 _MOST_CANDIDATES = 2000
 
@@ -33,11 +34,13 @@ def personal_picks(advice: Advice, allowed: Mask, n: int, depth: Depth, beside: 
     return _picks(advice, page, scores[rows], appraisal.stars[rows])
 
 
-def explained(advice: Advice, position: int) -> Pick:
-    """Any one film, with its reasons and what it has in common with them."""
+def explained(advice: Advice, strangers: Advice, position: int) -> Pick:
+    """Any one film. It has reasons only if the member's ratings make it likelier for them than for `strangers`."""
     positions = np.array([position])
     appraisal = advice.appraise(positions)
     (pick,) = _picks(advice, positions, appraisal.score, appraisal.stars)
+    if not appraisal.acceptable[0] or appraisal.score[0] < _TELLING_LIFT * strangers.appraise(positions).score[0]:
+        return replace(pick, because=())
     return replace(pick, shares=advice.library.shared(position, advice.library.catalogue.known(pick.because)))
 
 

@@ -2,7 +2,7 @@
 
 uv run python -m tests.benchmarks.groups [DATASET ...]
 
-Members are held-out users with 20 ratings shown. EASE gets its best setting for each figure, on these very groups.
+Members are held-out users with 20 ratings shown. EASE gets the setting with the best mean on these very groups.
 Opposed groups are two pairs from the opposite ends of the users' main axis of taste in genres.
 """
 
@@ -81,7 +81,7 @@ def measure(name):
                 usher[kind, strategy].append(picks_for(model, cases, groups, strategy))
     print(f"\n{name}\n\n| Group | Strategy | Mean | EASE | Times | Least served | EASE | Times |\n{'|---' * 8}|")
     for (kind, strategy), figures in usher.items():
-        peer = np.mean([[setting[kind] for setting in settings] for settings in ease], axis=0).max(axis=0)
+        peer = max(np.mean([[setting[kind] for setting in settings] for settings in ease], axis=0), key=tuple)
         cells = (f"{a:.3f} | {b:.3f} | {a / b:.2f}" for a, b in zip(np.mean(figures, axis=0), peer, strict=True))
         print(f"| {kind} | {strategy} | {' | '.join(cells)} |")
 

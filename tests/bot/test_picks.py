@@ -134,3 +134,10 @@ async def test_film_card_predicts_explains_and_takes_a_rating(ann):
     await card.press("3.5 ★")
     assert "You gave it ★★★½" in card.text
     assert await ann.ratings() == {"Alien": 5, "Aliens": 3.5}
+
+
+async def test_film_card_gives_no_reason_that_played_no_part(ann):
+    await ann.slash("rate", title="Alien", stars=5)
+    card = await ann.slash("film", title="Pretty Woman")
+    assert "Because" not in card.text
+    assert "Others gave it" in card.text
