@@ -26,6 +26,8 @@ def allowed_films(catalogue: Catalogue, content: Content, filters: Filters) -> M
             raise UsherError(f"The first year, {first}, is after the last, {last}.")
         if np.isnan(catalogue.years).all():
             raise UnsupportedError("This catalogue has no years to filter by.")
+        if first > (newest := np.nanmax(catalogue.years)):
+            raise UnsupportedError(f"This catalogue's newest films are from {newest:.0f}.")
         allowed &= (catalogue.years >= first) & (catalogue.years <= last)
     if filters.max_minutes is not None:
         if np.isnan(catalogue.minutes).all():
