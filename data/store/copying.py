@@ -22,8 +22,12 @@ async def back_up(store: Store, path: Path) -> int:
         raise StoreError(f"There is no folder {path.parent}.")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".usher-backup-") as scratch:
         draft = Path(scratch) / "backup.db"
-        async with opened_store(f"sqlite:///{draft}") as backup, backup.writing() as target, store.snapshot() as source:
-            ratings = await _replace_contents(source, target)
+        is_copied = await store.copy_file(draft)
+        async with opened_store(f"sqlite:///{draft}") as backup, backup.writing() as target:
+            if not is_copied:
+                async with store.snapshot() as source:
+                    await _replace_contents(source, target)
+            ratings = await _ratings(target)
         draft.rename(path)
     return ratings
 
@@ -44,12 +48,13 @@ async def restore(store: Store, path: Path, *, replace: bool) -> int:
             async with store.writing(alone=True) as target:
                 if not replace and await target.scalar(sa.select(sa.exists().select_from(core.entries))):
                     raise StoreError("The database holds ratings. Back it up, then pass --replace to overwrite it.")
-                ratings = await _replace_contents(source, target)
+                await _replace_contents(source, target)
+                ratings = await _ratings(target)
                 await target.execute(sa.update(core.generation).values(token=secrets.randbits(62)))
     return ratings
 
 
-async def _replace_contents(source: Connection, target: Connection) -> int:
+async def _replace_contents(source: Connection, target: Connection) -> None:
     tables = [table for table in metadata.sorted_tables if table is not core.generation]
     if target.dialect.name == "postgresql":
         names = ", ".join(target.dialect.identifier_preparer.format_table(table) for table in metadata.sorted_tables)
@@ -63,7 +68,10 @@ async def _replace_contents(source: Connection, target: Connection) -> int:
             await target.execute(sa.insert(table), [dict(row) for row in rows])
         if table.autoincrement_column is not None:
             await _continue_ids(target, table, max(await _last_id(source, table), await _last_id(target, table)))
-    return int(await target.scalar(sa.select(sa.func.count(core.entries.c.stars))) or 0)
+
+
+async def _ratings(db: Connection) -> int:
+    return int(await db.scalar(sa.select(sa.func.count(core.entries.c.stars))) or 0)
 
 
 async def _last_id(db: Connection, table: sa.Table) -> int:

@@ -88,6 +88,14 @@ class Store:
                 await db.execution_options(isolation_level="REPEATABLE READ")
             yield db
 
+    async def copy_file(self, path: Path) -> bool:
+        """Have SQLite copy itself, as it is at one moment. False for any other database."""
+        async with self.reading() as db:
+            if is_sqlite := db.dialect.name == "sqlite":
+                sqlite_driver.secure_file(path, create=True)
+                await db.execute(sa.text("VACUUM INTO :path"), {"path": str(path)})
+        return is_sqlite
+
     async def scrub(self, *, however_long: bool = False) -> None:
         """Leave no trace of deleted rows in SQLite's files. PostgreSQL's are for its own vacuum to clean.
 

@@ -10,6 +10,8 @@ from data.store.schema.core import entries, films, members
 from engine.picks import ANONYMOUS_MINIMUM
 
 TRENDING_PERIOD = timedelta(days=30)
+_MOST_TRENDING_RATINGS = 20_000
+"""On a very busy bot "lately" gets shorter, and the query stays quick."""
 
 _CONFIRMED = films.c.added_by.is_(None)
 # Discord's developer policy bars training on message content, and a rating read from a sentence may count as that.
@@ -23,14 +25,21 @@ _TRAINABLE = (
 
 async def trending(db: Connection) -> dict[int, int]:
     """How many members have rated each film lately, most first. Imports may carry no dates, so they do not count."""
+    latest = (
+        sa.select(entries.c.film_id)
+        .where(entries.c.rated_at > datetime.now(UTC) - TRENDING_PERIOD, entries.c.source != "import")
+        .order_by(entries.c.rated_at.desc())
+        .limit(_MOST_TRENDING_RATINGS)
+        .subquery()
+    )
     raters = sa.func.count()
     query = (
-        sa.select(entries.c.film_id, raters)
-        .join_from(entries, films)
-        .where(entries.c.rated_at > datetime.now(UTC) - TRENDING_PERIOD, entries.c.source != "import", _CONFIRMED)
-        .group_by(entries.c.film_id)
+        sa.select(latest.c.film_id, raters)
+        .join_from(latest, films, latest.c.film_id == films.c.id)
+        .where(_CONFIRMED)
+        .group_by(latest.c.film_id)
         .having(raters >= ANONYMOUS_MINIMUM)
-        .order_by(raters.desc(), sa.func.avg(entries.c.stars).desc(), entries.c.film_id)
+        .order_by(raters.desc(), latest.c.film_id)
     )
     return dict((await db.execute(query)).all())
 

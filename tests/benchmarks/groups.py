@@ -82,7 +82,10 @@ def measure(name):
     print(f"\n{name}\n\n| Group | Strategy | Mean | EASE | Times | Least served | EASE | Times |\n{'|---' * 8}|")
     for (kind, strategy), figures in usher.items():
         peer = max(np.mean([[setting[kind] for setting in settings] for settings in ease], axis=0), key=tuple)
-        cells = (f"{a:.3f} | {b:.3f} | {a / b:.2f}" for a, b in zip(np.mean(figures, axis=0), peer, strict=True))
+        cells = (
+            f"{a:.4f} | {b:.4f} | {a / b if b else np.nan:.3f}"
+            for a, b in zip(np.mean(figures, axis=0), peer, strict=True)
+        )
         print(f"| {kind} | {strategy} | {' | '.join(cells)} |")
 
     histories = [case.shown | case.hidden for case in cases]

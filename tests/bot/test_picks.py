@@ -91,7 +91,12 @@ async def test_a_narrow_request_fills_its_page_and_keeps_its_filters(club, ann):
 
 @pytest.mark.parametrize(
     ("options", "words"),
-    [({"max_minutes": 90}, "runtime"), ({"about": "time travel"}, "plots"), ({"genre": "polka"}, "Comedy"), ({"from_year": 2024}, "from 2016")],
+    [
+        ({"max_minutes": 90}, "runtime"),
+        ({"about": "time travel"}, "plots"),
+        ({"genre": "polka"}, "Comedy"),
+        ({"from_year": 2024}, "from 2016"),
+    ],
 )
 @pytest.mark.parametrize("command", ["recommend", "popular"])
 async def test_a_filter_that_cannot_be_served_is_refused_in_words(ann, command, options, words):

@@ -45,12 +45,14 @@ entries = sa.Table(
     member_column(key=True),
     film_column(key=True),
     sa.Column("stars", sa.Float),
-    sa.Column("rated_at", Moment, index=True),
+    sa.Column("rated_at", Moment),
     sa.Column("source", sa.Text),
     sa.Column("seen_at", Moment),
     sa.Column("saved_at", Moment),
     sa.Column("dismissed_at", Moment),
     sa.Column("changed_at", Moment, nullable=False),
+    sa.Index("ix_entries_lately", "rated_at", "source"),
+    sqlite_with_rowid=False,  # keeps each member's rows together on disk
 )
 
 changes = sa.Table(

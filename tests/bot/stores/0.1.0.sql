@@ -9,7 +9,7 @@ CREATE TABLE catalogue_links (
 	film_ids BLOB NOT NULL, linked_at BIGINT DEFAULT '0' NOT NULL, 
 	PRIMARY KEY (fingerprint)
 );
-INSERT INTO "catalogue_links" VALUES('306a971f2dce25e0ec69ff0234e18986fcb56c631a3a117101dc794e0479d62b',X'0100000000000000020000000000000003000000000000000400000000000000050000000000000006000000000000000700000000000000080000000000000009000000000000000A000000000000000B000000000000000C000000000000000D000000000000000E000000000000000F0000000000000010000000000000001100000000000000',1798887078612949);
+INSERT INTO "catalogue_links" VALUES('306a971f2dce25e0ec69ff0234e18986fcb56c631a3a117101dc794e0479d62b',X'0100000000000000020000000000000003000000000000000400000000000000050000000000000006000000000000000700000000000000080000000000000009000000000000000A000000000000000B000000000000000C000000000000000D000000000000000E000000000000000F0000000000000010000000000000001100000000000000',1798888823067416);
 CREATE TABLE change_steps (
 	change_id INTEGER NOT NULL, 
 	film_id INTEGER NOT NULL, 
@@ -19,27 +19,27 @@ CREATE TABLE change_steps (
 	FOREIGN KEY(change_id) REFERENCES changes (id) ON DELETE CASCADE, 
 	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
 );
-INSERT INTO "change_steps" VALUES(1,1,'{}','{"stars":4.5,"rated_at":"2027-01-02T10:51:19.386381Z","source":"command"}');
-INSERT INTO "change_steps" VALUES(2,5,'{}','{"saved_at":"2027-01-02T10:51:19.569081Z"}');
+INSERT INTO "change_steps" VALUES(1,1,'{}','{"stars":4.5,"rated_at":"2027-01-02T11:20:23.499647Z","source":"command"}');
+INSERT INTO "change_steps" VALUES(2,5,'{}','{"saved_at":"2027-01-02T11:20:23.623152Z"}');
 INSERT INTO "change_steps" VALUES(3,18,'{}','{"stars":3.5,"rated_at":"2020-02-20T00:00:00Z","source":"import"}');
-INSERT INTO "change_steps" VALUES(4,9,'{}','{"stars":4.0,"rated_at":"2027-01-02T10:51:20.714332Z","source":"button"}');
+INSERT INTO "change_steps" VALUES(4,9,'{}','{"stars":4.0,"rated_at":"2027-01-02T11:20:24.372034Z","source":"button"}');
 CREATE TABLE changes (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	member_id BIGINT NOT NULL, 
 	made_at BIGINT NOT NULL, 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "changes" VALUES(1,1456074443980800025,1798887079378788);
-INSERT INTO "changes" VALUES(2,1456074443980800025,1798887079567187);
-INSERT INTO "changes" VALUES(3,1456074443980800025,1798887079815011);
-INSERT INTO "changes" VALUES(4,1456074443980800025,1798887080710641);
+INSERT INTO "changes" VALUES(1,1456074443980800025,1798888823497539);
+INSERT INTO "changes" VALUES(2,1456074443980800025,1798888823621619);
+INSERT INTO "changes" VALUES(3,1456074443980800025,1798888823806560);
+INSERT INTO "changes" VALUES(4,1456074443980800025,1798888824370962);
 CREATE TABLE chores (
 	name TEXT NOT NULL, 
 	due_at BIGINT NOT NULL, 
 	backlog JSON NOT NULL, 
 	PRIMARY KEY (name)
 );
-INSERT INTO "chores" VALUES('releases',1799491880762262,'[]');
+INSERT INTO "chores" VALUES('releases',1799493624383319,'[]');
 CREATE TABLE entries (
 	member_id BIGINT NOT NULL, 
 	film_id INTEGER NOT NULL, 
@@ -53,11 +53,14 @@ CREATE TABLE entries (
 	PRIMARY KEY (member_id, film_id), 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE, 
 	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
-);
-INSERT INTO "entries" VALUES(1456074443980800025,1,4.5,1798887079386381,'command',NULL,NULL,NULL,1798887079386402);
-INSERT INTO "entries" VALUES(1456074443980800025,5,NULL,NULL,NULL,NULL,1798887079569081,NULL,1798887079569103);
-INSERT INTO "entries" VALUES(1456074443980800025,18,3.5,1582156800000000,'import',NULL,NULL,NULL,1798887079818918);
-INSERT INTO "entries" VALUES(1456074443980800025,9,4.0,1798887080714332,'button',NULL,NULL,NULL,1798887080714354);
+)
+ WITHOUT ROWID
+
+;
+INSERT INTO "entries" VALUES(1456074443980800025,1,4.5,1798888823499647,'command',NULL,NULL,NULL,1798888823499664);
+INSERT INTO "entries" VALUES(1456074443980800025,5,NULL,NULL,NULL,NULL,1798888823623152,NULL,1798888823623169);
+INSERT INTO "entries" VALUES(1456074443980800025,9,4.0,1798888824372034,'button',NULL,NULL,NULL,1798888824372050);
+INSERT INTO "entries" VALUES(1456074443980800025,18,3.5,1582156800000000,'import',NULL,NULL,NULL,1798888823807656);
 CREATE TABLE film_details (
 	film_id INTEGER NOT NULL, 
 	details TEXT, 
@@ -67,7 +70,7 @@ CREATE TABLE film_details (
 	PRIMARY KEY (film_id), 
 	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
 );
-INSERT INTO "film_details" VALUES(3,'{"wikidata_id":1,"title":"Night Terror Cedar","minutes":90,"plot":"Dark woods."}',1798887080766369,1798887080763752,0);
+INSERT INTO "film_details" VALUES(3,'{"wikidata_id":1,"title":"Night Terror Cedar","minutes":90,"plot":"Dark woods."}',1798888824384896,1798888824384406,0);
 CREATE TABLE films (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	title TEXT NOT NULL, 
@@ -130,7 +133,7 @@ CREATE TABLE groups (
 	state TEXT NOT NULL, 
 	used_at BIGINT NOT NULL
 );
-INSERT INTO "groups" VALUES(1,1456074443980800020,1456074443980800023,'{"pages":[[[{"movie_id":5,"score":0.9676040822720172,"stars":4.4682207107543945,"because":[],"shares":["Horror"],"member_stars":[]},{"movie_id":4,"score":0.8196332058243452,"stars":4.480565071105957,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":7,"score":0.9543255065787454,"stars":4.469967365264893,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":2,"score":0.9456852463616658,"stars":4.478845596313477,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":3,"score":0.8745801492943763,"stars":4.482215404510498,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":6,"score":0.7917632515089285,"stars":4.466921329498291,"because":[],"shares":["Horror"],"member_stars":[]}]]],"options":{"strategy":"fair","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"rewatches":false,"watchlists":false},"page":0,"made_for":"6b78a2069a4f075edcd5c25556a50a9be8cbe29184f171befe9953c79682fcfd"}',1767225600000000);
+INSERT INTO "groups" VALUES(1,1456074443980800020,1456074443980800023,'{"pages":[[[{"movie_id":5,"score":0.9677757249374527,"stars":4.471518039703369,"because":[],"shares":["Horror"],"member_stars":[]},{"movie_id":4,"score":0.8193822908234679,"stars":4.476349830627441,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":7,"score":0.9544068548875867,"stars":4.4709649085998535,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":2,"score":0.9458088137647113,"stars":4.480956554412842,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":3,"score":0.8746278513443086,"stars":4.482508659362793,"because":[],"shares":["Horror"],"member_stars":[]}],[{"movie_id":6,"score":0.7918662091475038,"stars":4.467892169952393,"because":[],"shares":["Horror"],"member_stars":[]}]]],"options":{"strategy":"fair","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"rewatches":false,"watchlists":false},"page":0,"made_for":"6b78a2069a4f075edcd5c25556a50a9be8cbe29184f171befe9953c79682fcfd"}',1767225600000000);
 CREATE TABLE letterboxd_links (
 	member_id BIGINT NOT NULL, 
 	username TEXT NOT NULL, 
@@ -142,7 +145,7 @@ CREATE TABLE letterboxd_links (
 	PRIMARY KEY (member_id), 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "letterboxd_links" VALUES(1456074443980800025,'sample',1798887080758641,NULL,0,'{}','{}');
+INSERT INTO "letterboxd_links" VALUES(1456074443980800025,'sample',1798888824382278,NULL,0,'{}','{}');
 CREATE TABLE members (
 	id BIGINT NOT NULL, 
 	trains BOOLEAN NOT NULL, 
@@ -218,8 +221,8 @@ CREATE TABLE panels (
 	used_at BIGINT NOT NULL, 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "panels" VALUES(1,1456074443980800025,'{"pages":[[[{"movie_id":5,"score":0.5580053692757909,"stars":4.4682207107543945,"because":[1],"shares":[],"member_stars":[]},{"movie_id":4,"score":0.43285553426835266,"stars":4.480565071105957,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":7,"score":0.5503477780471734,"stars":4.469967365264893,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":2,"score":0.5453650462859043,"stars":4.478845596313477,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":3,"score":0.5043596116527032,"stars":4.482215404510498,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":6,"score":0.4566001256421296,"stars":4.466921329498291,"because":[1],"shares":[],"member_stars":[]}]]],"like":null,"by":null,"method":"blend","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"among":null}',1798887079582226);
-INSERT INTO "panels" VALUES(2,1456074443980800025,'{"service":"table","tally":{"added":1,"changed":0,"unchanged":0,"rated":1,"only_seen":0,"saved":0,"outdated":0},"unmatched":[{"place":"line 2","title":"Our Wedding Video","year":"2019","reason":"not in the catalogue; kept under this title"}],"skipped":[],"notes":[],"doubts":[],"change_ids":[3],"created":[18],"restored":{"opted_out":false,"shared_in":[],"letterboxd":null},"settled":[]}',1798887079819735);
+INSERT INTO "panels" VALUES(1,1456074443980800025,'{"pages":[[[{"movie_id":5,"score":0.5580898078475117,"stars":4.471518039703369,"because":[1],"shares":[],"member_stars":[]},{"movie_id":4,"score":0.4327091278722591,"stars":4.476349830627441,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":7,"score":0.5503803459081243,"stars":4.4709649085998535,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":2,"score":0.5454220906073511,"stars":4.480956554412842,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":3,"score":0.5043739752062621,"stars":4.482508659362793,"because":[1],"shares":[],"member_stars":[]}],[{"movie_id":6,"score":0.4566475983189451,"stars":4.467892169952393,"because":[1],"shares":[],"member_stars":[]}]]],"like":null,"by":null,"method":"blend","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"among":null}',1798888823628229);
+INSERT INTO "panels" VALUES(2,1456074443980800025,'{"service":"table","tally":{"added":1,"changed":0,"unchanged":0,"rated":1,"only_seen":0,"saved":0,"outdated":0,"undated":0},"unmatched":[{"place":"line 2","title":"Our Wedding Video","year":"2019","reason":"not in the catalogue; kept under this title"}],"skipped":[],"notes":[],"doubts":[],"change_ids":[3],"created":[18],"restored":{"opted_out":false,"shared_in":[],"letterboxd":null},"settled":[]}',1798888823808230);
 CREATE TABLE server_settings (
 	guild_id BIGINT NOT NULL, 
 	time_zone TEXT, 
@@ -246,7 +249,7 @@ CREATE TABLE start_answers (
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE, 
 	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
 );
-INSERT INTO "start_answers" VALUES(1456074443980800025,12,1798887079724345,NULL);
+INSERT INTO "start_answers" VALUES(1456074443980800025,12,1798888823742697,NULL);
 CREATE TABLE waiting_files (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	member_id BIGINT NOT NULL, 
@@ -254,34 +257,34 @@ CREATE TABLE waiting_files (
 	sent_at BIGINT NOT NULL, 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "waiting_files" VALUES(1,1456074443980800025,'{"service":"table","lines":[{"place":"line 2","shelf":"rated","title":"Night Terror Birch","rating":"3.5","date":"01/02/2024"}],"out_of":null,"other_dates":[""]}',1798887079895181);
-CREATE INDEX ix_films_added_by ON films (added_by);
+INSERT INTO "waiting_files" VALUES(1,1456074443980800025,'{"service":"table","lines":[{"place":"line 2","shelf":"rated","title":"Night Terror Birch","rating":"3.5","date":"01/02/2024"}],"out_of":null,"other_dates":[""]}',1798888823866359);
 CREATE INDEX ix_films_merged_into ON films (merged_into);
-CREATE INDEX ix_films_imdb_id ON films (imdb_id);
 CREATE INDEX ix_films_tmdb_id ON films (tmdb_id);
+CREATE INDEX ix_films_imdb_id ON films (imdb_id);
+CREATE INDEX ix_films_added_by ON films (added_by);
 CREATE INDEX ix_entries_film_id ON entries (film_id);
-CREATE INDEX ix_entries_rated_at ON entries (rated_at);
+CREATE INDEX ix_entries_lately ON entries (rated_at, source);
 CREATE INDEX ix_changes_made_at ON changes (made_at);
 CREATE INDEX ix_changes_member_id ON changes (member_id);
 CREATE INDEX ix_change_steps_film_id ON change_steps (film_id);
-CREATE INDEX ix_panels_used_at ON panels (used_at);
 CREATE INDEX ix_panels_member_id ON panels (member_id);
+CREATE INDEX ix_panels_used_at ON panels (used_at);
 CREATE INDEX ix_shares_guild_id ON shares (guild_id);
 CREATE INDEX ix_start_answers_film_id ON start_answers (film_id);
 CREATE INDEX ix_groups_guild_id ON groups (guild_id);
 CREATE INDEX ix_groups_used_at ON groups (used_at);
 CREATE INDEX ix_group_vetoes_film_id ON group_vetoes (film_id);
-CREATE INDEX ix_nights_film_id ON nights (film_id);
-CREATE INDEX ix_nights_group_id ON nights (group_id);
+CREATE INDEX ix_nights_due_at ON nights (due_at);
 CREATE INDEX ix_nights_organiser_id ON nights (organiser_id);
 CREATE INDEX ix_nights_guild_id ON nights (guild_id);
-CREATE INDEX ix_nights_due_at ON nights (due_at);
+CREATE INDEX ix_nights_film_id ON nights (film_id);
+CREATE INDEX ix_nights_group_id ON nights (group_id);
 CREATE INDEX ix_night_films_nominated_by ON night_films (nominated_by);
 CREATE INDEX ix_night_films_film_id ON night_films (film_id);
 CREATE INDEX ix_night_votes_film_id ON night_votes (film_id);
 CREATE INDEX ix_film_details_due_at ON film_details (due_at);
-CREATE INDEX ix_film_details_changed_at ON film_details (changed_at);
 CREATE INDEX ix_film_details_film_id ON film_details (film_id);
+CREATE INDEX ix_film_details_changed_at ON film_details (changed_at);
 CREATE INDEX ix_films_wikidata_id ON films (wikidata_id);
 CREATE INDEX ix_waiting_files_member_id ON waiting_files (member_id);
 CREATE INDEX ix_letterboxd_links_due_at ON letterboxd_links (due_at);

@@ -38,12 +38,14 @@ def upgrade() -> None:
         sa.Column("member_id", sa.BigInteger, _owned_by("members"), primary_key=True),
         sa.Column("film_id", sa.Integer, _owned_by("films"), primary_key=True, index=True),
         sa.Column("stars", sa.Float),
-        sa.Column("rated_at", sa.BigInteger, index=True),
+        sa.Column("rated_at", sa.BigInteger),
         sa.Column("source", sa.Text),
         sa.Column("seen_at", sa.BigInteger),
         sa.Column("saved_at", sa.BigInteger),
         sa.Column("dismissed_at", sa.BigInteger),
         sa.Column("changed_at", sa.BigInteger, nullable=False),
+        sa.Index("ix_entries_lately", "rated_at", "source"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "changes",
