@@ -16,7 +16,9 @@ from engine.library import Library
 from engine.picks import DISLIKED_STARS, LIKED_STARS, MAX_STARS, MIN_STARS, Depth
 
 CANDIDATES = 120
-_DISLIKE_COST = 0.5
+_DISLIKE_COST = 1.5
+_DISLIKE_DOUBT = 40
+"""A dislike is hard to foresee from few ratings, so its cost is half at this many."""
 _AVERSION = 1.2
 _STRAYING_COST = 2.8
 _SOFT_CEILING = 4.5
@@ -105,7 +107,8 @@ class Advice:
         liked, rated, disliked = chances(logits.astype(np.float64)).T
         risk = disliked / (np.maximum(rated, liked + disliked) + 1e-12)
         stars = self._corrected(features)
-        costs = _DISLIKE_COST * risk + _AVERSION * aversion + _STRAYING_COST * self._focus.straying(positions)
+        caution = _DISLIKE_COST * len(self.member.stars) / (len(self.member.stars) + _DISLIKE_DOUBT)
+        costs = caution * risk + _AVERSION * aversion + _STRAYING_COST * self._focus.straying(positions)
         return Appraisal(liked, liked * np.exp(-costs), stars, stars >= self._floor)
 
     def _crowd_logits(self, view: CrowdView, slots: Ints, features: Floats) -> Floats:

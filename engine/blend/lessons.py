@@ -30,6 +30,9 @@ _GEMS_EVERY = 8
 _CONTENT_EVERY = 5
 _FEWEST_LISTS = 100
 _RUNS = 3
+_FIRST_LIST_RATINGS = range(3, 13)
+_FIRST_LIST_WEIGHT = 3
+"""Members judge by their first list, which comes after a handful of ratings."""
 _DISCOUNTS = np.cumsum(1 / np.log2(np.arange(2, 12)))
 
 
@@ -41,8 +44,10 @@ class Lists:
     stars: list[Floats] = field(default_factory=list)
     likes: list[int] = field(default_factory=list)
     """How many liked films there were to find."""
+    weights: list[float] = field(default_factory=list)
 
-    def add(self, features: Floats, stars: Floats, likes: int) -> None:
+    def add(self, features: Floats, stars: Floats, weight: float, likes: int = 0) -> None:
+        self.weights.append(weight)
         self.features.append(features)
         self.stars.append(stars)
         self.likes.append(likes)
@@ -62,13 +67,14 @@ class Lists:
             return None
         weights = 1 / _DISCOUNTS[np.clip(self.likes, 1, 10) - 1] / np.sqrt(np.maximum(hits, 3))
         weights = (weights / np.mean(weights * hits)).astype(np.float32)
-        emphasis = np.array([0.1, 0.05, 0.05], np.float32)
+        emphasis, importance = np.array([0.06, 0.03, 0.03], np.float32), self._importance()
 
         def gradient(logits: Floats, lists: Ints) -> Floats:
             slopes: Floats = (chances(logits) - outcomes[lists]) * emphasis
             shares = np.exp(logits[..., 0] - logits[..., 0].max(axis=1, keepdims=True))
             expected = shares * (hits[lists] / shares.sum(axis=1))[:, None]
             slopes[..., 0] += (expected - outcomes[lists, :, 0]) * weights[lists, None]
+            slopes *= importance[lists]
             return slopes
 
         usual = outcomes.mean(axis=(0, 1)).clip(1e-3, 1 - 1e-3)
@@ -80,7 +86,13 @@ class Lists:
             return None
         features = np.array(self.features)
         errors = (np.array(self.stars) - features[..., 0])[..., None]
-        return Network.fit(features, lambda outputs, lists: outputs - errors[lists], np.zeros(1))
+        importance = self._importance()
+        return Network.fit(
+            features, lambda outputs, lists: (outputs - errors[lists]) * importance[lists], np.zeros(1), _RUNS
+        )
+
+    def _importance(self) -> Floats:
+        return np.array(self.weights, np.float32)[:, None, None]
 
 
 class Lessons:
@@ -96,8 +108,11 @@ class Lessons:
         for number, place in enumerate(self._random.choice(len(users), count, p=voices / voices.sum())):
             shown, hidden = self._split(users.member(place))
             profile = signals.profile(shown)
+            # Those who rate much make most of the ratings that are ever predicted.
             asked = self._random.integers(len(hidden.stars), size=_STARS_ASKED)
-            self.stars.add(profile.features(hidden.positions[asked]), hidden.stars[asked], 0)
+            self.stars.add(
+                profile.features(hidden.positions[asked]), hidden.stars[asked], math.sqrt(users.histories[place])
+            )
 
             allowed = self._gems.copy() if number % _GEMS_EVERY == 0 else np.ones_like(self._gems)
             allowed &= ~self._library.catalogue.guessed
@@ -136,4 +151,5 @@ def _add(lists: Lists, profile: Profile, positions: Ints, features: Floats, hidd
     places = np.minimum(np.searchsorted(hidden.positions, positions), len(hidden.stars) - 1)
     stars = hidden.stars[places] * (hidden.positions[places] == positions)
     likes = int(np.count_nonzero(hidden.stars >= LIKED_STARS))
-    lists.add(np.hstack([profile.features(positions), features]), stars, likes)
+    weight = _FIRST_LIST_WEIGHT if len(profile.positions) in _FIRST_LIST_RATINGS else 1
+    lists.add(np.hstack([profile.features(positions), features]), stars, weight, likes)
