@@ -215,7 +215,7 @@ class Recommender:
 
     def explain(self, ratings: Ratings, movie_id: int) -> Pick:
         """The member's predicted stars for one film, and why."""
-        return explained(self._advice(ratings), self._advice({}), self.library.catalogue.position(movie_id))
+        return explained(self._advice(ratings), self.library.catalogue.position(movie_id))
 
     def _advice(self, ratings: Ratings) -> Advice:
         return self._advise(self.library.catalogue.member(ratings))

@@ -7,10 +7,11 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best
 from engine.blend.advice import CANDIDATES, Advice, Appraisal
+from engine.catalogue import Member
 from engine.picks import Depth, Pick
 
 _CANDIDATES_PER_PICK = 4
-_TELLING_LIFT = 1.25
+_TELLING_LIFT = 1.15
 _WIDENING = 5
 _MOST_CANDIDATES = 2000
 
@@ -34,14 +35,17 @@ def personal_picks(advice: Advice, allowed: Mask, n: int, depth: Depth, beside: 
     return _picks(advice, page, scores[rows], appraisal.stars[rows])
 
 
-def explained(advice: Advice, strangers: Advice, position: int) -> Pick:
-    """Any one film. It has reasons only if the member's ratings make it likelier for them than for `strangers`."""
+def explained(advice: Advice, position: int) -> Pick:
+    """Any one film. It has reasons only if it would score clearly lower had the member not rated them."""
     positions = np.array([position])
     appraisal = advice.appraise(positions)
     (pick,) = _picks(advice, positions, appraisal.score, appraisal.stars)
-    if not appraisal.acceptable[0] or appraisal.score[0] < _TELLING_LIFT * strangers.appraise(positions).score[0]:
+    member, reasons = advice.member, advice.library.catalogue.known(pick.because)
+    others = ~np.isin(member.positions, reasons)
+    without = Advice(advice.blend, advice.library, Member(member.positions[others], member.stars[others]))
+    if not appraisal.acceptable[0] or appraisal.score[0] < _TELLING_LIFT * without.appraise(positions).score[0]:
         return replace(pick, because=())
-    return replace(pick, shares=advice.library.shared(position, advice.library.catalogue.known(pick.because)))
+    return replace(pick, shares=advice.library.shared(position, reasons))
 
 
 def scores_at(depth: Depth, advice: Advice, positions: Ints, appraisal: Appraisal) -> Floats:

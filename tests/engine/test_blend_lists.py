@@ -92,6 +92,7 @@ def test_the_reason_is_the_related_film(starter_model, rating):
         pick = starter_model.explain(member, *rating(film))
         assert starter_model.film(pick.because[0]).title == reason
         assert pick.shares
+    assert starter_model.explain(rating(HORROR), *rating("Sense and Sensibility")).because == ()
     (alien,) = rating("Alien")
     assert alien not in starter_model.explain(member, alien).because
 
