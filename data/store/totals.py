@@ -15,11 +15,12 @@ _MOST_TRENDING_RATINGS = 20_000
 
 _CONFIRMED = films.c.added_by.is_(None)
 # Discord's developer policy bars training on message content, and a rating read from a sentence may count as that.
-_TRAINABLE = (
-    sa.select(entries.c.member_id, entries.c.film_id, entries.c.stars)
-    .join_from(entries, members)
-    .join_from(entries, films)
-    .where(entries.c.stars.is_not(None), entries.c.source != "conversation", members.c.trains, _CONFIRMED)
+# With joins instead of subqueries, SQLite goes through the table film by film, which takes many times as long.
+_TRAINABLE = sa.select(entries.c.member_id, entries.c.film_id, entries.c.stars).where(
+    entries.c.stars.is_not(None),
+    entries.c.source != "conversation",
+    ~sa.exists().where(members.c.id == entries.c.member_id, ~members.c.trains),
+    ~sa.exists().where(films.c.id == entries.c.film_id, ~_CONFIRMED),
 )
 
 

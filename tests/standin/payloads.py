@@ -71,6 +71,12 @@ def message(body, author_id=BOT_ID, channel_id=CHANNEL_ID, message_id=None):
     }
 
 
+def channel_message(content, author_id):
+    mentions = [user(BOT_ID) | {"member": member(BOT_ID)}] if f"<@{BOT_ID}>" in content else []
+    in_guild = {"guild_id": str(GUILD_ID), "member": member(author_id), "mentions": mentions}
+    return message({"content": content}, author_id) | in_guild
+
+
 def interaction(kind, data, user_id, guild_id, pressed=None):
     interaction_id = str(next(snowflakes))
     return {

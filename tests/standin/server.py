@@ -63,6 +63,8 @@ class StandIn:
         self.commands, self.syncs = [], 0
         self.posts = []
         """The messages that the bot has posted in the server's channel, as Answers."""
+        self.asides = deque(maxlen=10)
+        """The latest follow-ups to answers that were complete already."""
         self.failures = deque()
         """(status, body) for the next replies to interactions."""
         self.stalls = []
@@ -99,8 +101,11 @@ class StandIn:
         data = {"custom_id": answer.form["custom_id"], "components": [{"type": 18, "component": f} for f in fields]}
         return await self._interact(_FORM, data, user_id, GUILD_ID, answer.pressed)
 
-    async def say(self, user_id, content):
-        """A direct message, in a channel numbered as the user is."""
+    async def say(self, user_id, content, in_channel=False):
+        """A direct message is in a channel numbered as the user is."""
+        if in_channel:
+            message = payloads.channel_message(content, user_id)
+            return await self._dispatch("MESSAGE_CREATE", message, message["id"], Answer(), 0)
         message = payloads.message({"content": content}, user_id, channel_id=user_id)
         return await self._dispatch("MESSAGE_CREATE", message, str(user_id), Answer(), 0)
 
@@ -175,13 +180,18 @@ class StandIn:
                 return _json({"interaction": {"id": token}, "resource": {"type": 4, "message": answer.message}})
             case "GET", ["channels", _, "messages"]:
                 return _json([post.message for post in reversed(self.posts[-99:])])
+            case "POST", ["channels", _, "messages"] if "message_reference" in body:
+                answer = self._waiting.get(str(body["message_reference"]["message_id"]), Answer())
+                answer.finish(body, in_place=False)
+                return _json(answer.message)
             case _, ["channels", channel, "messages", *edited] if int(channel) == payloads.CHANNEL_ID:
                 post = next((post for post in self.posts if [post.message["id"]] == edited), Answer())
                 post.message = payloads.message(body, message_id=edited and edited[0])
                 self.posts += [] if edited else [post]
                 return _json(post.message)
             case _, ["webhooks", _, key, *_] | ["channels", key, "messages", *_]:
-                answer = self._waiting.get(key, Answer())
+                if (answer := self._waiting.get(key)) is None or answer.done.is_set():
+                    self.asides.append(answer := Answer())
                 if not any(bar in str(body) for bar in "▰▱"):  # progress is not yet the answer
                     answer.finish(body, in_place=request.method == "PATCH")
                 return _json(answer.message or payloads.message(body))

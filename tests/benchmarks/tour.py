@@ -1,0 +1,159 @@
+"""One member's way through every command and control, for `responses`."""
+
+import asyncio
+import random
+
+from tests.benchmarks.crowd import FIRST_MEMBER
+from tests.standin.payloads import BOT_ID, CHANNEL_ID, GUILD_ID
+
+# Join opens the other controls of a group, and the last of these end what the others act on.
+_ORDER = ("join", "", "undo", "unrate", "wrong", "drop", "decline", "leave", "close", "finish", "cancel", "delete")
+_CHANNEL_MENU = 8
+
+
+class Tour:
+    """It presses whatever the replies offer, until no new kind of control turns up."""
+
+    def __init__(self, discord, db, member, films, times):
+        self.discord, self.db, self.member, self.times = discord, db, member, times
+        self.chance, self.films, self.pressed = random.Random(member), films, set()
+
+    def title(self):
+        return self.chance.choice(self.films[:2000])[1]
+
+    async def run(self):
+        discord, me = self.discord, self.member
+        self.set_the_scene()
+        await self.hold_a_night()
+        await self.explore(await self.slash("compare"))
+        for _ in range(10):
+            typed = self.title()[: self.chance.randint(0, 12)]
+            self.record("autocomplete", "title", await discord.autocomplete(me, "rate", "title", typed))
+        self.record("autocomplete", "genre", await discord.autocomplete(me, "popular", "genre", "co"))
+        for name, (content, in_channel) in self.messages().items():
+            await self.explore(self.record("message", name, await discord.say(me, content, in_channel)))
+        await self.answer_questions()
+        for name, options in self.commands():
+            await self.explore(await self.slash(name, **options))
+
+    def set_the_scene(self):
+        with self.db as db:
+            db.execute("UPDATE members SET told_of_training = 0 WHERE id = ?", (self.member,))
+            db.execute("INSERT INTO shares VALUES (?, 1)", (self.member,))
+            db.execute("INSERT INTO letterboxd_links VALUES (?, 'sample', 0, NULL, 0, '{}', '{}')", (self.member,))
+            db.execute("DELETE FROM server_settings")
+            db.execute("UPDATE nights SET stage = 'cancelled', due_at = NULL WHERE stage = 'voting'")
+            film_channel = (
+                "INSERT INTO server_settings (guild_id, organisers, film_channel_id) VALUES (?, 'everyone', ?)"
+            )
+            db.execute(film_channel, (GUILD_ID, CHANNEL_ID))
+
+    def messages(self):
+        in_dms = {
+            "one rating": f"I give {self.title()} 4/5",
+            "three ratings": f"loved {self.title()}, hated {self.title()} and {self.title()} was fine",
+            "a doubt": "Rocky 4",
+            "an unknown film": "Zorblax Rising (2025) 4/5",
+            "not seen": f"haven't seen {self.title()}",
+            "hearsay": "my friend rated Fargo 5/5",
+            "like": f"something like {self.title()}",
+            "like, in doubt": "something like harry potter",
+            "picks": "a comedy from the 90s",
+            "popular": "popular horror",
+            "would I enjoy": f"would I enjoy {self.title()}?",
+        }
+        in_the_channel = {
+            "overheard": "I give Fargo 4/5",
+            "a rating and a wish": f"<@{BOT_ID}> I give Jaws 4/5. what should we watch?",
+            "undo": f"<@{BOT_ID}> undo",
+        }
+        return {name: (text, name in in_the_channel) for name, text in (in_dms | in_the_channel).items()}
+
+    def commands(self):
+        rows = "".join(f'"{self.title()}",{self.chance.randint(6, 10)}\n' for _ in range(20))
+        unclear = "Title,Year,Rating,Date\nHeat,1990,4.5,01/02/2024\nJaws,1975,3.5,"
+        genre = self.chance.choice(["Horror", "Comedy", "Drama", "Western", "War", "Musical", "Crime", "Romance"])
+        return [
+            ("rate", {"title": self.title(), "stars": 4.5}),
+            ("rate", {"title": "harry potter and the", "stars": 3.0}),
+            ("recommend", {}),
+            ("recommend", {"genre": genre, "to_year": 1990}),
+            ("recommend", {"depth": "hidden-gems"}),
+            ("like", {"title": self.title()}),
+            ("like", {"title": "harry potter and the"}),
+            ("film", {"title": self.title()}),
+            ("popular", {"genre": genre, "from_year": self.chance.randint(1950, 2010)}),
+            ("popular", {"by": "trending"}),
+            ("popular", {"by": "server"}),
+            ("import", {"file": self.discord.attach("films.csv", f"Title,Rating\n{rows}".encode())}),
+            ("import", {"file": self.discord.attach("films.csv", unclear.encode())}),
+            ("watchlist", {"add": self.title()}),
+            ("group", {}),
+            ("group", {"start_from": "everyone"}),
+            *((name, {}) for name in ("night start", "night show", "night history", "ratings")),
+            *((name, {}) for name in ("letterboxd", "settings", "export", "help", "privacy")),
+        ]
+
+    async def answer_questions(self):
+        card = await self.slash("start")
+        while "Haven't seen" in str(card.parts):
+            card = await self.press(card, card.control("Haven't seen"))
+        await self.explore(card)
+
+    async def hold_a_night(self):
+        """Step by step, as its later controls only appear when the earlier ones are used in order."""
+        asking = await self.slash("night start", when="saturday 8pm", picks=1)
+        await self.press(asking, asking.control("Set the time zone"))
+        ballot = self.discord.posts[-1]
+        await self.press(ballot, ballot.control("Vote"))
+        await self.explore(await self.slash("night nominate", title="harry potter and the"))
+        for label, then in (("Close vote", "We are watching"), ("We've watched it", "How was")):
+            await self.press(ballot, ballot.control(label))
+            async with asyncio.timeout(30):
+                while then not in self.discord.posts[-1].text or label in str(ballot.parts):  # noqa: ASYNC110
+                    await asyncio.sleep(0.01)
+        verdict = self.discord.posts[-1]
+        await self.explore(await self.press(verdict, verdict.control("4 ★")))
+
+    async def slash(self, name, **options):
+        label = " ".join([f"/{name}", *(str(options[key]) for key in ("by", "depth", "start_from") if key in options)])
+        return self.record("command", label, await self.discord.slash(self.member, name, **options))
+
+    async def press(self, answer, custom_id, values=None):
+        result = self.record(
+            "control", _action(custom_id), await self.discord.press(self.member, answer, custom_id, values)
+        )
+        if result.form:
+            typed = {"title": self.title(), "year": "2001", "zone": "London", "when": "in 3 hours"}
+            submitted = await self.discord.submit(self.member, result, **typed)
+            result = self.record("control", _action(result.form["custom_id"]), submitted)
+        return result
+
+    async def explore(self, answer):
+        controls = [part for part in answer.parts if "custom_id" in part and not part.get("disabled")]
+        for control in sorted(controls, key=_turn):
+            if (name := _action(control["custom_id"])) not in self.pressed:
+                self.pressed.add(name)
+                values = [control["options"][-1]["value"]] if "options" in control else None
+                if control["type"] > 3:
+                    values = [str(CHANNEL_ID if control["type"] == _CHANNEL_MENU else FIRST_MEMBER)]
+                posts = len(self.discord.posts)
+                self.discord.asides.clear()
+                result = await self.press(answer, control["custom_id"], values)
+                await asyncio.sleep(0.01 if name.endswith(("_group", "_pick")) else 0)  # for a follow-up to arrive
+                for shown in (*self.discord.asides, result, *self.discord.posts[posts:]):
+                    await self.explore(shown)
+
+    def record(self, kind, name, answer):
+        assert "went wrong" not in answer.text, name
+        self.times[kind, name].append(answer.finished)
+        return answer
+
+
+def _action(custom_id):
+    return custom_id.split(":")[0]
+
+
+def _turn(control):
+    name = _action(control["custom_id"])
+    return 0 if name.startswith(_ORDER[0]) else max(turn for turn, word in enumerate(_ORDER) if word in name)
