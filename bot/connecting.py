@@ -6,13 +6,13 @@ import sys
 
 import aiohttp
 import discord
-from threadpoolctl import threadpool_limits
 
 from bot import create_bot
 from bot.client import PERMISSIONS, UsherBot
 from bot.settings import Settings
 from bot.stopping import run_until_stopped
 from engine.errors import UsherError
+from engine.threads import one_blas_thread
 
 if sys.platform == "win32":
     from asyncio import new_event_loop
@@ -27,8 +27,8 @@ def serve(settings: Settings, token: str) -> None:
         logging.getLogger(package).setLevel(logging.INFO)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Usher never joins a voice channel
     # Requests run side by side in threads. Splitting each one's small sums across cores too only adds waiting.
-    threadpool_limits(1)
-    run_until_stopped(connect(settings, token), new_event_loop)
+    with one_blas_thread():
+        run_until_stopped(connect(settings, token), new_event_loop)
 
 
 async def connect(settings: Settings, token: str) -> None:

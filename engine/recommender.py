@@ -34,6 +34,7 @@ from engine.picks import (
 )
 from engine.questions import Questions
 from engine.storage import load_part, save_part
+from engine.threads import one_blas_thread
 
 Ratings = Mapping[int, float]
 Progress = Callable[[str, float], None]
@@ -48,6 +49,7 @@ class Recommender:
     blend: Blend | None
 
     @classmethod
+    @one_blas_thread()
     def fit(
         cls, films: pd.DataFrame, ratings: pd.DataFrame | None, progress: Progress | None = None, *, blend: bool = True
     ) -> Self:
