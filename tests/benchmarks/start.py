@@ -19,7 +19,7 @@ from tests.benchmarks.synthetic import full_catalogue, synthetic_ratings
 from tests.datasets import DATASETS
 
 NAMES = ("ml-latest-small", "movietweetings-100k")
-SPLITS = 5
+SPLITS = 3
 
 
 def interview(model, known):
