@@ -32,7 +32,7 @@ async def help_card(visit: Visit, commands: Iterable[Any]) -> Card:
     settings, edition = visit.settings, visit.library.edition
     slash = (command for command in commands if isinstance(command, app_commands.Command | app_commands.Group))
     # The operator's own words, so a link in them may work.
-    contact = settings.contact or "ask a moderator of the server where you met me who runs the bot"
+    contact = settings.contact or "the operator has given none, so ask a moderator of your server"
     return (
         Card("### Usher\nRate a few films and I will tell you what to watch next, and why.")
         .text("Mention me or write me a DM: `I give Heat 4/5`, `loved Fargo`, `something like Alien`.")

@@ -105,7 +105,7 @@ def _add_sharing(card: Card, visit: Visit, client: discord.Client, shared_in: li
         "**Sharing**",
         f"Others can see your ratings in {where}." if names else "You share your ratings in no server.",
         f"-# {WHAT_SHARING_SHOWS}" if switch else "",
-        "-# A group or movie night that you join also uses them, for its members only.",
+        "-# A group or movie night that you join also uses them, in that channel only.",
         beside=switch,
     )
     if set(shared_in) - {visit.guild_id}:
