@@ -43,8 +43,6 @@ class Blend:
     @classmethod
     def fit(cls, library: Library, stars: csr_array, progress: Callable[[float], None]) -> Self:
         """`stars` is users × films. `progress` hears the share done."""
-        from threadpoolctl import threadpool_limits
-
         everyone, votes = Users.of(stars), library.catalogue.votes
         famous = min(FAMOUS_FILMS, int(_FAMOUS_SHARE * len(votes)))
         gems = votes <= np.sort(votes)[-famous - 1]
@@ -53,13 +51,10 @@ class Blend:
         for done, teachers in enumerate(folds):
             progress(done / (len(folds) + 1))
             signals = Signals.fit(library, everyone, teachers)
-            # The products from here on are so small that threads would only wait for each other.
-            with threadpool_limits(1):
-                lessons.learn_from(teachers, signals, examples // len(folds))
+            lessons.learn_from(teachers, signals, examples // len(folds))
             signals = replace(signals, crowd=None)
         progress(len(folds) / (len(folds) + 1))
-        with threadpool_limits(1):
-            networks = lessons.crowd.ranker(), lessons.content.ranker(), lessons.stars.corrector()
+        networks = lessons.crowd.ranker(), lessons.content.ranker(), lessons.stars.corrector()
         del lessons
         signals = Signals.fit(library, everyone, start=signals)
         return cls(signals, *networks, float(signals.traits.fame[gems].max()))
