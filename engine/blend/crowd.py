@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask, best
 from engine.blend.network import feature_table, standardised
@@ -26,6 +27,10 @@ _DROPOUT = 0.5
 _DOUBT_RATERS = 3
 _FAINT_PULL = 0.04
 
+Steps = NDArray[np.int16]
+"""Values between −1 and 1 as multiples of `_STEP`. The three head × head matrices are most of a model's memory."""
+_STEP = np.float32(1 / 32767)
+
 
 @dataclass(frozen=True, eq=False)
 class Crowd:
@@ -33,11 +38,11 @@ class Crowd:
 
     films: Ints
     """Each slot's position in the catalogue, ascending."""
-    watch_weights: Floats
+    watch_weights: Steps
     """EASE on who rated what."""
-    like_weights: Floats
+    like_weights: Steps
     """EASE on who liked what."""
-    cosines: Floats
+    cosines: Steps
     """Damped cosine of who rated what."""
     norms: Floats
     shares: Floats
@@ -84,9 +89,9 @@ class Crowd:
         peer_stars.data = 1 + (peer_stars.data >= LIKED_STARS).astype(np.uint8)
         return cls(
             films,
-            ease_weights(watched, _RIDGE + _DROPOUT * watched.diagonal()),
-            ease_weights(liked, _RIDGE + _DROPOUT * liked.diagonal()),
-            cosines,
+            _in_steps(ease_weights(watched, _RIDGE + _DROPOUT * watched.diagonal())),
+            _in_steps(ease_weights(liked, _RIDGE + _DROPOUT * liked.diagonal())),
+            _in_steps(cosines),
             norms,
             np.array([*shares, (dislikes + 1) / (raters + 6)]),
             (histories + 3 * histories.sum() / raters.sum()) / (raters + 3),
@@ -116,7 +121,8 @@ class CrowdView:
         self._interest, self._liked = profile.interest[self.known], profile.liked[self.known]
         self._warmth = 0.75 * self._liked + 0.25 * (profile.dislike[self.known] == 0)
         self._weight = float(self._interest.sum()) + 0.1
-        self._rows = [matrix[self.slots] for matrix in (crowd.watch_weights, crowd.like_weights, crowd.cosines)]
+        matrices = (crowd.watch_weights, crowd.like_weights, crowd.cosines)
+        self._rows = [matrix[self.slots] * _STEP for matrix in matrices]
         watch_rows, like_rows, cosine_rows = self._rows
         self._warmth = self._warmth.astype(np.float32)
         self._watch, self._like = self._interest @ watch_rows, self._warmth @ like_rows
@@ -218,3 +224,8 @@ def _head(users: Users, traits: Traits, size: int) -> Ints:
     for age in range(_RECENT_YEARS):
         priority[best(users.raters, ages == age, int(size * _HEAD_SHARE_OF_A_RECENT_YEAR))] += len(users)
     return np.sort(best(priority, enough, size))
+
+
+def _in_steps(values: Floats) -> Steps:
+    steps: Steps = np.rint(values.clip(-1, 1) / _STEP).astype(np.int16)
+    return steps

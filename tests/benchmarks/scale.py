@@ -59,14 +59,14 @@ def train(dataset):
 
 
 async def serving_memory(home, titles):
-    """Resident bytes of a real bot that has served a hundred members, mapped pages of the model included."""
+    """The memory of a real bot that has served a hundred members."""
     async with standing_in() as discord, bot_process(discord, home / "bot.log", cold=True) as process:
         for member, title in enumerate(titles * 3):
             member = 1 + member % 100
             await discord.slash(member, "rate", title=title, stars=4.5)
             for name, options in (("recommend", {}), ("like", {"title": title}), ("popular", {})):
                 await discord.slash(member, name, **options)
-        return psutil.Process(process.pid).memory_info().rss
+        return psutil.Process(process.pid).memory_info()
 
 
 def measure(folder):
@@ -83,7 +83,8 @@ def measure(folder):
 
     model = Recommender.load(model_folder)
     titles = [model.film(pick.movie_id).title for pick in model.popular(n=2000)[::20]]
-    print(f"The whole bot, serving: {asyncio.run(serving_memory(home, titles)) / 1e6:.0f} MB", flush=True)
+    memory = asyncio.run(serving_memory(home, titles))
+    print(f"The whole bot: {memory.rss / 1e6:.0f} MB resident, {memory.shared / 1e6:.0f} MB of it mapped files")
 
     loaded = load_dataset(dataset)
     split, matrix = Split.of(loaded.ratings, seed=0), Matrix(loaded.films, loaded.ratings)
