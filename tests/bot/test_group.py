@@ -79,7 +79,9 @@ async def test_what_anyone_has_seen_or_dismissed_is_left_out_unless_rewatches_ar
 async def test_filters_pages_and_strategies(club, pair):
     ann, _ = pair
     group = await ann.slash("group", start_from="everyone", genre="western", to_year=1980)
-    assert group.text.count("Western") >= 6
+    named = re.findall(r"^\*\*(.+)\*\* \((\d{4})\)", group.text, re.MULTILINE)
+    assert ["Western" in club.film(f"{title} ({year})").genres for title, year in named] == [True] * 5
+    assert "Western · up to 1980" in group.text
     first = group.titles
     await group.press("More")
     assert not set(first) & set(group.titles)
