@@ -15,10 +15,10 @@ from data.store.schema.core import entries, films, shares
 
 async def stars_for(db: Connection, guild_id: int, film_id: int) -> dict[int, float]:
     """Each sharing member's rating of a film, the latest first."""
-    query = (
-        sa.select(entries.c.member_id, entries.c.stars)
-        .join(shares, shares.c.member_id == entries.c.member_id)
-        .where(shares.c.guild_id == guild_id, entries.c.film_id == film_id, entries.c.stars.is_not(None))
+    # Not a join, which SQLite would start from everyone who has rated the film.
+    sharing = entries.c.member_id.in_(sa.select(shares.c.member_id).where(shares.c.guild_id == guild_id))
+    query = sa.select(entries.c.member_id, entries.c.stars).where(
+        sharing, entries.c.film_id == film_id, entries.c.stars.is_not(None)
     )
     return dict((await db.execute(query.order_by(entries.c.rated_at.desc()))).all())
 
