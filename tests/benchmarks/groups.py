@@ -19,6 +19,7 @@ from engine.evaluation.contenders import Matrix, ease_scorers
 from engine.evaluation.metrics import TOP, ndcg
 from engine.evaluation.splits import Split
 from engine.picks import LIKED_STARS
+from engine.threads import one_blas_thread
 from tests.datasets import DATASETS
 
 SPLITS, GROUPS, SHOWN = 3, 400, 20
@@ -71,6 +72,7 @@ def picks_for(model, cases, groups, strategy):
     return served([[pick.movie_id for pick in picks] for picks in lists], groups, cases)
 
 
+@one_blas_thread()
 def measure(name):
     dataset, usher, ease = load_dataset(DATASETS / name), defaultdict(list), []
     for seed in range(SPLITS):
