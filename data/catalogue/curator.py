@@ -8,9 +8,9 @@ from data.catalogue.identifying import identify, needs_title_search
 from data.catalogue.intake import SEASON, WEEK, Finding, take_in
 from data.catalogue.library import Library
 from data.store import chores, details, films
-from data.store.database import batches
 from data.store.details import Details
 from data.store.films import FilmRecord
+from data.store.statements import batches
 from data.web import UnavailableError
 from data.wikimedia.items import Item
 from data.wikimedia.wikidata import PER_CALL, Wikidata

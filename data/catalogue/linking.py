@@ -16,11 +16,12 @@ from data.catalogue.frames import records_of
 from data.catalogue.matching import contradict, match, match_surely
 from data.store import details
 from data.store import films as stored_films
-from data.store.database import Connection, Store, batches, upsert
+from data.store.database import Connection, Store
 from data.store.films import OUTSIDE_IDS, FilmRecord
 from data.store.merging import merge
 from data.store.schema import core
 from data.store.schema.core import catalogue_links
+from data.store.statements import batches, upsert
 
 _ID_TYPE = "<i8"
 _LINKS_KEPT = 4

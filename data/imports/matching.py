@@ -9,9 +9,10 @@ from data.catalogue.library import Library
 from data.catalogue.matching import contradict
 from data.exports.history import NamedFilm
 from data.store import films as stored_films
-from data.store.database import Connection, batches
+from data.store.database import Connection
 from data.store.films import FilmRecord, imdb_code
 from data.store.schema.core import films as films_table
+from data.store.statements import batches
 from engine.titles.index import TitleIndex
 from engine.titles.spelling import display_title
 

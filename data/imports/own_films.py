@@ -9,10 +9,11 @@ import sqlalchemy as sa
 
 from data.catalogue.matching import contradict
 from data.store import films
-from data.store.database import Connection, batches
+from data.store.database import Connection
 from data.store.films import OUTSIDE_IDS, FilmRecord
 from data.store.schema.core import entries
 from data.store.schema.core import films as films_table
+from data.store.statements import batches
 
 # A file of nothing but namesakes with different ids must not take quadratic time.
 _MOST_NAMESAKES = 20

@@ -8,15 +8,18 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from data.store import entries, films, members
-from data.store.database import Connection, batches
+from data.store.database import Connection
 from data.store.entries import Entry, Mark, Source
 from data.store.schema.core import change_steps, changes
+from data.store.statements import batches, by_key, write_rows
 from engine.errors import UsherError
 
 UNDO_PERIOD = timedelta(days=30)
 
 Edit = Callable[[Entry], Entry]
 
+_CREATE = sa.insert(changes).returning(changes.c.id)
+_ADD_STEP = sa.insert(change_steps)
 _ENTRY_JSON = TypeAdapter(Entry)
 # Fields that only make sense together, so an undo restores all of a group or none of it.
 _FACETS = (("stars", "rated_at", "source"), ("seen_at",), ("saved_at",), ("dismissed_at",))
@@ -49,8 +52,7 @@ class Change:
 async def apply(db: Connection, member_id: int, edits: Mapping[int, Edit]) -> Change:
     """Edit the member's entries for these films, as one change that can be undone."""
     await members.enrol(db, member_id)
-    created = sa.insert(changes).values(member_id=member_id, made_at=datetime.now(UTC)).returning(changes.c.id)
-    change_id: int = (await db.execute(created)).scalar_one()
+    change_id: int = (await by_key(db, _CREATE, member_id=member_id, made_at=datetime.now(UTC))).scalar_one()
     current_ids = await films.current_ids(db, edits, member_id)
     edits = {current_ids[film_id]: edit for film_id, edit in edits.items()}
     steps: list[Step] = []
@@ -60,7 +62,7 @@ async def apply(db: Connection, member_id: int, edits: Mapping[int, Edit]) -> Ch
         steps += made
         if altered := [step for step in made if step.before != step.after]:
             await entries.write(db, member_id, {step.film_id: step.after for step in altered})
-            await db.execute(sa.insert(change_steps), [_step_row(change_id, step) for step in altered])
+            await write_rows(db, _ADD_STEP, [_step_row(change_id, step) for step in altered])
     return Change(change_id, steps)
 
 

@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import sqlalchemy as sa
 
-from data.store.database import Connection, upsert
+from data.store.database import Connection
 from data.store.schema.catalogue import chores
+from data.store.statements import upsert
 
 
 async def is_due(db: Connection, name: str) -> bool:

@@ -1,17 +1,16 @@
 """Opening the database, and its transactions."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self
 
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from data.store import sqlite as sqlite_driver
@@ -19,10 +18,8 @@ from data.store.schema.core import generation
 from engine.errors import UsherError
 
 Connection = AsyncConnection
-T = TypeVar("T")
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
-_BATCH_ROWS = 500
 QUICK_REWRITE_BYTES = 100_000_000
 _SQLITE_BYTES = sa.text("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
 _POSTGRES_LOCK = 0x5553484552
@@ -129,7 +126,9 @@ class Store:
                 await db.exec_driver_sql("BEGIN IMMEDIATE")
             elif alone:
                 await db.execute(sa.select(sa.func.pg_advisory_xact_lock(_POSTGRES_LOCK)))
-            if self._generation is not None and await db.scalar(_HELD_GENERATION) != self._generation:
+            with sqlite_driver.on_this_thread():
+                is_current = self._generation is None or await db.scalar(_HELD_GENERATION) == self._generation
+            if not is_current:
                 raise StoreError("My database has just been restored from a backup. Please try again in a moment.")
             yield db
 
@@ -141,32 +140,6 @@ async def opened_store(url: str, *, create: bool = True) -> AsyncIterator[Store]
         yield store
     finally:
         await store.close()
-
-
-def batches(items: Sequence[T], size: int = _BATCH_ROWS) -> Iterator[Sequence[T]]:
-    """Slices small enough for any database's parameter limit, and for the event loop to get a turn between them."""
-    return (items[start : start + size] for start in range(0, len(items), size))
-
-
-async def upsert(db: Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
-    """Insert rows; where the primary key exists, overwrite the columns given. Either way the rows end up locked."""
-    for batch in batches(rows):
-        await db.execute(_upsert_statement(db.dialect.name, table, tuple(batch[0])), batch)
-
-
-@cache
-def _upsert_statement(dialect: str, table: sa.Table, columns: tuple[str, ...]) -> sa.Insert:
-    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
-    given = {name: insert.excluded[name] for name in columns}
-    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=given)
-
-
-async def set_row(db: Connection, table: sa.Table, key: dict[str, Any], present: bool) -> None:
-    """Make a row exist or not, whichever it did before."""
-    if present:
-        await upsert(db, table, [key])
-    else:
-        await db.execute(sa.delete(table).filter_by(**key))
 
 
 def _is_sqlite(url: sa.URL) -> bool:

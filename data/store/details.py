@@ -7,15 +7,19 @@ from typing import Literal
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from data.store.database import Connection, batches, upsert
+from data.store.database import Connection
 from data.store.schema.catalogue import film_details
 from data.store.schema.core import entries, films
+from data.store.statements import KEYS, batches, by_keys, upsert
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 Kind = Literal["film", "project", "series", "pornographic", "other"]
 
 _LIVE = films.c.merged_into.is_(None)
+_READ = sa.select(film_details.c.film_id, film_details.c.details).where(
+    film_details.c.film_id.in_(KEYS), film_details.c.details.is_not(None)
+)
 
 
 class Details(BaseModel, frozen=True):
@@ -54,10 +58,9 @@ class Details(BaseModel, frozen=True):
 
 async def read(db: Connection, film_ids: Collection[int]) -> dict[int, Details]:
     """The details of those films that have any."""
-    query = sa.select(film_details.c.film_id, film_details.c.details).where(film_details.c.details.is_not(None))
     found: dict[int, Details] = {}
     for batch in batches(list(film_ids)):
-        rows = await db.execute(query.where(film_details.c.film_id.in_(batch)))
+        rows = await by_keys(db, _READ, batch)
         found.update((film_id, Details.model_validate_json(details)) for film_id, details in rows)
     return found
 

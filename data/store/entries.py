@@ -7,8 +7,9 @@ from typing import Literal, Self
 
 import sqlalchemy as sa
 
-from data.store.database import Connection, batches, upsert
+from data.store.database import Connection
 from data.store.schema.core import entries
+from data.store.statements import KEYS, MEMBER, batches, by_keys, upsert, write_rows
 from engine.errors import UsherError
 from engine.picks import MAX_STARS, MIN_STARS
 
@@ -64,7 +65,13 @@ class Entry:
         )
 
 
-ENTRY_COLUMNS = [entries.c[field.name] for field in fields(Entry)]
+_COLUMNS = [entries.c[field.name] for field in fields(Entry)]
+_OWN = entries.c.member_id == MEMBER
+_IDS = sa.select(entries.c.film_id).where(_OWN)
+_READ = sa.select(entries.c.film_id, *_COLUMNS).where(_OWN, entries.c.film_id.in_(KEYS))
+_DELETE = sa.delete(entries).where(_OWN, entries.c.film_id == sa.bindparam("film"))
+_MARKS = [entries.c[name].is_not(None) for name in ("seen_at", "saved_at", "dismissed_at")]
+_TASTE = sa.select(entries.c.film_id, entries.c.stars, *_MARKS).where(_OWN)
 
 
 @dataclass(frozen=True)
@@ -84,9 +91,7 @@ class Taste:
 
 
 async def taste(db: Connection, member_id: int) -> Taste:
-    marks = (entries.c[name].is_not(None) for name in ("seen_at", "saved_at", "dismissed_at"))
-    query = sa.select(entries.c.film_id, entries.c.stars, *marks).where(entries.c.member_id == member_id)
-    rows = (await db.execute(query)).all()
+    rows = (await db.execute(_TASTE, {"member": member_id})).all()
     return Taste(
         ratings={film_id: stars for film_id, stars, _, _, _ in rows if stars is not None},
         seen=frozenset(film_id for film_id, stars, seen, _, _ in rows if seen or stars is not None),
@@ -97,12 +102,11 @@ async def taste(db: Connection, member_id: int) -> Taste:
 
 async def read(db: Connection, member_id: int, film_ids: Collection[int] | None = None) -> dict[int, Entry]:
     """The member's entries: all of them, or one (blank if need be) for each of `film_ids`."""
-    query = sa.select(entries.c.film_id, *ENTRY_COLUMNS).where(entries.c.member_id == member_id)
     if film_ids is None:
-        film_ids = list(await db.scalars(query.with_only_columns(entries.c.film_id)))
+        film_ids = list(await db.scalars(_IDS, {"member": member_id}))
     found = dict.fromkeys(film_ids, Entry())
     for batch in batches(list(found)):
-        found.update((row[0], Entry(*row[1:])) for row in await db.execute(query.where(entries.c.film_id.in_(batch))))
+        found.update((row[0], Entry(*row[1:])) for row in await by_keys(db, _READ, batch, member=member_id))
     return found
 
 
@@ -116,5 +120,5 @@ async def write(db: Connection, member_id: int, updated: Mapping[int, Entry]) ->
     shared = {"member_id": member_id, "changed_at": datetime.now(UTC)}
     kept = [{"film_id": film_id, **shared, **vars(entry)} for film_id, entry in updated.items() if entry != blank]
     await upsert(db, entries, kept)
-    for batch in batches([film_id for film_id, entry in updated.items() if entry == blank]):
-        await db.execute(sa.delete(entries).where(entries.c.member_id == member_id, entries.c.film_id.in_(batch)))
+    emptied = [{"member": member_id, "film": film_id} for film_id, entry in updated.items() if entry == blank]
+    await write_rows(db, _DELETE, emptied)

@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from data.store import members
-from data.store.database import Connection, upsert
+from data.store.database import Connection
 from data.store.schema.imports import letterboxd_links as links
+from data.store.statements import upsert
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, fields, replace
 import sqlalchemy as sa
 
 from data.store import members
-from data.store.database import Connection, batches
+from data.store.database import Connection
 from data.store.schema.core import entries, films
+from data.store.statements import KEYS, MEMBER, batches, by_key, by_keys
 from engine.errors import UnknownFilmError
 
 OUTSIDE_IDS = ("movielens_id", "imdb_id", "tmdb_id", "wikidata_id")
@@ -34,6 +35,11 @@ def imdb_code(imdb_id: int | None) -> str:
 
 _RECORD_COLUMNS = [films.c[field.name] for field in fields(FilmRecord)]
 _LIVE = films.c.merged_into.is_(None)
+_READ = sa.select(films.c.id, *_RECORD_COLUMNS).where(films.c.id.in_(KEYS))
+_HAS_OWN = sa.select(sa.exists().where(films.c.added_by == MEMBER))
+_CURRENT_IDS = sa.select(films.c.id, sa.func.coalesce(films.c.merged_into, films.c.id)).where(
+    films.c.id.in_(KEYS), films.c.added_by.is_(None) | (films.c.added_by == MEMBER)
+)
 
 
 async def add(db: Connection, records: Sequence[FilmRecord]) -> list[int]:
@@ -65,10 +71,7 @@ async def update(db: Connection, records: dict[int, FilmRecord]) -> None:
 
 
 async def read(db: Connection, film_ids: Collection[int]) -> dict[int, FilmRecord]:
-    found: dict[int, FilmRecord] = {}
-    for batch in batches(list(film_ids)):
-        found |= await _select(db, films.c.id.in_(batch))
-    return found
+    return await _records(db, _READ, film_ids)
 
 
 async def where(db: Connection, *conditions: sa.ColumnElement[bool]) -> dict[int, FilmRecord]:
@@ -82,6 +85,8 @@ async def added_by(db: Connection, member_id: int) -> dict[int, FilmRecord]:
 
 async def own_version(db: Connection, member_id: int) -> tuple[int, ...] | None:
     """A value that changes whenever the member's own films do. None if they have none."""
+    if not (await by_key(db, _HAS_OWN, member=member_id)).scalar():
+        return None
     counts = (sa.func.count(films.c[name]) for name in ("id", "imdb_id", "tmdb_id"))
     query = sa.select(*counts, sa.func.sum(films.c.id)).where(films.c.added_by == member_id, _LIVE)
     version = tuple((await db.execute(query)).one())
@@ -98,11 +103,8 @@ async def confirmed_and_in_use(db: Connection, beyond: Collection[int]) -> dict[
 async def current_ids(db: Connection, film_ids: Iterable[int], member_id: int) -> dict[int, int]:
     """What each id has become after any merges. Refuses ids that do not exist or that are another member's own."""
     wanted = set(film_ids)
-    visible = films.c.added_by.is_(None) | (films.c.added_by == member_id)
-    query = sa.select(films.c.id, sa.func.coalesce(films.c.merged_into, films.c.id)).where(visible)
-    current: dict[int, int] = {}
-    for batch in batches([film_id for film_id in wanted if 0 < film_id <= _LARGEST_ID]):
-        current.update((old, new) for old, new in await db.execute(query.where(films.c.id.in_(batch))))
+    storable = [film_id for film_id in wanted if 0 < film_id <= _LARGEST_ID]
+    current = {row[0]: row[1] for row in await by_keys(db, _CURRENT_IDS, storable, member=member_id)}
     if len(current) < len(wanted):
         raise UnknownFilmError("I no longer know that film. Try its title.")
     return current
@@ -115,12 +117,12 @@ async def merged_away(db: Connection) -> list[int]:
 
 async def confirmed(db: Connection, film_ids: Collection[int]) -> dict[int, FilmRecord]:
     """Those of the films that everyone may see and that were not merged into another, in order of id."""
+    return dict(sorted((await _records(db, _READ.where(_LIVE, films.c.added_by.is_(None)), film_ids)).items()))
+
+
+async def _records(db: Connection, query: sa.Executable, film_ids: Collection[int]) -> dict[int, FilmRecord]:
     found: dict[int, FilmRecord] = {}
     for batch in batches(list(film_ids)):
-        found |= await _select(db, films.c.id.in_(batch) & _LIVE & films.c.added_by.is_(None))
-    return dict(sorted(found.items()))
-
-
-async def _select(db: Connection, condition: sa.ColumnElement[bool]) -> dict[int, FilmRecord]:
-    rows = await db.execute(sa.select(films.c.id, *_RECORD_COLUMNS).where(condition))
-    return {film_id: FilmRecord(title, year, tuple(genres), *ids) for film_id, title, year, genres, *ids in rows}
+        for film_id, title, year, genres, *ids in await by_keys(db, query, batch):
+            found[film_id] = FilmRecord(title, year, tuple(genres), *ids)
+    return found

@@ -7,10 +7,11 @@ from typing import Literal
 
 import sqlalchemy as sa
 
-from data.store.database import Connection, set_row, upsert
+from data.store.database import Connection
 from data.store.panels import IDLE_PERIOD, ExpiredError
 from data.store.schema.core import members
 from data.store.schema.nights import group_members, group_vetoes, groups
+from data.store.statements import set_row, upsert
 
 Standing = Literal["added", "joined", "left"]
 """Added by anyone, and counted only while sharing; in by their own press; or out by it, and not to be added again."""

@@ -2,8 +2,11 @@
 
 import sqlalchemy as sa
 
-from data.store.database import Connection, upsert
+from data.store.database import Connection
 from data.store.schema.core import members, shares
+from data.store.statements import MEMBER, by_key, upsert
+
+_TOLD = sa.select(members.c.told_of_training).where(members.c.id == MEMBER)
 
 
 async def enrol(db: Connection, member_id: int) -> None:
@@ -21,7 +24,7 @@ async def set_trains(db: Connection, member_id: int, allowed: bool) -> None:
 
 
 async def told_of_training(db: Connection, member_id: int) -> bool:
-    return bool(await db.scalar(sa.select(members.c.told_of_training).where(members.c.id == member_id)))
+    return bool((await by_key(db, _TOLD, member=member_id)).scalar())
 
 
 async def claim_training_notice(db: Connection, member_id: int) -> bool:

@@ -8,10 +8,11 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from data.store import members
-from data.store.database import Connection, set_row, upsert
+from data.store.database import Connection
 from data.store.panels import ExpiredError
 from data.store.schema.core import entries
 from data.store.schema.nights import night_films, night_guests, night_ratings, night_votes, nights
+from data.store.statements import set_row, upsert
 
 Stage = Literal["voting", "planned", "reminded", "watched", "unvoted", "cancelled"]
 News = Literal["result", "moved", "reminder", "ratings", "cancelled"]

@@ -9,11 +9,17 @@ from pydantic import BaseModel, ValidationError
 from data.store import members
 from data.store.database import Connection
 from data.store.schema.core import panels
+from data.store.statements import MEMBER, by_key
 from engine.errors import UsherError
 
 IDLE_PERIOD = timedelta(days=30)
 
 State = TypeVar("State", bound=BaseModel)
+
+_OWN = (panels.c.id == sa.bindparam("panel")) & (panels.c.member_id == MEMBER)
+_CREATE = sa.insert(panels).returning(panels.c.id)
+_READ = sa.select(panels.c.state).where(_OWN)
+_UPDATE = sa.update(panels).where(_OWN)
 
 
 class ExpiredError(UsherError):
@@ -23,13 +29,13 @@ class ExpiredError(UsherError):
 
 async def create(db: Connection, member_id: int, state: BaseModel) -> int:
     await members.enrol(db, member_id)
-    insert = sa.insert(panels).values(member_id=member_id, state=state.model_dump_json(), used_at=datetime.now(UTC))
-    panel_id: int = (await db.execute(insert.returning(panels.c.id))).scalar_one()
+    created = await by_key(db, _CREATE, member_id=member_id, state=state.model_dump_json(), used_at=datetime.now(UTC))
+    panel_id: int = created.scalar_one()
     return panel_id
 
 
 async def read(db: Connection, member_id: int, panel_id: int, kind: type[State]) -> State:
-    state = await db.scalar(sa.select(panels.c.state).where(panels.c.id == panel_id, panels.c.member_id == member_id))
+    state = (await by_key(db, _READ, panel=panel_id, member=member_id)).scalar()
     try:
         return kind.model_validate_json(state or "")
     except ValidationError:
@@ -37,8 +43,8 @@ async def read(db: Connection, member_id: int, panel_id: int, kind: type[State])
 
 
 async def update(db: Connection, member_id: int, panel_id: int, state: BaseModel) -> None:
-    own = sa.update(panels).where(panels.c.id == panel_id, panels.c.member_id == member_id)
-    await db.execute(own.values(state=state.model_dump_json(), used_at=datetime.now(UTC)))
+    now = datetime.now(UTC)
+    await by_key(db, _UPDATE, panel=panel_id, member=member_id, state=state.model_dump_json(), used_at=now)
 
 
 async def expire(db: Connection) -> None:

@@ -9,8 +9,9 @@ from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from data.store.database import Connection, batches
+from data.store.database import Connection
 from data.store.schema.core import entries, films, shares
+from data.store.statements import batches
 
 
 async def stars_for(db: Connection, guild_id: int, film_id: int) -> dict[int, float]:

@@ -1,7 +1,9 @@
 """What is particular to SQLite: its file, and how a connection is made."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +18,25 @@ _PRAGMAS = (
 )
 
 
+_ON_THIS_THREAD = ContextVar("on_this_thread", default=False)
+
+
+@contextmanager
+def on_this_thread(wanted: bool = True) -> Iterator[None]:
+    """Inside, the task calls SQLite directly. A look-up by key takes microseconds, and a trip to the driver's thread
+    and back takes far longer on a busy event loop, all the while holding up other writers."""
+    token = _ON_THIS_THREAD.set(wanted)
+    try:
+        yield
+    finally:
+        _ON_THIS_THREAD.reset(token)
+
+
 class _Connection(aiosqlite.Connection):
-    """aiosqlite takes every call to its thread. Opening and closing a cursor do no I/O, and are half of all calls."""
+    """aiosqlite takes every call to its thread, even opening and closing a cursor, which do no I/O."""
 
     async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        if fn.__qualname__ in ("Connection.cursor", "Cursor.close"):
+        if _ON_THIS_THREAD.get() or fn.__qualname__ in ("Connection.cursor", "Cursor.close"):
             return fn(*args, **kwargs)
         return await super()._execute(fn, *args, **kwargs)  # type: ignore[no-untyped-call]
 

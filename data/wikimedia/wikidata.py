@@ -10,9 +10,9 @@ from typing import Any, Self
 from cachetools import TTLCache
 from pydantic import BaseModel, ValidationError
 
-from data.store.database import batches
 from data.store.details import Details
 from data.store.films import imdb_code
+from data.store.statements import batches
 from data.web import UnavailableError
 from data.wikimedia.api import Api, Reply
 from data.wikimedia.items import CLASS, FILM_CLASSES, IMDB, ITEM_ID, KNOWN_LABELS, RELEASE, SERIES_CLASSES, TMDB, Item

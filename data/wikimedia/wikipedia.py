@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from pydantic import BaseModel
 
-from data.store.database import batches
 from data.store.details import Details
+from data.store.statements import batches
 from data.web import UnavailableError
 from data.wikimedia.api import Api, Reply
 
