@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best
-from engine.blend.crowd import CrowdView
+from engine.blend.crowd_view import CrowdView
 from engine.blend.focus import Focus
 from engine.blend.model import Blend
 from engine.blend.network import chances

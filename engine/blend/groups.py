@@ -51,7 +51,6 @@ def group_picks(
 
     scores, stars = np.empty((2, len(members), len(pool)))
     for place, member in enumerate(members):
-        # One at a time, as advice for a long history is large.
         advice = proposers.pop(place, None) or advise(member)
         appraisal = advice.appraise(pool)
         # A member's own list shuns whatever strays from their taste. Company makes them meet the others halfway.

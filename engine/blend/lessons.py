@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask
-from engine.blend.crowd import CrowdView
+from engine.blend.crowd_view import CrowdView
 from engine.blend.network import Network, chances
 from engine.blend.outskirts import ContentView
 from engine.blend.profile import Profile
