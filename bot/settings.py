@@ -7,6 +7,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from data.store.sqlite import file_url
 from engine.errors import UsherError
 
 Address = Annotated[str, Field(pattern=r"^https?://\S+$")]
@@ -56,7 +57,7 @@ class Settings(BaseSettings):
 
     @property
     def store_url(self) -> str:
-        return self.database_url.get_secret_value() if self.database_url else f"sqlite:///{self.data_dir / 'usher.db'}"
+        return self.database_url.get_secret_value() if self.database_url else file_url(self.data_dir / "usher.db")
 
     @property
     def shard_ids(self) -> range:

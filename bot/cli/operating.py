@@ -27,6 +27,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
     import asyncio
 
     from bot.settings import load_settings
+    from bot.ui.text import count
     from data.store import copying
     from data.store.database import opened_store
 
@@ -34,7 +35,7 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
         async with opened_store(load_settings().store_url, create=False) as store:
             return await copying.back_up(store, file)
 
-    say(f"Backed up {asyncio.run(run()):,} ratings to {file}.")
+    say(f"Backed up {count(asyncio.run(run()), 'rating')} to {file}.")
 
 
 def restore(
@@ -45,6 +46,7 @@ def restore(
     import asyncio
 
     from bot.settings import load_settings
+    from bot.ui.text import count
     from data.store import copying
     from data.store.database import opened_store
 
@@ -52,4 +54,4 @@ def restore(
         async with opened_store(load_settings().store_url) as store:
             return await copying.restore(store, file, replace=replace)
 
-    say(f"Restored {asyncio.run(run()):,} ratings from {file}.")
+    say(f"Restored {count(asyncio.run(run()), 'rating')} from {file}.")

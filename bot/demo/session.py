@@ -17,6 +17,7 @@ from bot.demo.company import Company
 from bot.services import Services
 from bot.settings import Settings
 from data.store import changes, members, servers
+from data.store.sqlite import file_url
 
 WHAT_TO_TRY = """
 Type in the message box, and press the buttons on the replies:
@@ -45,7 +46,7 @@ async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None
     with tempfile.TemporaryDirectory(prefix="usher-demo-", ignore_cleanup_errors=True) as scratch:
         # The demo's model is kept, apart from the real one, so that only the first demo waits for it.
         settings = Settings(
-            data_dir=data_dir / "demo", database_url=f"sqlite:///{scratch}/demo.db", offline=True, message_content=True
+            data_dir=data_dir / "demo", database_url=file_url(f"{scratch}/demo.db"), offline=True, message_content=True
         )
         bot = UsherBot(settings)
         env = simcord.Env(bot, settle_timeout=60)

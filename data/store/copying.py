@@ -4,13 +4,16 @@ import secrets
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
 from data.store.database import Connection, Store, StoreError, opened_store
 from data.store.schema import core, metadata
+from data.store.schema.base import Moment
+from data.store.sqlite import file_url
 
-_BATCH_ROWS = 5000
+_BATCH_ROWS = 20_000
 _SQLITE_HEADER = b"SQLite format 3"
 
 
@@ -23,7 +26,7 @@ async def back_up(store: Store, path: Path) -> int:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".usher-backup-") as scratch:
         draft = Path(scratch) / "backup.db"
         is_copied = await store.copy_file(draft)
-        async with opened_store(f"sqlite:///{draft}") as backup, backup.writing() as target:
+        async with opened_store(file_url(draft)) as backup, backup.writing() as target:
             if not is_copied:
                 async with store.snapshot() as source:
                     await _replace_contents(source, target)
@@ -42,7 +45,7 @@ async def restore(store: Store, path: Path, *, replace: bool) -> int:
         copy = shutil.copyfile(path, Path(scratch) / "backup.db")
         if (wal := path.with_name(f"{path.name}-wal")).exists():  # a database's own file serves as a backup too
             shutil.copyfile(wal, f"{copy}-wal")
-        async with opened_store(f"sqlite:///{copy}", create=False) as backup, backup.snapshot() as source:
+        async with opened_store(file_url(copy), create=False) as backup, backup.snapshot() as source:
             if (await source.exec_driver_sql("PRAGMA quick_check")).scalar() != "ok":
                 raise StoreError(f"{path} is damaged.")
             async with store.writing(alone=True) as target:
@@ -59,15 +62,38 @@ async def _replace_contents(source: Connection, target: Connection) -> None:
     if target.dialect.name == "postgresql":
         names = ", ".join(target.dialect.identifier_preparer.format_table(table) for table in metadata.sorted_tables)
         await target.exec_driver_sql(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
+    # Building an index once is far quicker than adding to it row by row. In PostgreSQL, dropping one stops all readers.
+    rebuilt = core.entries.indexes if target.dialect.name == "sqlite" else set()
+    for index in rebuilt:
+        await target.execute(sa.schema.DropIndex(index))
     for table in reversed(tables):
         await target.execute(sa.delete(table))
     for table in tables:
         # A merged film points at its survivor, which has to be there first.
         order = [table.c.merged_into.is_not(None)] if table is core.films else []
-        async for rows in (await source.stream(sa.select(table).order_by(*order))).mappings().partitions(_BATCH_ROWS):
-            await target.execute(sa.insert(table), [dict(row) for row in rows])
+        stored = sa.select(*map(_as_stored, table.columns)).order_by(*order)
+        async for rows in (await source.stream(stored)).partitions(_BATCH_ROWS):
+            await _load(target, table, list(map(tuple, rows)))
         if table.autoincrement_column is not None:
             await _continue_ids(target, table, max(await _last_id(source, table), await _last_id(target, table)))
+    for index in rebuilt:
+        await target.execute(sa.schema.CreateIndex(index))
+
+
+def _as_stored(column: sa.Column[Any]) -> sa.ColumnElement[Any]:
+    """Times as numbers and JSON as text, which both databases take back as they are."""
+    if isinstance(column.type, sa.JSON):
+        return sa.cast(column, sa.Text)
+    return sa.type_coerce(column, sa.BigInteger) if isinstance(column.type, Moment) else column
+
+
+async def _load(db: Connection, table: sa.Table, rows: list[tuple[Any, ...]]) -> None:
+    """Each driver's own way with many rows."""
+    if db.dialect.name == "sqlite":
+        await db.exec_driver_sql(str(sa.insert(table).compile(db.sync_connection)), rows)
+    else:
+        driver: Any = (await db.get_raw_connection()).driver_connection
+        await driver.copy_records_to_table(table.name, records=rows, columns=table.columns.keys())
 
 
 async def _ratings(db: Connection) -> int:

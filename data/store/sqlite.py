@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import aiosqlite
 
@@ -51,6 +52,11 @@ async def connect(path: Path) -> aiosqlite.Connection:
     connection = _Connection(configured, iter_chunk_size=64)
     connection._thread.daemon = True  # as SQLAlchemy does: an idle connection must not keep the process alive
     return await connection
+
+
+def file_url(path: Path | str) -> str:
+    """The database URL of a file, whose path may hold a ? or a %."""
+    return f"sqlite:///{quote(str(path))}"
 
 
 def secure_file(path: Path, create: bool) -> None:

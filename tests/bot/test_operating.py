@@ -57,6 +57,16 @@ async def test_a_live_bot_is_backed_up_and_restored(club, ann, tmp_path):
     assert await ann.ratings() == {"Alien": 5}
 
 
+@pytest.mark.parametrize("name", ["films?", "my%20films"])
+async def test_folders_may_have_a_urls_punctuation_in_their_names(data_dir, tmp_path, monkeypatch, name):
+    home = data_dir.rename(tmp_path / name)
+    monkeypatch.setenv("USHER_DATA_DIR", str(home))
+    async with running_club() as club:
+        await club.join("ann").slash("rate", title="Fargo", stars=4)
+    assert "Backed up 1 rating" in (await usher("backup", home / "backup.db")).output
+    assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
 @pytest.mark.parametrize("kind", ["empty", "text", "foreign"])
 async def test_a_file_that_is_no_backup_changes_nothing(ann, tmp_path, kind):
     await ann.slash("rate", title="Fargo", stars=4)

@@ -4,7 +4,12 @@ import asyncio
 from contextlib import AsyncExitStack
 
 import asyncpg
+import sqlalchemy as sa
+from discord.utils import utcnow
 
+from bot.cogs.night import TICK_SECONDS
+from data.store.database import opened_store
+from data.store.schema.nights import nights
 from data.training import sources
 from data.training.models import Models
 from tests.samples import GENTLE, SCARY, write_movielens
@@ -34,11 +39,13 @@ async def test_two_processes_share_ratings_and_do_each_job_once(discord, store_u
         await discord.slash(ANN, "night start")
         [ballot] = discord.posts
         await discord.press(ANN, ballot, ballot.control("Vote"))
-        await discord.press(ANN, ballot, ballot.control("Close vote"))
-        await discord.slash(ANN, "help", guild_id=ON_SHARD_1)
-        async with asyncio.timeout(30):
+        # The vote's time runs out, and both processes' timers find it due.
+        async with opened_store(store_url) as store, store.writing() as db:
+            await db.execute(sa.update(nights).values(closes_at=utcnow(), due_at=utcnow()))
+        async with asyncio.timeout(4 * TICK_SECONDS):
             while len(discord.posts) < 2:  # noqa: ASYNC110
-                await asyncio.sleep(0.02)
+                await asyncio.sleep(0.1)
+        await asyncio.sleep(2)  # they started together, so the other's timer is no further behind
     assert sum("We are watching" in post.text for post in discord.posts) == 1
     assert "Traceback" not in log.read_text()
 
