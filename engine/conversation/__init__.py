@@ -1,1 +1,24 @@
-"""Understands what people say about films. `parser.understand` is the way in, and `meanings` holds its answers."""
+"""Understands what people say about films, with no language model.
+
+`parser.understand` takes a message through these steps:
+
+    markup     takes out Discord's formatting, quotations and emoji
+    pieces     cuts each line at punctuation and conjunctions
+    parses     lists the ways to read a piece as a title with known words around it
+    clauses    chooses one of those ways
+    lines      joins pieces again where a title spans them
+    topics     follows the clauses in order, and pairs each film with its verdicts
+    ratings    saves what is sure, and asks about the rest
+    requests   recognises "something like Heat", with `wishes` for the kind of film
+
+Where a new rule goes:
+
+    a word or phrase                              vocabulary.toml
+    a way to write a score                        verdicts
+    an order of words                             grammar
+    when words are, or are not, a film            trust
+    a sign that it is not the author's rating     cues
+    a remark that unsettles the rating before it  afterthoughts
+
+Add its messages to tests/engine/messages. Where a rule is in doubt it asks: a wrong save is the worst outcome.
+"""

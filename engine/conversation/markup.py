@@ -5,21 +5,54 @@ import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
-_TYPOGRAPHY = str.maketrans("’‘´“”„«»–—\t\u00a0／", '\'\'\'"""""--  /', "\ufe0f\r\u200b")
-_NOT_THEIR_WORDS = re.compile(r"^>>> (?s:.*)|^> .*|~~[^~\n]*~~", re.MULTILINE)
-_MENTION = re.compile(r"<@[!&]?(\d{1,20})>|(?<!\S)@\w+")
+_PLAIN_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("’‘´", "'")
+    | dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("\t\u00a0", " ")
+    | dict.fromkeys("\ufe0f\r\u200b", "")
+    | {"–": "-", "—": " - ", "…": "... ", "／": "/"}
+)
+_PICTURE_CATEGORIES = ("So", "Sk", "Cf")
+
+_QUOTED_OR_STRUCK_OUT = re.compile(r"^>>> (?s:.*)|^> .*|~~[^~\n]*~~", re.MULTILINE)
+_SCARE_QUOTES = re.compile(r'\b(is|was|a|I) "[a-z][a-z ]{1,20}"')  # was "great"
+_IRONY_MARK = re.compile(r"[🙄🙃🤡]|:(?:rolling_eyes|upside_down|clown):| /[sj]\b")
+_MENTION = re.compile(r"<@[!&]?(?P<id>\d{1,20})>|(?<!\S)@\w+")
+
 _STAR_CODE = re.compile(r":star2?:")
-_CUSTOM_EMOJI = re.compile(r"<a?:\w+:\d+>|<#\d+>|(?<!\w):[a-z_]\w+:|(?<!\S)(?:[:;]-?[()DP]+|<3)(?!\S)")
-_MASKED_LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\(<?http[^\s()]*\)")
-_STAR_ROW = re.compile(r"((?:[★⭐🌟] ?)+)(½|1/2)?(?: ?☆)*")
-_NUMBER_BEFORE = re.compile(r"(?<![\w.,/])(\d(?:[.,]5|½)?|10) ?(?:[★⭐🌟](?! ?[★⭐🌟½☆]))")
-_LIST_MARK = re.compile(r"^ *(?:[-*•+]|#{1,3}|-#|\d{1,3}[.)]) +", re.MULTILINE)
-_EMPHASIS = re.compile(r"""(?<![\w*])(\*{1,3}|_{1,3}|`|"|')(?=\S)([^\n*_`"]{1,200}?)(?<=\S)\1(?![\w*])""")
-_GLUED = re.compile(r"(?<=[^\W\d])([:=])(?=\d)|(?<=[^\W\d]),(?=\S)|(?<=\d),(?=[^\W\d])")
-_BRACKETED_SCORE = re.compile(r"[(\[](\d[\d.,]{0,3} ?(?:/ ?\d+|stars?))[)\]]")
-_IRONY = re.compile(r"[🙄🙃🤡]|:(?:rolling_eyes|upside_down|clown):| /[sj]\b")
-_SCARE_QUOTES = re.compile(r'(?:(?<=\bis )|(?<=\bwas )|(?<=\ba )|(?<=\bI ))"[a-z][a-z ]{1,20}"')
-_SIGNS = re.compile(r"\|\||`+|\*\*+|(?<!\S)(?:=>?|->|→)(?!\S)")
+_DECORATION = re.compile(
+    r"""
+      <a?:\w+:\d+>                          # a server's own emoji
+    | <\#\d+>                               # a channel
+    | (?<!\w):[a-z_]\w+:                    # :popcorn:
+    | (?<!\S)(?:[:;]-?[()DP]+|<3)(?!\S)     # :-) <3
+    """,
+    re.VERBOSE,
+)
+_MASKED_LINK = re.compile(r"\[(?P<label>[^\[\]\n]{1,200})\]\(<?http[^\s()]*\)")
+_LIST_MARK = re.compile(r"^ *(?:[-*•+]|#{1,3}|-#|\d{1,3}[.)]) +", re.MULTILINE)  # bullets, headings, "1."
+
+_NUMBER_AND_STAR = re.compile(r"(?<![\w.,/])(?P<number>\d(?:[.,]5|½)?|10) ?[★⭐🌟](?! ?[★⭐🌟½☆])")  # 4★
+_STAR_ROW = re.compile(r"(?P<stars>(?:[★⭐🌟] ?)+)(?P<half>½|1/2)?(?: ?☆)*")  # ★★★½☆
+
+_EMPHASIS = re.compile(
+    r"""
+    (?<![\w*]) (?P<mark>\*{1,3}|_{1,3}|`|"|')
+    (?=\S) (?P<inside>[^\n*_`"]{1,200}?) (?<=\S)
+    (?P=mark) (?![\w*])
+    """,
+    re.VERBOSE,
+)
+_SIGN_WITHOUT_SPACE = re.compile(
+    r"""
+      (?<=[^\W\d]) [:=] (?=\d)      # Heat:4
+    | (?<=[^\W\d]) , (?=\S)         # Heat,Casino
+    | (?<=\d) , (?=[^\W\d])         # 4/5,Casino
+    """,
+    re.VERBOSE,
+)
+_LEFTOVER_SIGN = re.compile(r"\|\||`+|\*\*+|(?<!\S)(?:=>?|->|→)(?!\S)")  # spoilers, unclosed emphasis, arrows
+_BRACKETED_SCORE = re.compile(r"[(\[](?P<score>\d[\d.,]{0,3} ?(?:/ ?\d+|stars?))[)\]]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,18 +63,51 @@ class Message:
 
 
 def unformatted(text: str, own_ids: Collection[int]) -> Message:
-    text = unicodedata.normalize("NFC", text).replace("—", " - ").translate(_TYPOGRAPHY).replace("…", "... ")
-    text = _NOT_THEIR_WORDS.sub("", re.sub(" +", " ", re.sub(r"\n\s+", "\n", text)))
-    text = _IRONY.sub(", sarcasm ", _SCARE_QUOTES.sub("supposedly", text))
-    text = _MENTION.sub(lambda named: " " if named[1] and int(named[1]) in own_ids else " someone", text)
-    text = _MASKED_LINK.sub(r"\1", _CUSTOM_EMOJI.sub(" ", _STAR_CODE.sub("★", text)))
-    text = _STAR_ROW.sub(_spelt_stars, _NUMBER_BEFORE.sub(r"\1 stars", _LIST_MARK.sub("", text)))
-    text = "".join(" " if unicodedata.category(char) in ("So", "Sk", "Cf") and char != "`" else char for char in text)
-    emphasised = frozenset(found[2] for found in _EMPHASIS.finditer(text))
-    text = _SIGNS.sub(" ", _GLUED.sub(r"\g<0> ", _EMPHASIS.sub(r"\2", text)).replace("= ", " "))
-    text = _BRACKETED_SCORE.sub(r" \1", text)
+    text = _in_own_voice(_with_plain_typography(text), own_ids)
+    text = _without_pictures(_with_stars_spelt(_without_decoration(text)))
+    emphasised = frozenset(found["inside"] for found in _EMPHASIS.finditer(text))
+    text = _without_signs(_EMPHASIS.sub(r"\g<inside>", text))
     return Message(tuple(" ".join(line.split()) for line in text.splitlines() if line.strip()), emphasised)
 
 
-def _spelt_stars(row: re.Match[str]) -> str:
-    return f" {len(row[1].replace(' ', ''))}{'.5' if row[2] else ''} stars "
+def _with_plain_typography(text: str) -> str:
+    text = unicodedata.normalize("NFC", text).translate(_PLAIN_TYPOGRAPHY)
+    return re.sub(" +", " ", re.sub(r"\n\s+", "\n", text))
+
+
+def _in_own_voice(text: str, own_ids: Collection[int]) -> str:
+    """Drops quotations. Irony and other people become words that the later steps know as such."""
+
+    def who(mention: re.Match[str]) -> str:
+        return " " if mention["id"] and int(mention["id"]) in own_ids else " someone"
+
+    text = _QUOTED_OR_STRUCK_OUT.sub("", text)
+    text = _SCARE_QUOTES.sub(r"\1 supposedly", text)
+    text = _IRONY_MARK.sub(", sarcasm ", text)
+    return _MENTION.sub(who, text)
+
+
+def _without_decoration(text: str) -> str:
+    text = _STAR_CODE.sub("★", text)  # The one emoji code that says something.
+    text = _DECORATION.sub(" ", text)
+    text = _MASKED_LINK.sub(r"\g<label>", text)
+    return _LIST_MARK.sub("", text)
+
+
+def _with_stars_spelt(text: str) -> str:
+    def counted(row: re.Match[str]) -> str:
+        whole = len(row["stars"].replace(" ", ""))
+        return f" {whole}.5 stars " if row["half"] else f" {whole} stars "
+
+    return _STAR_ROW.sub(counted, _NUMBER_AND_STAR.sub(r"\g<number> stars", text))
+
+
+def _without_pictures(text: str) -> str:
+    # Unicode files the backtick with them, but it marks emphasis.
+    return "".join(" " if unicodedata.category(char) in _PICTURE_CATEGORIES and char != "`" else char for char in text)
+
+
+def _without_signs(text: str) -> str:
+    text = _SIGN_WITHOUT_SPACE.sub(r"\g<0> ", text).replace("= ", " ")
+    text = _LEFTOVER_SIGN.sub(" ", text)
+    return _BRACKETED_SCORE.sub(r" \g<score>", text)

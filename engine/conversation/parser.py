@@ -1,16 +1,19 @@
 """Turns a message into ratings, questions and a request. It reads nothing but its arguments and saves nothing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from engine.conversation.clauses import Clause, clauses_of
+from engine.conversation.clauses import Clause
 from engine.conversation.cues import cue_in
+from engine.conversation.lines import clauses_of
 from engine.conversation.markup import unformatted
 from engine.conversation.meanings import Help, NothingSaved, Reason, Request, Understanding
-from engine.conversation.mentions import Films, Trust
+from engine.conversation.mentions import Films
 from engine.conversation.ratings import ratings_of
 from engine.conversation.requests import request_in
+from engine.conversation.spotting import title_in
 from engine.conversation.topics import topics_in
-from engine.conversation.vocabulary import TALK, mentions
+from engine.conversation.trust import is_sure
+from engine.conversation.vocabulary import TALK, has_phrase
 from engine.errors import UsherError
 from engine.titles.index import TitleIndex
 
@@ -18,7 +21,7 @@ MAX_MESSAGE_LENGTH = 4000
 """The most that Discord lets anybody send."""
 
 _MAX_REQUEST_CLAUSES = 4
-_SEARCHED_FOR_A_FILM = 300
+_MAX_SEARCHED_LENGTH = 300
 
 
 def understand(
@@ -49,28 +52,30 @@ def understand(
 def _closing_request(clauses: list[Clause], films: Films, genres: Sequence[str]) -> Request | None:
     """The request in "loved Heat, anything like it?"."""
     for start in range(max(len(clauses) - _MAX_REQUEST_CLAUSES, 1), len(clauses)):
-        first = clauses[start]
-        if (first.verdict and "?" not in clauses[-1].gap) or " " not in first.text or _sure_title([first], films):
+        opening = clauses[start]
+        is_statement = opening.verdict and not clauses[-1].ends_in_question_mark
+        if is_statement or " " not in opening.text or is_sure(opening.title, films):
             continue
         text = "".join(clause.text + clause.gap for clause in clauses[start:])
-        if request := request_in(" ".join(text.split()), films, genres, _sure_title(clauses[start - 1 :: -1], films)):
+        last_title = _first_sure_title(reversed(clauses[:start]), films)
+        if request := request_in(" ".join(text.split()), films, genres, last_title):
             return request
     return None
 
 
-def _sure_title(clauses: list[Clause], films: Films) -> str | None:
-    titles = (clause.title for clause in clauses if clause.title)
-    return next((title.text for title in titles if films.trust(title) is Trust.SURE), None)
+def _first_sure_title(clauses: Iterable[Clause], films: Films) -> str | None:
+    return next((clause.title.text for clause in clauses if clause.title and is_sure(clause.title, films)), None)
 
 
 def _why_nothing(text: str, clauses: list[Clause], films: Films) -> NothingSaved:
-    title = _sure_title(clauses, films) or films.named_in(text[:_SEARCHED_FOR_A_FILM])
+    title = _first_sure_title(clauses, films) or title_in(text[:_MAX_SEARCHED_LENGTH], films)
     movie_id = films.match(title).movie_id if title else None
+    # A cue inside the title is none.
     if reason := cue_in(text.replace(title, "X") if title else text):
         return NothingSaved(reason, movie_id)
     if movie_id is not None:
         return NothingSaved(Reason.NO_STARS, movie_id)
-    if mentions(text, TALK["greetings"]):
+    if has_phrase(text, TALK["greetings"]):
         return NothingSaved(Reason.ABOUT_THE_BOT)
-    has_verdict = any(clause.verdict and clause.title is None for clause in clauses)
-    return NothingSaved(Reason.NO_FILM if has_verdict else Reason.UNCLEAR)
+    has_lone_verdict = any(clause.verdict and clause.title is None for clause in clauses)
+    return NothingSaved(Reason.NO_FILM if has_lone_verdict else Reason.UNCLEAR)

@@ -3,15 +3,21 @@
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from engine.conversation import cues
+from engine.conversation import afterthoughts
 from engine.conversation.clauses import Clause
+from engine.conversation.cues import may_be_date
+from engine.conversation.everyday import is_aspect, is_everyday
+from engine.conversation.grammar import Role
 from engine.conversation.meanings import Reason
-from engine.conversation.mentions import Films, Mention, Trust, is_aspect, is_everyday, is_name, is_plain_talk
-from engine.conversation.verdicts import SCORE, Kind, Verdict, verdict_of, wording_of
-from engine.conversation.vocabulary import TALK, mentions
+from engine.conversation.mentions import Films, Mention
+from engine.conversation.spotting import subject_of, title_in
+from engine.conversation.trust import Trust, trust_in
+from engine.conversation.verdicts import SCORE, Kind, Verdict, verdict_of
+from engine.conversation.vocabulary import TALK, as_phrase, words_of
+from engine.conversation.voice import Voice, may_have_other_subject, reason_to_set_aside
+from engine.conversation.wording import is_past, wording_of
 from engine.titles.likeness import Fit
 
-_NOT_THEIR_OPINION = (Reason.SOMEONE_ELSE, Reason.HYPOTHETICAL, Reason.QUESTION, Reason.WANTS_TO_SEE)
 _MAX_REMARKS = 2
 
 
@@ -23,9 +29,9 @@ class Topic:
     clause: Clause
     verdicts: list[Verdict] = field(default_factory=list)
     withdrawn: bool = False
-    unsure: bool = False
+    stars_in_doubt: bool = False
     """A verdict may have been meant for something else, or not quite meant."""
-    may_be_another: bool = False
+    film_in_doubt: bool = False
     """A remark suggests a namesake of the film, or no film at all."""
 
 
@@ -40,6 +46,7 @@ class _Reader:
     def __init__(self, films: Films) -> None:
         self.topics: list[Topic] = []
         self._films = films
+        self._voice = Voice()
         self._previous = Clause("", "\n")
         self._current: list[Topic] = []
         """What "it", or a verdict on its own, refers to: the last film or list of films."""
@@ -48,119 +55,85 @@ class _Reader:
         self._shared: Verdict | None = None
         """A verdict that further titles share: "loved Alien and Aliens", "5 stars: ..."."""
         self._shared_across_lines = False
-        self._not_theirs: Reason | None = None
-        """Set while the message relays somebody else's opinion, asks or supposes."""
-        self._not_theirs_across_lines = False
 
     def read(self, clause: Clause, following: Clause | None) -> None:
-        films = self._films
-        if "I" in clause.roles and ":" not in self._previous.gap and self._not_theirs is Reason.SOMEONE_ELSE:
-            self._not_theirs = None
-        trust = films.trust(clause.title) if clause.title else Trust.NONE
-        if self._current and trust is not Trust.SURE:
-            self._weigh_afterthought(clause)
-        if self._current and self._is_signed(clause):
-            self._current[-1].unsure = True
-        if self._corrects(clause, trust):
-            self._previous = clause
-            return
-        if reason := self._reason_to_set_aside(clause, trust, following):
-            self._set_aside(clause, reason)
-        elif self._not_theirs:
-            self._current = []
-        elif trust is not Trust.SURE and not clause.verdict and (subject := films.subject_of(clause.text)):
-            self._introduce(subject, clause)
-        elif clause.title and trust is not Trust.NONE and not self._is_aside(clause, clause.title, trust):
-            self._film(clause, clause.title, trust)
-        elif clause.title or not clause.understood:
-            self._remark(clause)
-        elif clause.verdict:
-            self._verdict(clause, clause.verdict, following)
-
+        trust = trust_in(clause.title, self._films)
+        self._voice.start_clause(clause, self._previous)
+        if self._current:
+            self._weigh_afterthought(clause, trust)
+        if not self._take_correction(clause, trust):
+            self._take_clause(clause, trust, following)
+            self._voice.end_clause(clause)
+            if (clause.ends_sentence or "but" in clause.joint) and not self._shared_across_lines:
+                self._shared = None
         self._previous = clause
-        turns = "but" in clause.gap.lower()
-        if (clause.ends_sentence or turns) and not self._shared_across_lines:
-            self._shared = None
-        if (clause.ends_sentence and not self._not_theirs_across_lines) or (
-            turns and self._not_theirs is Reason.HYPOTHETICAL
-        ):
-            self._not_theirs = None
 
-    def _weigh_afterthought(self, clause: Clause) -> None:
+    def _weigh_afterthought(self, clause: Clause, trust: Trust) -> None:
         """What comes right after a verdict can take it back ("jk") or put it in doubt ("yes or no?")."""
         text, topic, previous = clause.text, self._current[-1], self._previous
-        if cues.is_retraction(text):
-            for withdrawn in () if self._remarks else self._current:
-                withdrawn.withdrawn = True
+        if trust is Trust.SURE:
+            pass  # Another film, unless it is a signature that happens to be a title.
+        elif afterthoughts.is_retraction(text):
+            # After a remark on something else, it is the remark that is taken back.
+            for current in self._current:
+                current.withdrawn |= not self._remarks
             self._current = []
-        elif not previous.ends_sentence and cues.casts_doubt(text + clause.gap):
-            topic.unsure |= "Q" not in previous.roles
-        elif cues.admits_not_seeing(text):
-            topic.unsure = True
-        elif cues.names_a_version(text):
-            topic.may_be_another = True
-        elif topic.verdicts and "\n" not in previous.gap and not wording_of(text) and not is_aspect(text):
-            first, _, rest = text.partition(" ")
-            runs_on = first.lower() in TALK["continuations"] or (first == "for" and cues.is_signature(rest))
-            topic.unsure |= runs_on and previous.gap == " " and not clause.verdict
-            topic.unsure |= topic.verdicts[-1].may_be_an_average  # A pasted listing: "6.9/10, 91 min".
-            topic.may_be_another |= cues.names_other_work(text) or (not clause.verdict and self._strays(text, topic))
+            return
+        elif not previous.ends_sentence and afterthoughts.asks_for_agreement(clause):
+            topic.stars_in_doubt |= Role.POLITE not in previous.roles
+        elif afterthoughts.admits_not_seeing(text):
+            topic.stars_in_doubt = True
+        elif afterthoughts.names_a_version(text):
+            topic.film_in_doubt = True
+        elif topic.verdicts and not previous.ends_line and wording_of(text) is None and not is_aspect(text):
+            self._weigh_unknown_words(clause, topic)
+        topic.stars_in_doubt |= afterthoughts.is_signature(clause, previous)
 
-    def _is_signed(self, clause: Clause) -> bool:
-        """Whether the line ends in a name after a dash, as a quotation does."""
-        follows_dash = self._previous.verdict is not None and self._previous.gap.strip() == "-"
-        return follows_dash and "\n" in clause.gap and cues.is_signature(clause.text)
+    def _weigh_unknown_words(self, clause: Clause, topic: Topic) -> None:
+        is_pasted_listing = topic.verdicts[-1].may_be_an_average  # "6.9/10, 91 min"
+        if is_pasted_listing or afterthoughts.continues_the_score(clause, self._previous):
+            topic.stars_in_doubt = True
+        only_felt = not clause.verdict and all(verdict.kind is Kind.FEELING for verdict in topic.verdicts)
+        strays = only_felt and afterthoughts.strays_from_films(clause.text, topic.title, self._films)
+        if strays or afterthoughts.names_other_work(clause.text):
+            topic.film_in_doubt = True
 
-    def _strays(self, remark: str, topic: Topic) -> bool:
-        """Whether a remark is not of films, where only a feeling marked the title: "Munich was fun, great beer"."""
-        title = topic.title
-        if title.of_films or self._films.is_marked(title.text):
-            return False
-        is_feeling = all(verdict.kind is Kind.FEELING for verdict in topic.verdicts)
-        is_weak = is_name(title.text) or is_plain_talk(title.text) or (title.felt_now and " " not in title.text)
-        names_somebody = any(word.istitle() and len(word) > 1 and "'" not in word for word in remark.split())
-        return is_feeling and is_weak and not (names_somebody or mentions(remark, TALK["film_talk"]))
-
-    def _corrects(self, clause: Clause, trust: Trust) -> bool:
-        """Puts the last verdict in doubt after "no wait 5/5", and drops it after "I meant Aliens"."""
+    def _take_correction(self, clause: Clause, trust: Trust) -> bool:
+        """Doubts the last verdict after "no wait 5/5", and drops it after "I meant Aliens". True if that is all."""
         title = clause.title.text if clause.title and trust is Trust.SURE else ""
-        title = "" if title in TALK["corrections"] else title  # Typo and Wrong are films too.
+        if title in TALK["corrections"]:
+            title = ""  # Typo and Wrong are films too.
         text = clause.text.replace(title, "")
-        if not (self._current and self._current[-1].verdicts and cues.is_correction(text)):
+        if not (self._current and self._current[-1].verdicts and afterthoughts.is_correction(text)):
             return False
         topic = self._current[-1]
-        topic.unsure = True
-        topic.withdrawn |= self._films.named_in(clause.text) not in (None, topic.title.text)
+        topic.stars_in_doubt = True
+        topic.withdrawn |= title_in(clause.text, self._films) not in (None, topic.title.text)
         topic.verdicts += map(verdict_of, SCORE.finditer(text))
         return not title
 
-    def _reason_to_set_aside(self, clause: Clause, trust: Trust, following: Clause | None) -> Reason | None:
-        if "?" in clause.gap and clause.verdict and "Q" not in clause.roles:
-            # The question mark of "loved Who Framed Roger Rabbit?" is the title's.
-            parts = clause.title.text.split(", ") if clause.title and not clause.after.verdict else []
-            if not any(map(cues.is_question, parts)):
-                return Reason.QUESTION
-        if clause.after.verdict and clause.text.endswith(" then"):
-            return Reason.QUESTION  # "so Heat is good then"
-        if trust is Trust.SURE or (clause.understood and clause.title is None and ":" not in clause.gap):
-            return None
-        if clause.title and self._films.match(clause.title.text).fit >= Fit.TYPO and ":" not in clause.gap:
-            return None
-        is_speaker = ":" in clause.gap and clause.text.istitle() and " " not in clause.text and not clause.verdict
-        if is_speaker and following and following.title and not is_everyday(clause.text):
-            return Reason.SOMEONE_ELSE
-        return cues.cue_in(clause.text)
+    def _take_clause(self, clause: Clause, trust: Trust, following: Clause | None) -> None:
+        if reason := reason_to_set_aside(clause, following, self._films):
+            self._set_aside(clause, reason)
+        elif not self._voice.is_authors:
+            self._current = []
+        elif trust is not Trust.SURE and not clause.verdict and (subject := subject_of(clause.text, self._films)):
+            self._introduce(subject, clause)
+        elif clause.title and trust is not Trust.NONE and not self._is_aside(clause, clause.title, trust):
+            self._take_film(clause, clause.title, trust)
+        elif clause.title or not clause.understood:
+            self._take_remark(clause)
+        elif clause.verdict and self._is_heading(clause, following):
+            self._take_heading(clause, clause.verdict)
+        elif clause.verdict:
+            self._take_lone_verdict(clause, clause.verdict)
 
     def _set_aside(self, clause: Clause, reason: Reason) -> None:
-        self._shared, self._current, self._remarks = None, [], []
-        if reason in _NOT_THEIR_OPINION and not (self._not_theirs and self._not_theirs_across_lines):
-            self._not_theirs = reason
-            # An opening line can frame all that follows. A remark in a list of the author's own ratings does not.
-            frames = reason in (Reason.SOMEONE_ELSE, Reason.HYPOTHETICAL) and not self.topics
-            self._not_theirs_across_lines = frames or ":" in clause.gap
-        # "My friend hated Drive but I loved it"
-        title = self._films.named_in(clause.text) if reason is Reason.SOMEONE_ELSE else None
-        if title and not self._films.named_in(clause.text.replace(title, "")):
+        self._current, self._remarks, self._shared = [], [], None
+        self._voice.hear_cue(reason, clause, before_any_film=not self.topics)
+        # The film is still the topic in "my friend hated Drive but I loved it".
+        title = title_in(clause.text, self._films) if reason is Reason.SOMEONE_ELSE else None
+        if title and not title_in(clause.text.replace(title, ""), self._films):
             self._introduce(Mention(title), clause)
 
     def _introduce(self, title: Mention, clause: Clause) -> None:
@@ -169,98 +142,107 @@ class _Reader:
 
     def _is_aside(self, clause: Clause, title: Mention, trust: Trust) -> bool:
         """Whether this is "Pacino" or "Pacino is great" after a film, rather than another film."""
-        if trust is Trust.SURE or title.scored or title.of_films or self._films.is_marked(title.text):
+        if trust is Trust.SURE or title.is_deliberate or self._films.is_marked(title.text):
             return False
         fit = self._films.match(title.text).fit
         if clause.roles:
             return bool(self._current and clause.after.verdict) and fit < Fit.TYPO
-        # An unknown film can be on a list, but a remark in lower case cannot.
-        is_listed = self._shared and (fit or (title.text[0].isupper() and title.text.split()[-1].istitle()))
-        return bool(self._current or self._shared) and not is_listed
+        if self._shared:
+            # An unknown film can be on a list, but a remark in lower case cannot.
+            return fit is Fit.NONE and not (title.text[0].isupper() and title.text.split()[-1].istitle())
+        return bool(self._current)
 
-    def _film(self, clause: Clause, title: Mention, trust: Trust) -> None:
+    @property
+    def _awaits_verdict(self) -> bool:
+        return bool(self._current) and not self._current[-1].verdicts
+
+    def _take_film(self, clause: Clause, title: Mention, trust: Trust) -> None:
         topic = Topic(title, clause)
-        waiting = bool(self._current) and not self._current[-1].verdicts and not self._remarks
-        if clause.verdict:
-            for rated in (*self._current, topic) if waiting and clause.of_several else (topic,):
-                rated.verdicts.append(clause.verdict)
-            topic.unsure = bool(clause.before.verdict) and self._has_other_subject(clause)
-            topic.unsure |= clause.before.roles == "BF" and clause.verdict.may_be_a_count  # "two for Heat"
+        extends_list = self._awaits_verdict and not self._remarks
+        if verdict := clause.verdict:
+            # "Alien and Aliens are both great"
+            for rated in (*self._current, topic) if extends_list and clause.of_several else (topic,):
+                rated.verdicts.append(verdict)
+            is_count = clause.before.roles == (Role.NUMBER, Role.FOR) and verdict.may_be_a_count  # "two for Heat"
+            topic.stars_in_doubt = is_count or (bool(clause.before.verdict) and self._has_other_subject(clause))
             # One film is not plural: "the birds are amazing".
-            topic.may_be_another = clause.after.of_several and not waiting and title.text.islower() and not title.scored
-            is_last = clause.after.verdict or (trust is Trust.ASK and "/" in title.text)
-            self._shared, self._shared_across_lines = None if is_last else clause.verdict, False
-        elif self._shared and not clause.roles and "?" not in clause.gap:
+            is_plural = clause.after.of_several and not extends_list
+            topic.film_in_doubt = is_plural and title.text.islower() and not title.scored
+            # Only a verdict in front reaches later titles. A slash in a doubtful title may be a score of its own.
+            stops_here = clause.after.verdict or (trust is Trust.ASK and "/" in title.text)
+            self._shared, self._shared_across_lines = None if stops_here else verdict, False
+        elif self._shared and not clause.roles and not clause.ends_in_question_mark:
             topic.verdicts.append(self._shared)
-        if topic.verdicts or not waiting or "\n" in self._previous.gap:
+        if topic.verdicts or not extends_list or self._previous.ends_line:
             self._current = []
         self._current.append(topic)
         self.topics.append(topic)
         self._remarks = []
 
-    def _verdict(self, clause: Clause, verdict: Verdict, following: Clause | None) -> None:
-        starts_line = "\n" in self._previous.gap
-        heads_titles = following is not None and following.title is not None and following.verdict is None
-        if heads_titles and "P" not in clause.roles and (":" in clause.gap or (starts_line and "-" in clause.gap)):
-            self._head(clause, verdict)
-            return
+    def _take_remark(self, clause: Clause) -> None:
+        """A later verdict belongs to the film only while nothing else could be what it rates."""
+        self._remarks.append(clause)
         self._shared = None
-        is_count = clause.roles == "B" and verdict.may_be_a_count
-        # After a remark on something else, only a number or "I loved it" is still about the film.
-        if self._remarks and (is_count or (verdict.kind is Kind.FEELING and not {"I", "P"} <= set(clause.roles))):
+        subject = clause.title.text if clause.title else ""
+        changes_subject = " " in subject and is_everyday(subject) and not (clause.verdict and is_aspect(subject))
+        is_established = bool(self._current) and (self._current[-1].title.of_films or self._current[-1].verdicts)
+        if changes_subject or len(self._remarks) > _MAX_REMARKS or not is_established:
+            self._current = []
+
+    def _is_heading(self, clause: Clause, following: Clause | None) -> bool:
+        """As in "5 stars: Heat" and "5/5 - Heat"."""
+        if following is None or following.title is None or following.verdict or Role.PRONOUN in clause.roles:
+            return False
+        return clause.ends_in_colon or (self._previous.ends_line and "-" in clause.gap)
+
+    def _take_heading(self, clause: Clause, verdict: Verdict) -> None:
+        # Not the place in "1 - Heat", nor the reply "ok - Heat".
+        is_rating = verdict.kind is Kind.SCORE or (verdict.kind is Kind.FEELING and clause.ends_in_colon)
+        self._shared = verdict if is_rating and not may_be_date(clause.text) else None
+        self._shared_across_lines = clause.ends_line
+        self._current = []
+
+    def _take_lone_verdict(self, clause: Clause, verdict: Verdict) -> None:
+        self._shared = None
+        if not self._current or self._is_of_something_else(clause, verdict):
             return
-        if clause.roles == "B" and self._previous.gap.strip() in ("and", "&") and self._previous.text[-1].isdigit():
-            return  # "Toy Story 2 and 3"
-        if is_count and starts_line and not (self._current and not self._current[-1].verdicts):
-            return
-        unsure = self._may_mean_something_else(clause, verdict)
+        in_doubt = self._may_be_of_something_else(clause, verdict)
         for topic in self._current:
-            topic.unsure |= unsure
+            topic.stars_in_doubt |= in_doubt
             topic.verdicts.append(verdict)
         # A list shares one verdict; whatever follows is about its last film.
         self._current = self._current[-1:]
 
-    def _head(self, clause: Clause, verdict: Verdict) -> None:
-        """Takes "5 stars:" for the titles that follow, but not the place in "1 - Heat" or the reply "ok - Heat"."""
-        self._shared_across_lines = "\n" in clause.gap
-        is_rating = verdict.kind is Kind.SCORE or (verdict.kind is Kind.FEELING and ":" in clause.gap)
-        self._shared = verdict if is_rating and not cues.may_be_date(clause.text) else None
-        self._current = []
+    def _is_of_something_else(self, clause: Clause, verdict: Verdict) -> bool:
+        previous, is_lone_number = self._previous, clause.roles == (Role.NUMBER,)
+        if is_lone_number and previous.joint in ("and", "&") and previous.text[-1].isdigit():
+            return True  # "Toy Story 2 and 3"
+        if is_lone_number and verdict.may_be_a_count:
+            return bool(self._remarks) or (previous.ends_line and not self._awaits_verdict)
+        # After a remark on something else, only a number or "I loved it" is still about the film.
+        points_back = Role.SELF in clause.roles and Role.PRONOUN in clause.roles
+        return bool(self._remarks) and verdict.kind is Kind.FEELING and not points_back
 
-    def _may_mean_something_else(self, clause: Clause, verdict: Verdict) -> bool:
-        if not self._current:
-            return False
-        topic = self._current[-1]
+    def _may_be_of_something_else(self, clause: Clause, verdict: Verdict) -> bool:
+        topic, is_feeling = self._current[-1], verdict.kind is Kind.FEELING
         if len(self._current) > 1 and not clause.of_several:
             return True
         if self._remarks:
-            last = self._remarks[-1]
-            on_the_film = is_aspect(last.text)
+            remark = self._remarks[-1]
             contradicts = any(abs((given.stars or 0) - (verdict.stars or 0)) > 1 for given in topic.verdicts)
-            return contradicts or (not on_the_film and (last.verdict is not None or verdict.kind is Kind.FEELING))
-        if topic.verdicts or topic.title.of_films or verdict.kind is not Kind.FEELING:
+            return contradicts or (not is_aspect(remark.text) and (remark.verdict is not None or is_feeling))
+        if topic.verdicts or topic.title.of_films or not is_feeling:
             return self._has_other_subject(clause)
         # Nothing says that the film was watched, so a feeling may be about news of it: "Heat is sold out, awful".
-        joint = self._previous.gap.strip()
-        if topic.clause.text == topic.title.text and "?" not in joint:
-            return joint not in (":", "-") and cues.is_acknowledgement(clause.text)
-        return not cues.looks_back(clause.text)
+        if topic.clause.text == topic.title.text and not self._previous.ends_in_question_mark:
+            return self._previous.joint not in (":", "-") and as_phrase(clause.text) in TALK["acknowledgements"]
+        return not _looks_back(clause.text)
 
     def _has_other_subject(self, clause: Clause) -> bool:
-        """Whether the verb may belong to the subject of the clause before: "Sam came over and loved Heat"."""
-        previous = self._previous
-        continues = previous.gap.strip() in ("and", "but") and clause.roles[:1] in ("V", "N", "R", "T")
-        is_film = previous.title is not None and self._films.trust(previous.title) is Trust.SURE
-        # A capital there is more likely the end of a title: "Stop Worrying and Love the Bomb".
-        is_theirs = not is_film and (clause.text[0].isupper() or not cues.is_about_oneself(previous.text))
-        return continues and is_theirs
+        return may_have_other_subject(clause, self._previous, self._films)
 
-    def _remark(self, clause: Clause) -> None:
-        self._remarks.append(clause)
-        self._shared = None
-        # A score belongs to the film only while nothing else could be what it rates.
-        subject = clause.title.text if clause.title else ""
-        changes_subject = " " in subject and is_everyday(subject) and not (clause.verdict and is_aspect(subject))
-        is_established = any(topic.title.of_films or topic.verdicts for topic in self._current[-1:])
-        if changes_subject or len(self._remarks) > _MAX_REMARKS or not is_established:
-            self._current = []
+
+def _looks_back(feeling: str) -> bool:
+    """Whether a feeling is worded as one about a film that was watched: "loved it", "it was great", "I love it"."""
+    words = set(words_of(feeling))
+    return "that" not in words and (is_past(feeling) or {"i", "it"} <= words)

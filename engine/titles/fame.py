@@ -8,10 +8,16 @@ from numpy.typing import NDArray
 
 from engine.titles.shelf import whole_numbers
 
+OBSCURE = 0.2
+LITTLE_KNOWN = 0.3
 HEARD_OF = 0.4
 WELL_KNOWN = 0.5
 """From here on, people mention a film without its full name."""
+KNOWN_BY_A_PART = 0.6
+"""From here on, a few words of its title are enough even in the middle of a sentence."""
 FAMOUS = 0.75
+
+# Differences in fame.
 CLEARLY_BETTER_KNOWN = 0.15
 FAR_BETTER_KNOWN = 0.35
 

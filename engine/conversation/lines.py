@@ -1,0 +1,88 @@
+"""Reads a line as clauses, keeping a title whole although it holds a comma, a colon or "and"."""
+
+import re
+
+from engine.conversation.clauses import Clause, clause_of
+from engine.conversation.everyday import is_everyday
+from engine.conversation.grammar import Role
+from engine.conversation.mentions import Films, Mention
+from engine.conversation.parses import parses_of
+from engine.conversation.pieces import Span, pieces_of
+from engine.conversation.trust import is_sure
+from engine.titles.likeness import Fit
+
+_MAX_PIECES_IN_TITLE = 6
+_SEQUEL_NUMBER = " 23456789"
+_THE_AND_A_NAME = re.compile(r"the [A-Z]")
+
+
+def clauses_of(line: str, films: Films) -> list[Clause]:
+    pieces = list(pieces_of(line))
+    clauses: list[Clause] = []
+    at = previous_start = 0
+    while at < len(pieces):
+        opens_sentence = not clauses or clauses[-1].ends_sentence
+        clause, last = _longest_clause(line, pieces, at, opens_sentence, films)
+        if clauses and _are_halves_of_one_title(clauses[-1], clause, films):
+            clauses[-1] = clause_of(line[previous_start : pieces[last].end], clause.gap, opens_sentence, films)
+        else:
+            clauses.append(clause)
+            previous_start = pieces[at].start
+        at = last + 1
+    return clauses
+
+
+def _longest_clause(line: str, pieces: list[Span], at: int, opens_sentence: bool, films: Films) -> tuple[Clause, int]:
+    """The clause that starts with piece `at`, and its last piece. It has several only if a known title spans them."""
+    first = pieces[at]
+    for last in reversed(range(at + 1, min(at + _MAX_PIECES_IN_TITLE, len(pieces)))):
+        text = line[first.start : pieces[last].end]
+        for parse in parses_of(text, opens_sentence):
+            spans_all = first.start + parse.start < first.end and first.start + parse.end > pieces[last].start
+            if spans_all and films.index.has_title(parse.title.text):
+                # "Wow, great" is a title somewhere too.
+                if is_everyday(parse.title.text) and not is_sure(parse.title, films):
+                    break
+                return Clause(text, _gap_after(line, pieces, last), parse.title, parse.before, parse.after), last
+    return clause_of(line[first.start : first.end], _gap_after(line, pieces, at), opens_sentence, films), at
+
+
+def _gap_after(line: str, pieces: list[Span], at: int) -> str:
+    end = pieces[at].end
+    return line[end : pieces[at + 1].start] if at + 1 < len(pieces) else line[end:] + "\n"
+
+
+def _are_halves_of_one_title(left: Clause, right: Clause, films: Films) -> bool:
+    """Keeps a title that the catalogue lacks from being read as two that it has: "Top Gun: Maverick"."""
+    if left.title is None or not left.text.rstrip(_SEQUEL_NUMBER).endswith(left.title.text.rstrip(_SEQUEL_NUMBER)):
+        return False
+    if left.joint == ":" or (left.joint == "-" and right.text[0].isupper()):
+        return _may_be_main_title(left.title.text, films) and _is_subtitle(right)
+    return left.joint in ("and", "&") and _has_and_in_title(left, left.title, right, films)
+
+
+def _may_be_main_title(text: str, films: Films) -> bool:
+    looks_like_title = films.match(text).fit is not Fit.NONE or text.split()[-1][0].isupper()
+    return looks_like_title and not is_everyday(text)
+
+
+def _is_subtitle(clause: Clause) -> bool:
+    """Whether what follows a colon carries on the title, rather than giving the verdict."""
+    if clause.title is None and clause.understood:
+        # The "Love" of "Thor: Love and Thunder", but not "Thor: Loved".
+        return clause.text.istitle() and clause.roles in ((), (Role.VERB,)) and not clause.text.endswith("ed")
+    return not clause.before.roles
+
+
+def _has_and_in_title(left: Clause, left_title: Mention, right: Clause, films: Films) -> bool:
+    """As in "Deadpool and Wolverine 4/5", but not in "loved Alien and Aliens"."""
+    if right.title is None or right.before.roles or right.of_several:
+        return False
+    if left.after.verdict or (left.verdict and right.verdict):
+        return False
+    if films.match(f"{left_title.text} and {right.title.text}").fit >= Fit.OPENING:
+        return True
+    if right.verdict:
+        return not left.roles or Role.RATE in left.roles
+    is_spelt_as_one = left.joint == "&" or _THE_AND_A_NAME.match(right.text) is not None
+    return is_spelt_as_one and not (is_sure(left_title, films) and is_sure(right.title, films))
