@@ -87,7 +87,7 @@ class Upkeep(Cog):
         if self._curator:
             await self._curator.work(self.bot.services.library)
 
-    @every(15)
+    @every(15, once=True)
     async def grow(self) -> None:
         """Leave the starter pack for the full dataset."""
         settings = self.bot.settings
@@ -96,7 +96,7 @@ class Upkeep(Cog):
         if not settings.offline or sources.downloaded(settings.data_dir):
             self._start(self._growing, full=True)
 
-    @every(300)
+    @every(300, once=True)
     async def retrain(self) -> None:
         newest = self._models.current()
         is_wanted = newest is None or newest == self._damaged or await is_due(self.bot.services.store, newest)
@@ -104,7 +104,7 @@ class Upkeep(Cog):
             # While the full dataset is out of reach, the starter pack's model still learns from members.
             self._start(self._retraining, full=not self._on_starter_pack())
 
-    @every(3600)
+    @every(3600, once=True)
     async def expire(self) -> None:
         async with self.bot.services.store.writing() as db:
             await changes.expire(db)

@@ -2,6 +2,7 @@ import asyncio
 import csv
 import io
 
+from bot.settings import Settings
 from data.training import job
 from data.training.models import Models
 from tests.bot.conftest import running_club
@@ -24,6 +25,17 @@ async def test_members_ratings_retrain_the_model_and_the_bot_switches_without_a_
         await club.env.advance_time(11)
         assert club.bot.services.library.edition.member_ratings == 25
         assert "Saved" in (await picks.press("Save")).text
+
+
+async def test_only_the_leading_process_trains(tmp_path, monkeypatch):
+    """Two that started together would both find the training lock free, and then train one after the other."""
+    await train(tmp_path / "usher", write_movielens(tmp_path / "tiny"))
+    async with running_club() as club:
+        monkeypatch.setattr(Settings, "leads", False)
+        for name in ("ann", "bob"):
+            await club.join(name).rate_all(SCARY + GENTLE)
+        await club.env.advance_time(301)
+        assert club.bot.get_cog("Upkeep").training is None
 
 
 async def test_a_new_dataset_keeps_ratings_of_films_that_it_lacks(club, ann, data_dir, tmp_path):
