@@ -1,6 +1,6 @@
 """Times every command, control, suggestion, form of conversation and command-line verb on a real bot process.
 
-uv run python -m tests.benchmarks.responses [--home FOLDER] [--crowd 100000] [--rounds 30]
+uv run python -m tests.benchmarks.responses [--home FOLDER] [--crowd 100000] [--rounds 30] [--tour-only]
 
 Each round is a new member on the `tour`.
 `--home` takes a data folder, such as the one that `tests.benchmarks.scale --keep` leaves.
@@ -21,8 +21,13 @@ from pathlib import Path
 import psutil
 
 import bot.cogs  # noqa: F401 (registers the actions)
+from bot.settings import Settings
+from bot.trainer import start_training
 from bot.ui.actions import _ACTIONS
+from data.store import films
+from data.store.database import opened_store
 from tests.benchmarks.crowd import add_members, milliseconds, prepare
+from tests.benchmarks.imports import history, waits_during
 from tests.benchmarks.tour import Tour
 from tests.standin.payloads import GUILD_ID
 from tests.standin.process import bot_process
@@ -30,6 +35,7 @@ from tests.standin.server import standing_in
 
 SIZES = (5, 200, 5000)
 SHARERS = 30
+IMPORTED_ROWS = 20_000
 
 
 def time_verbs(member, scratch):
@@ -39,38 +45,47 @@ def time_verbs(member, scratch):
         "like Alien",
         f"recommend --user {member}",
         "status",
-        f"backup {scratch}/backup.db",
         f"import {scratch}/mine.csv --user 1",
+        f"backup {scratch}/backup.db",
+        f"restore {scratch}/backup.db --replace",
+        "evaluate --splits 1",
     ]
     Path(scratch, "mine.csv").write_text("Title,Year,Rating\nHeat,1995,4.5")
     print("\n| Verb | Seconds |\n|---|---|")
     for verb in verbs:
         start = time.perf_counter()
         subprocess.run([sys.executable, "-m", "bot", *verb.split()], capture_output=True, check=verb != "status")
-        print(f"| {verb.split()[0]} | {time.perf_counter() - start:.2f} |")
+        print(f"| {verb.split()[0]} | {time.perf_counter() - start:.2f} |", flush=True)
 
 
-async def measure(data_dir, crowd, rounds, scratch):
-    films = await prepare(data_dir)
-    others = add_members(data_dir, films, [100] * max(crowd, SHARERS))
-    db = sqlite3.connect(data_dir / "usher.db", timeout=30)
-    with db:
-        db.executemany("INSERT OR IGNORE INTO shares VALUES (?, ?)", [(other, GUILD_ID) for other in others[:SHARERS]])
-    first = int(time.time() * 1000)
-    members = {size: add_members(data_dir, films, [size] * (rounds + 1), first + size * 1000) for size in SIZES}
-    times = {size: defaultdict(list) for size in SIZES}
-    gc.freeze()
-    started = time.perf_counter()
-    async with standing_in() as discord, bot_process(discord, data_dir / "bot.log", cold=True) as process:
-        print(f"Warm start: {time.perf_counter() - started:.1f} s")
-        await Tour(discord, db, members[SIZES[0]].pop(), films, defaultdict(list)).run()
-        watching = asyncio.create_task(discord.watch_stalls())
-        for size in SIZES:
-            for member in members[size][:rounds]:
-                await Tour(discord, db, member, films, times[size]).run()
-        watching.cancel()
-        memory = psutil.Process(process.pid).memory_info().rss / 1e6
+async def time_background_work(discord, log, film_ids):
+    """The event loop's stalls, and another member's waits, during the largest jobs."""
+    async with opened_store(Settings().store_url) as store, store.reading() as db:
+        rows = min(IMPORTED_ROWS, len(film_ids) * 9 // 10)
+        file = discord.attach("ratings.csv", history(await films.read(db, film_ids), rows, with_ids=False))
 
+    async def train_and_switch():
+        switches = log.read_text().count("Now serving")
+        with start_training(Settings(), in_background=True, full=True) as training:
+            assert await asyncio.to_thread(training.wait) == 0
+        while log.read_text().count("Now serving") == switches:  # noqa: ASYNC110
+            await asyncio.sleep(0.2)
+
+    jobs = {
+        "Nothing": lambda: asyncio.sleep(5),
+        f"An import of {rows:,} rows": lambda: discord.slash(int(time.time() * 1000), "import", file=file),
+        "`usher train` and the switch to its model": train_and_switch,
+    }
+    print("\n| During | Seconds | Longest stall, ms | Suggestions, median / slowest ms | /rate, median / slowest ms |")
+    print("|---|---|---|---|---|")
+    for name, job in jobs.items():
+        discord.stalls.clear()
+        start = time.perf_counter()
+        _, waits = await waits_during(discord, job())
+        print(f"| {name} | {time.perf_counter() - start:.1f} | {milliseconds(discord.stalls, 100)} | {waits} |")
+
+
+def print_times(times):
     print(f"\nMedian / p99 in ms, by the member's ratings\n\n| | {' | '.join(map(str, SIZES))} |\n|---|---|---|---|")
     names = sorted({name for by_name in times.values() for name in by_name})
     for kind, name in [*names, *((kind, None) for kind in dict(names))]:
@@ -79,12 +94,37 @@ async def measure(data_dir, crowd, rounds, scratch):
         )
         cells = (f"{milliseconds(ts, 50)} / {milliseconds(ts, 99)}" if ts else "" for ts in samples)
         print(f"| {kind}: {name or 'all'} | {' | '.join(cells)} |")
-    print(
-        f"\nEvent loop: p99 {milliseconds(discord.stalls, 99)} ms, longest stall {milliseconds(discord.stalls, 100)} ms"
-    )
-    print(f"Memory: {memory:.0f} MB. Controls not reached: {', '.join(sorted(set(_ACTIONS) - {n for _, n in names}))}")
+    print(f"\nControls not reached: {', '.join(sorted(set(_ACTIONS) - {name for _, name in names})) or 'none'}")
+
+
+async def measure(data_dir, crowd, rounds, scratch):
+    titled = await prepare(data_dir)
+    others = add_members(data_dir, titled, [100] * max(crowd, SHARERS))
+    db = sqlite3.connect(data_dir / "usher.db", timeout=30)
+    with db:
+        db.executemany("INSERT OR IGNORE INTO shares VALUES (?, ?)", [(other, GUILD_ID) for other in others[:SHARERS]])
+    first = int(time.time() * 1000)
+    members = {size: add_members(data_dir, titled, [size] * (rounds + 1), first + size * 1000) for size in SIZES}
+    times = {size: defaultdict(list) for size in SIZES}
+    gc.freeze()
+    started, log = time.perf_counter(), data_dir / "bot.log"
+    async with standing_in() as discord, bot_process(discord, log, cold=True) as process:
+        print(f"Warm start: {time.perf_counter() - started:.1f} s")
+        await Tour(discord, db, members[SIZES[0]].pop(), titled, defaultdict(list)).run()
+        watching = asyncio.create_task(discord.watch_stalls())
+        for size in SIZES:
+            for member in members[size][:rounds]:
+                await Tour(discord, db, member, titled, times[size]).run()
+        print_times(times)
+        stalls, memory = discord.stalls, psutil.Process(process.pid).memory_info().rss / 1e6
+        print(f"Event loop: p99 {milliseconds(stalls, 99)} ms, longest stall {milliseconds(stalls, 100)} ms")
+        print(f"Memory: {memory:.0f} MB", flush=True)
+        if scratch:
+            await time_background_work(discord, log, [film_id for film_id, _ in titled])
+        watching.cancel()
     db.close()
-    time_verbs(others[0], scratch)
+    if scratch:
+        time_verbs(others[0], scratch)
 
 
 if __name__ == "__main__":
@@ -92,8 +132,9 @@ if __name__ == "__main__":
     parser.add_argument("--home", type=Path)
     parser.add_argument("--crowd", type=int, default=0, help="other members in the store, with 100 ratings each")
     parser.add_argument("--rounds", type=int, default=30)
+    parser.add_argument("--tour-only", action="store_true", help="without the background jobs and the verbs")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         home = options.home or Path(folder)
         os.environ.update(USHER_DATA_DIR=str(home), USHER_OFFLINE="1", USHER_DATABASE_URL="", USHER_MESSAGE_CONTENT="1")
-        asyncio.run(measure(home, options.crowd, options.rounds, folder))
+        asyncio.run(measure(home, options.crowd, options.rounds, None if options.tour_only else folder))

@@ -25,6 +25,7 @@ class Tour:
         discord, me = self.discord, self.member
         self.set_the_scene()
         await self.hold_a_night()
+        await self.join_a_group()
         await self.explore(await self.slash("compare"))
         for _ in range(10):
             typed = self.title()[: self.chance.randint(0, 12)]
@@ -99,6 +100,17 @@ class Tour:
         while "Haven't seen" in str(card.parts):
             card = await self.press(card, card.control("Haven't seen"))
         await self.explore(card)
+
+    async def join_a_group(self):
+        """Before they share, as Join then offers to remember the choice."""
+        group = await self.slash("group")
+        self.discord.asides.clear()
+        await self.press(group, group.control("Join"))
+        while not self.discord.asides:  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+        await self.press(self.discord.asides[0], self.discord.asides[0].control("Remember"))
+        with self.db as db:  # /compare offers to turn it on again
+            db.execute("DELETE FROM shares WHERE member_id = ? AND guild_id = ?", (self.member, GUILD_ID))
 
     async def hold_a_night(self):
         """Step by step, as its later controls only appear when the earlier ones are used in order."""
