@@ -22,6 +22,7 @@ _WHY = {
     Reason.HYPOTHETICAL: "That does not sound like your verdict on {film}, so I saved nothing.",
     Reason.COMPARISON: "A comparison does not tell me the stars, so I saved nothing.",
     Reason.ABOUT_THE_BOT: "Noted! I only keep ratings of films, so I saved nothing.",
+    Reason.GREETING: "Hello! Tell me what you made of a film, or ask for one.",
     Reason.NO_STARS: "I could not tell what you made of {film}, so I saved nothing.",
     Reason.NO_FILM: "Which film was that? I saved nothing, so tell me both at once.",
     Reason.UNCLEAR: "I found no rating or request in that, so I saved nothing.",
@@ -32,7 +33,7 @@ _UNSEEN = (Reason.NOT_SEEN, Reason.WANTS_TO_SEE)
 def how_to_talk(visit: Visit, opening: str = "Tell me what you made of a film, or ask for one.") -> Card:
     return (
         Card()
-        .text(opening, *(f"-# `{example}`" for example in _EXAMPLES), "-# `/help` lists the commands.")
+        .text(opening, "-# Try:", *(f"-# `{example}`" for example in _EXAMPLES), "-# `/help` lists the commands.")
         .buttons(rate_a_few_button(), button("My picks", open_picks.id(visit.member_id), Style.primary))
     )
 

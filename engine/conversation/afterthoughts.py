@@ -18,9 +18,12 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 
 def is_retraction(text: str) -> bool:
     """As in "jk", "... not", "according to IMDb" and "(the book)"."""
-    if as_phrase(text) == "not":
+    if as_phrase(text) == "not" or as_phrase(text) in TALK["retractions"]:
         return True
-    return _is_short_remark(text) and (
+    # A verdict is none, whatever else it holds: "probably a 4".
+    if len(words_of(text)) > _MAX_SHORT_REMARK_WORDS or (wording_of(text) or NO_WORDS).verdict:
+        return False
+    return (
         has_phrase(text, TALK["retractions"])
         or as_phrase(text).removeprefix("the ") in TALK["other_works"]
         or _SOURCE.fullmatch(text) is not None
@@ -53,9 +56,9 @@ def admits_not_seeing(text: str) -> bool:
 
 def names_a_version(text: str) -> bool:
     """Whether a remark says which film of a title is meant: "the new one", "(remake)", "from 2014"."""
-    if not _is_short_remark(text):
-        return False
     words = words_of(text)
+    if len(words) > _MAX_SHORT_REMARK_WORDS or wording_of(text):
+        return False
     if words[-1] in TALK["versions"]:
         return len(words) == 1 or words[0] == "the" or words[0].isdigit()
     # "In 2014" says when it was watched.
@@ -88,11 +91,6 @@ def strays_from_films(text: str, title: Mention, films: Films) -> bool:
     has_other_meaning = is_name(title.text) or is_plain_talk(title.text) or (title.felt_now and " " not in title.text)
     names_somebody = any(word.istitle() and len(word) > 1 and "'" not in word for word in text.split())
     return has_other_meaning and not names_somebody and not has_phrase(text, TALK["film_talk"])
-
-
-def _is_short_remark(text: str) -> bool:
-    """A few words that are no verdict, nor any other wording of the vocabulary."""
-    return len(words_of(text)) <= _MAX_SHORT_REMARK_WORDS and wording_of(text) is None
 
 
 def _is_person(text: str) -> bool:

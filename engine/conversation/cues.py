@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from engine.conversation.grammar import Role
 from engine.conversation.meanings import Reason
-from engine.conversation.vocabulary import TALK, VOCABULARY, has_phrase, phrases_by_name, words_of
+from engine.conversation.vocabulary import TALK, VOCABULARY, has_phrase, phrases_by_name, split_phrases, words_of
 from engine.conversation.wording import has_role, wording_of
 
 CUES = {Reason(name): phrases for name, phrases in phrases_by_name(VOCABULARY["cues"]).items()}
@@ -23,8 +23,9 @@ _FRACTION = re.compile(r"(?<![\d.,])\d+/\d+")
 
 
 def cue_in(text: str) -> Reason | None:
+    words = " ".join(phrase for phrase in split_phrases(text, TALK["surprises"]) if phrase not in TALK["surprises"])
     for reason in _BY_PRECEDENCE:
-        if has_phrase(text, CUES.get(reason, ())) or (reason is Reason.QUESTION and is_question(text)):
+        if has_phrase(words, CUES.get(reason, ())) or (reason is Reason.QUESTION and is_question(text)):
             return reason
     return Reason.SOMEONE_ELSE if _names_who_rates(text) or names_whose_opinion(text) else None
 

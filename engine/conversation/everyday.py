@@ -16,6 +16,7 @@ _NOUNS = EVERYDAY["things"] | EVERYDAY["aspects"] | EVERYDAY["calendar"]
 _NOUNS_AND_DETERMINERS = _NOUNS | EVERYDAY["determiners"]
 _MAX_NOUNS = 2
 _COMMON_WORDS = 15_000
+_FAMILIAR_WORDS = 40_000
 _MAX_INITIALS = 4
 
 
@@ -49,13 +50,21 @@ def is_capitalised(text: str) -> bool:
 
 
 def are_common(words: Iterable[str]) -> bool:
-    return _common_words().issuperset(words)
+    common, _ = _frequent_words()
+    return common.issuperset(words)
+
+
+def are_familiar(words: Iterable[str]) -> bool:
+    """Whether most people know these as ordinary words, if rarer ones: "insomnia", but not "shrek"."""
+    _, familiar = _frequent_words()
+    return familiar.issuperset(words)
 
 
 @cache
-def _common_words() -> frozenset[str]:
-    """The most frequent English words, by pyspellchecker's counts in film subtitles."""
+def _frequent_words() -> tuple[frozenset[str], frozenset[str]]:
+    """The common and the familiar English words, by pyspellchecker's counts in film subtitles."""
     counts = SpellChecker().word_frequency.dictionary
-    listed = " ".join(nlargest(_COMMON_WORDS, counts, key=counts.__getitem__))
+    listed = " ".join(nlargest(_FAMILIAR_WORDS, counts, key=counts.__getitem__))
     del counts  # Fresh strings, made after this, let the memory of the whole dictionary go.
-    return frozenset(listed.split())
+    words = listed.split()
+    return frozenset(words[:_COMMON_WORDS]), frozenset(words)

@@ -24,7 +24,10 @@ class Mention:
     """The sentence speaks of watching or of films."""
     felt_now: bool = False
     """A feeling in the present tense. People say "was great" of a film, and "is great" of anything."""
+    is_disliked: bool = False
     is_greeted: bool = False
+    in_cinema: bool = False
+    """The sentence says that it was seen in a cinema, where most films are new."""
 
     @property
     def is_deliberate(self) -> bool:

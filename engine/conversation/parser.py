@@ -75,7 +75,9 @@ def _why_nothing(text: str, clauses: list[Clause], films: Films) -> NothingSaved
         return NothingSaved(reason, movie_id)
     if movie_id is not None:
         return NothingSaved(Reason.NO_STARS, movie_id)
-    if has_phrase(text, TALK["greetings"]):
-        return NothingSaved(Reason.ABOUT_THE_BOT)
     has_lone_verdict = any(clause.verdict and clause.title is None for clause in clauses)
+    if has_phrase(text, TALK["greetings"]) and not has_lone_verdict:
+        return NothingSaved(Reason.GREETING)
+    if has_phrase(text, TALK["courtesies"]):
+        return NothingSaved(Reason.ABOUT_THE_BOT)
     return NothingSaved(Reason.NO_FILM if has_lone_verdict else Reason.UNCLEAR)

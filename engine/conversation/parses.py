@@ -9,9 +9,11 @@ from engine.conversation.mentions import Mention
 from engine.conversation.verdicts import SCORE, Kind, is_explicit, verdict_of
 from engine.conversation.vocabulary import TALK, has_phrase
 from engine.conversation.wording import NO_WORDS, Wording, is_past, reads_as, wording_of
+from engine.picks import DISLIKED_STARS, MAX_STARS
 
 MAX_PIECE_WORDS = 40
 _MAX_WORDS_AROUND = 12
+_SAID_TO_A_PERSON = TALK["greetings"] | TALK["courtesies"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +104,8 @@ def _closing_score(circumstances: str) -> Wording:
 
 def _mention(text: str, start: int, end: int, before: Wording, after: Wording, opens_sentence: bool) -> Mention:
     verdict = after.verdict or before.verdict
+    is_feeling = verdict is not None and verdict.kind is Kind.FEELING
+    around = text[:start] + text[end:]
     is_in_brackets = text.startswith("(") and text.endswith(")")
     return Mention(
         text[start:end].strip("()") if is_in_brackets else text[start:end],
@@ -110,6 +114,8 @@ def _mention(text: str, start: int, end: int, before: Wording, after: Wording, o
         is_label=not before.roles and after.roles == (Role.SCORE,),
         scored=verdict is not None and (verdict.kind is Kind.SCORE or Role.RATE in before.roles),
         of_films=before.of_films or after.of_films or Role.WATCHED in before.roles,
-        felt_now=verdict is not None and verdict.kind is Kind.FEELING and not is_past(text[:start] + text[end:]),
-        is_greeted=verdict is None and has_phrase(text[:start], TALK["greetings"]),
+        felt_now=is_feeling and not is_past(around),
+        is_disliked=verdict is not None and (verdict.stars or MAX_STARS) < DISLIKED_STARS,
+        is_greeted=verdict is None and has_phrase(text[:start], _SAID_TO_A_PERSON),
+        in_cinema=has_phrase(around, TALK["cinema_going"]),
     )

@@ -31,7 +31,8 @@ def subject_of(text: str, films: Films) -> Mention | None:
 
 
 def _is_film(title: str, opens_sentence: bool, films: Films) -> bool:
-    if not films.index.has_title(title):
+    # "I" is a film too, but its capital says nothing.
+    if title == "I" or not films.index.has_title(title):
         return False
     # A capital sets a title off from the words around it; without one it takes fame.
     is_set_off = is_capitalised(title.split()[-1]) or films.is_marked(title)

@@ -2,12 +2,20 @@
 
 from enum import Enum, auto
 
-from engine.conversation.everyday import EVERYDAY, are_common, is_capitalised, is_everyday, is_name
+from engine.conversation.everyday import EVERYDAY, are_common, are_familiar, is_capitalised, is_everyday, is_name
 from engine.conversation.grammar import Role
 from engine.conversation.mentions import Films, Mention
 from engine.conversation.vocabulary import TALK, words_of
 from engine.conversation.wording import reads_as, wording_of
-from engine.titles.fame import FAMOUS, HEARD_OF, KNOWN_BY_A_PART, LITTLE_KNOWN, OBSCURE, WELL_KNOWN
+from engine.titles.fame import (
+    CLEARLY_BETTER_KNOWN,
+    FAMOUS,
+    HEARD_OF,
+    KNOWN_BY_A_PART,
+    LITTLE_KNOWN,
+    OBSCURE,
+    WELL_KNOWN,
+)
 from engine.titles.index import TitleMatch
 from engine.titles.likeness import Fit, Name, name_of
 from engine.titles.typed import split_typed
@@ -18,6 +26,7 @@ _MIN_INITIALS = 4
 _DISTINCTIVE_LETTERS = 9
 _DISTINCTIVE_WORDS = 3
 _RECENT_YEARS = 3
+_GENERATION_YEARS = 25
 _HUGE_CATALOGUE = 30_000
 """Among so many films, the name of nearly any series, game or band is the title of a small one."""
 
@@ -116,8 +125,8 @@ def _stands_out(mention: Mention, match: TitleMatch, films: Films) -> bool:
         return _name_stands_out(mention, match, films)
     if text.isdigit() and len(text) == 1:
         return mention.opens_sentence or mention.of_films  # Not in "Godfather 1 and 2 are great".
-    if mention.felt_now and not (looks_like_title or mention.is_deliberate) and len(core) == 1 and are_common(core):
-        return match.fame >= FAMOUS and index.knows_fame  # "I love cars"
+    if _may_be_about_life(mention):
+        return match.fame >= FAMOUS and index.knows_fame
     if index.film_count > _HUGE_CATALOGUE and match.fame < LITTLE_KNOWN and not mention.is_deliberate:
         return len(core) > 1 and not is_common  # "loved Stranger Things"
     if len(core) >= _DISTINCTIVE_WORDS or (match.fame >= WELL_KNOWN and index.knows_fame):
@@ -128,27 +137,44 @@ def _stands_out(mention: Mention, match: TitleMatch, films: Films) -> bool:
     return signs >= 1 or len("".join(core)) >= _DISTINCTIVE_LETTERS
 
 
+def _may_be_about_life(mention: Mention) -> bool:
+    """Whether this is a standing feeling about one ordinary word: "I love cars", "insomnia sucks"."""
+    text, core = mention.text, name_of(mention.text).core
+    # A phone puts a capital on the first word of any complaint.
+    is_set_off = mention.has_own_capital if mention.is_disliked else is_capitalised(text)
+    is_ordinary_word = len(core) == 1 and are_familiar(core) and not text.isdigit()
+    return mention.felt_now and is_ordinary_word and not (is_set_off or mention.is_deliberate)
+
+
 def _name_stands_out(mention: Mention, match: TitleMatch, films: Films) -> bool:
     """As in "Dave 4/5" and "watched Dave", but not in "Dave is great" or "thanks Dave"."""
     knows_fame = films.index.knows_fame
     is_rated = mention.scored or (knows_fame and is_capitalised(mention.text) and not mention.felt_now)
-    is_known = match.fame >= HEARD_OF or (knows_fame and _is_recent(match, films))
+    is_known = match.fame >= HEARD_OF or (knows_fame and _is_recent(match.year, films))
     return mention.of_films or (is_rated and is_known and not mention.is_greeted)
 
 
 def _may_be_newer(mention: Mention, match: TitleMatch, films: Films) -> bool:
-    """Whether a film that came out after the catalogue is likelier meant than the old one that it has."""
-    if match.year is None or _is_recent(match, films):
+    """Whether a newer film of the same title, in the catalogue or not, may well be meant instead."""
+    if match.year is None or _is_recent(match.year, films):
         return False
+    remake = match.remake
+    if remake and _is_recent(remake.year, films) and match.fame - remake.fame < CLEARLY_BETTER_KNOWN:
+        return True  # It trails only because it has had no time to gather votes.
+    if mention.in_cinema and match.fame < FAMOUS:
+        return True  # Only famous films come back to cinemas.
     name = name_of(mention.text)
     *series, number = name.words
     if series and number in ("2", "3", "4") and match.fame < LITTLE_KNOWN:
         # No sequel is older than the film that it follows.
         first = films.match(" ".join(series))
         return first.fit >= Fit.RESPELT and (first.year or 0) > match.year
-    return match.fame < OBSCURE and len(name.core) == 1 and are_common(name.core)
+    # Short titles of ordinary words are used again and again.
+    is_forgotten = match.year < films.index.newest_year - _GENERATION_YEARS
+    is_short = len(name.core) == 1 or (is_forgotten and len(name.core) < _DISTINCTIVE_WORDS)
+    return match.fame < OBSCURE and is_short and are_familiar(name.core)
 
 
-def _is_recent(match: TitleMatch, films: Films) -> bool:
-    """Such a film has had no time to gather votes."""
-    return (match.year or 0) > films.index.newest_year - _RECENT_YEARS
+def _is_recent(year: int | None, films: Films) -> bool:
+    """Whether a film is from the catalogue's last years, so that its votes understate it."""
+    return (year or 0) > films.index.newest_year - _RECENT_YEARS

@@ -62,6 +62,12 @@ def among_namesakes(namesakes: Sequence[Candidate], year: int | None, newest_yea
     return best_first([film for film in namesakes if distance(film) == least])
 
 
+def remake_of(film: Candidate, candidates: Sequence[Candidate]) -> Entry | None:
+    """The first of `candidates` that came out after `film` and has the typed title as its own."""
+    namesakes = (other.entry for other in candidates if other.fit >= Fit.RESPELT and other.entry.is_title)
+    return next((entry for entry in namesakes if (entry.year or 0) > (film.entry.year or 0)), None)
+
+
 def stands_out(films: Sequence[Candidate], by: float) -> bool:
     return len(films) == 1 or films[0].entry.fame - films[1].entry.fame >= by
 

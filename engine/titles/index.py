@@ -11,6 +11,7 @@ from engine.titles.choice import (
     among_namesakes,
     best_first,
     meant_by,
+    remake_of,
     stands_out,
     under_other_wording,
 )
@@ -40,6 +41,8 @@ class TitleMatch:
     """Of the likeliest film: from 0 (nobody rated it) to 1 (the most rated)."""
     year: int | None = field(default=None, compare=False)
     """Of the likeliest film."""
+    remake: Entry | None = field(default=None, compare=False)
+    """The best-known later film with the very title of the chosen one."""
 
 
 class TitleIndex:
@@ -128,7 +131,10 @@ class TitleIndex:
             return TitleMatch(None)
         movie_id = chosen.entry.movie_id if chosen else None
         others = tuple(film.entry.movie_id for film in films if film.entry.movie_id != movie_id)
-        return TitleMatch(movie_id, others[:_MAX_OTHERS], likeliest.fit, likeliest.entry.fame, likeliest.entry.year)
+        remake = remake_of(chosen, films) if chosen else None
+        return TitleMatch(
+            movie_id, others[:_MAX_OTHERS], likeliest.fit, likeliest.entry.fame, likeliest.entry.year, remake
+        )
 
     def has_title(self, text: str) -> bool:
         """Whether `text`, with or without a year, is some film's whole title. Far quicker than `match`."""

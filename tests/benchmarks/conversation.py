@@ -23,7 +23,7 @@ def labelled(markers):
     columns = ("catalogue", "set", "messages", "ratings", "understood", "saved wrongly", "requests", "ms a message")
     table = Table(*columns, title="model-labelled messages")
     for name, marker in markers.items():
-        for messages in ("tuning", "hard", "held_out"):
+        for messages in ("tuning", "hard", "held_out", "everyday"):
             start = time.perf_counter()
             tally = marker.tally(messages)
             each = 1000 * (time.perf_counter() - start) / tally.messages
@@ -49,13 +49,13 @@ def false_saves(markers):
 
     starter, everything = catalogue("starter pack"), catalogue("ml-32m-catalogue")
     known = {name_of(name).key for title in starter["title"] for name in names_in(title)}
-    newer = map(
-        display_title, everything[everything["year"] > starter["year"].max()].groupby("year").head(500)["title"]
-    )
-    absent = [title for title in newer if name_of(title).key not in known]
-    for wording in ("{} 4/5", "loved {}"):
-        saved = sum(bool(understand(wording.format(title), markers["starter pack"].index).ratings) for title in absent)
-        table.add_row(wording.format("<a film that it lacks>"), "starter pack", f"{len(absent):,}", str(saved))
+    newer = everything[everything["year"] > starter["year"].max()].groupby("year").head(500)["title"].map(display_title)
+    is_reused = newer.map(lambda title: name_of(title).key in known)
+    index = markers["starter pack"].index
+    for films, titles in (("<a film that it lacks>", newer[~is_reused]), ("<a newer namesake>", newer[is_reused])):
+        for wording in ("{} 4/5", "loved {}", "saw {} in theaters, 4/5"):
+            saved = sum(bool(understand(wording.format(title), index).ratings) for title in titles)
+            table.add_row(wording.format(films), "starter pack", f"{len(titles):,}", str(saved))
     return table
 
 

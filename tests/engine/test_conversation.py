@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -19,6 +21,7 @@ from engine.conversation.meanings import (
     WouldIEnjoy,
 )
 from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
+from engine.conversation.vocabulary import MAX_PHRASE_WORDS, VOCABULARY, as_phrase
 from engine.errors import UsherError
 from engine.picks import Filters
 from engine.titles.index import TitleIndex
@@ -30,12 +33,13 @@ LISTED = """Heat 1995|Heat 1986|Arrival 2016|Drive 2011|Cars 2006|Zodiac 2007|Co
 Paddington 2014|Cats 2019|Prometheus 2012|Ocean's Eleven 2001|Crouching Tiger, Hidden Dragon 2000|I Love You, Man 2009
 Gravity 2013|Rocky 1976|Rocky IV 1985|Casino 1995|It 2017|Up 2009|Her 2013|Us 2019|Yesterday 2019|Top Gun 1986|Saw 2004
 Maverick 1994|Toy Story 1995|Toy Story 2 1999|Toy Story 3 2010|Dark City 1998|Game, The 1997|Sam 2015|Pizza 2005
-300 2007"""
+300 2007|Insomnia 2002|Nosferatu 1922|Smile 2005|Smile 2019|Speak Softly 1982"""
 FILMS = pd.DataFrame(
     [entry.rsplit(" ", 1) for entry in LISTED.replace("\n", "|").split("|")], columns=["title", "year"]
 )
 FILMS = FILMS.assign(movie_id=FILMS.index, year=FILMS["year"].astype(int))
-FILMS["votes"] = FILMS["title"].map({"Sam": 1, "Pizza": 1}).fillna(100).mask(FILMS["title"].duplicated(), 3)
+FEWER_VOTES = {"Sam": 1, "Pizza": 1, "Speak Softly": 1, "Insomnia": 20, "Nosferatu": 20, "Smile": 5}
+FILMS["votes"] = FILMS["title"].map(FEWER_VOTES).fillna(100).mask(FILMS["title"].duplicated(), 3)
 INDEX = TitleIndex(FILMS)
 ID = dict(zip(FILMS["title"][::-1], FILMS["movie_id"][::-1], strict=True))
 GENRES = ("Comedy", "Film-Noir", "Horror", "Romance", "Science Fiction")
@@ -82,6 +86,13 @@ def heard(text):
         ("Heat was great but the ending, 2/10", {"Heat": 4}),
         ("Heat was great, Pacino is amazing", {"Heat": 4}),
         ("Heat was sooo gooood", {"Heat": 4}),
+        ("Heat was way better than I expected, 4/5", {"Heat": 4}),
+        ("Insomnia sucked", {"Insomnia": 1}),
+        ("Insomnia is great", {"Insomnia": 4}),
+        ("I hate Insomnia", {"Insomnia": 1}),
+        ("saw Nosferatu, 4/5", {"Nosferatu": 4}),
+        ("saw Nosferatu (1922) in theaters, 4/5", {"Nosferatu": 4}),
+        ("saw Casino in theaters, 4/5", {"Casino": 4}),
     ],
 )
 def test_saves(text, ratings):
@@ -121,6 +132,23 @@ def test_asks(text, question):
     assert (result.ratings, result.questions) == ((), (question,))
 
 
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("insomnia sucks", "Insomnia"),
+        ("Insomnia is the worst", "Insomnia"),
+        ("i hate insomnia", "Insomnia"),
+        ("saw Nosferatu in theaters, 4/5", "Nosferatu"),
+        ("Smile 4/5", "Smile"),
+        ("Speak Softly 4/5", "Speak Softly"),
+    ],
+)
+def test_asks_where_life_or_a_newer_film_may_be_meant(text, title):
+    result = heard(text)
+    assert result.ratings == ()
+    assert [question.candidates[0] for question in result.questions] == [ID[title]]
+
+
 def test_a_small_number_among_marks_out_of_ten_is_asked_about():
     assert heard("Heat 8, Cars 4").questions == (HowManyStars(ID["Cars"], (2, 4)),)
 
@@ -139,6 +167,7 @@ def test_a_small_number_among_marks_out_of_ten_is_asked_about():
         ("I don't think Heat is great", Reason.HYPOTHETICAL, "Heat"),
         ("Heat beats most, better even", Reason.COMPARISON, "Heat"),
         ("saw Rocky 4", Reason.NO_STARS, "Rocky IV"),
+        ("<@7> hello", Reason.GREETING, None),
         ("loved it", Reason.NO_FILM, None),
         ("what a day", Reason.UNCLEAR, None),
     ],
@@ -167,6 +196,8 @@ def test_says_why_nothing_is_saved(text, reason, title):
         "Coco is 3 today",
         "enjoy Heat!",
         "Heat was great... not",
+        "Heat 4/5, don't save that",
+        "Heat gets 8/10, on average",
         "Heat (the book) was great",
         "5/5 Heat 4/5 Casino",
         "up 20%",
@@ -229,6 +260,18 @@ def test_a_message_past_discords_limit_is_refused():
         heard("a" * (MAX_MESSAGE_LENGTH + 1))
 
 
+@pytest.mark.parametrize("sections", [("roles", "feelings"), ("cues",)])
+def test_no_phrase_of_the_vocabulary_is_hidden(sections):
+    def phrases_in(part):
+        if isinstance(part, str):
+            return [as_phrase(phrase) for phrase in part.split(",")]
+        return [phrase for inner in part.values() for phrase in phrases_in(inner)]
+
+    listed = Counter(phrases_in({name: VOCABULARY[name] for name in sections}))
+    assert [phrase for phrase, times in listed.items() if times > 1] == []
+    assert [phrase for phrase in listed if not 0 < len(phrase.split()) <= MAX_PHRASE_WORDS] == []
+
+
 PARTS = (
     'Heat|Rocky|It|loved|like|was|great|not|4/5|4|1|²|½|★|,|.|?|:|-|\n|and|&|the|a|I|(|)|**|"|<@7>|>|my friend|90s|with'
 )
@@ -248,8 +291,8 @@ def test_labelled_messages(name):
     marker = Marker(catalogue(name))
     # Without votes, how well known a film is can only be guessed.
     guessed_wrongly = set() if marker.index.knows_fame else {"true grit 8/10", "Kingsman 4/5", "Weapons 4/5"}
-    for messages, least in (("tuning", 0.97), ("hard", 0.85), ("held_out", 0.9)):
+    for messages, least in (("tuning", 0.97), ("hard", 0.85), ("held_out", 0.9), ("everyday", 0.9)):
         tally = marker.tally(messages)
-        assert set(tally.wrong) <= guessed_wrongly | {"insomnia sucks"}  # Only its author knows what that one means.
+        assert set(tally.wrong) <= guessed_wrongly
         assert tally.understood >= least, tally.missed
         assert len(tally.missed_requests) <= 0.1 * tally.requests, tally.missed_requests
