@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from itertools import compress
 from typing import Self
 
 import numpy as np
+from rapidfuzz import fuzz, process
 
 from engine.arrays import Mask
 from engine.errors import UnsupportedError, UsherError
@@ -29,9 +29,11 @@ _SYNONYMS = {
     "scary": "horror",
     "funny": "comedy",
 }
-NOT_GENRES = {"", "nogenreslisted"}
-FORMATS = {"imax"}
-"""Listed among the genres and good for filtering, but they say nothing of what a film is like."""
+_PLACEHOLDERS = {"", "nogenreslisted"}
+_FORMATS = {"imax"}
+"""Datasets list them among the genres. They work as filters, but are never shown or offered."""
+_MAX_TYPED_LENGTH = 100
+_MIN_LIKENESS = 80
 
 
 @lru_cache(maxsize=1024)
@@ -41,11 +43,21 @@ def genre_key(name: str) -> str:
     return _SYNONYMS.get(letters, letters)
 
 
+def is_true_genre(name: str) -> bool:
+    """Whether it says what a film is like, as "IMAX" and "(no genres listed)" do not."""
+    return genre_key(name) not in _FORMATS and genre_key(name) not in _PLACEHOLDERS
+
+
+def true_genres(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(is_true_genre, names))
+
+
 @dataclass(frozen=True, eq=False)
 class Genres:
     """The catalogue's genres, as it spells them, and which films have each."""
 
     names: tuple[str, ...]
+    """One for each row, formats included."""
     table: Mask
     """genres × films."""
 
@@ -56,7 +68,7 @@ class Genres:
     def extended(self, lists: Sequence[Iterable[str]]) -> Self:
         spelling = {genre_key(name): name for name in self.names}
         for name in sorted({name for names in lists for name in names}):
-            if genre_key(name) not in NOT_GENRES:
+            if genre_key(name) not in _PLACEHOLDERS:
                 spelling.setdefault(genre_key(name), name)
         rows = {key: row for row, key in enumerate(spelling)}
         table = np.pad(self.table, ((0, len(rows) - len(self.names)), (0, len(lists))))
@@ -70,26 +82,37 @@ class Genres:
     def _rows(self) -> dict[str, int]:
         return {genre_key(name): row for row, name in enumerate(self.names)}
 
+    @property
+    def offered(self) -> tuple[str, ...]:
+        """The names to choose from, in alphabetical order."""
+        return true_genres(sorted(self.names))
+
     def row(self, text: str) -> int:
         """The row of the genre that a person means, allowing for plurals and slips."""
         if not self.names:
             raise UnsupportedError("This catalogue has no genres.")
-        key = genre_key(text[:100])
-        singular = genre_key(re.sub(r"s$", "", re.sub(r"ies$", "y", re.sub(r"(movie|film)s?$", "", key))))
-        for guess in (key, singular, *get_close_matches(key, self._rows, n=1, cutoff=0.8)):
+        key = genre_key(text[:_MAX_TYPED_LENGTH])
+        closest = process.extract(key, list(self._rows), scorer=fuzz.ratio, score_cutoff=_MIN_LIKENESS, limit=1)
+        for guess in (key, _singular(key), *(known for known, _, _ in closest)):
             if guess in self._rows:
                 return self._rows[guess]
-        raise UsherError(f"There is no genre “{text[:50]}”. Choose from: {', '.join(sorted(self.names))}.")
+        raise UsherError(f"There is no genre “{text[:50]}”. Choose from: {', '.join(self.offered)}.")
 
     def having(self, text: str) -> Mask:
         films: Mask = self.table[self.row(text)]
         return films
 
     def of_film(self, position: int) -> tuple[str, ...]:
-        return tuple(compress(self.names, self.table[:, position].tolist()))
+        return true_genres(compress(self.names, self.table[:, position].tolist()))
 
     def of_all(self) -> list[tuple[str, ...]]:
-        """Every film's genres. Films with the same ones share a tuple."""
+        """Every film's genres, formats included. Films with the same ones share a tuple."""
         patterns = [column.tobytes() for column in self.table.T]
         names = {pattern: tuple(compress(self.names, pattern)) for pattern in set(patterns)}
         return [names[pattern] for pattern in patterns]
+
+
+def _singular(key: str) -> str:
+    """For "comedies" and "horror films"."""
+    key = re.sub(r"(movie|film)s?$", "", key)
+    return genre_key(re.sub(r"ies$", "y", key).removesuffix("s"))

@@ -109,7 +109,7 @@ class Recommender:
 
     @property
     def genres(self) -> tuple[str, ...]:
-        return tuple(sorted(self.library.catalogue.genres.names))
+        return self.library.catalogue.genres.offered
 
     @property
     def has_popularity(self) -> bool:

@@ -18,6 +18,7 @@ from data.store.database import Store
 from data.store.details import Details
 from data.store.films import FilmRecord
 from data.training.models import Edition
+from engine.genres import true_genres
 from engine.picks import Film, Filters, Ranking
 from engine.recommender import Recommender
 from engine.titles.index import TitleIndex, TitleMatch
@@ -85,7 +86,7 @@ class Library:
         if rest := set(film_ids).difference(found):
             async with self.store.reading() as db:
                 records = await films.read(db, rest)
-            found |= {film_id: Film(film_id, r.title, r.year, r.genres) for film_id, r in records.items()}
+            found |= {film_id: Film(film_id, r.title, r.year, true_genres(r.genres)) for film_id, r in records.items()}
         return found
 
     async def film(self, film_id: int, member_id: int) -> Film:

@@ -12,7 +12,6 @@ from engine.arrays import Floats, Ints, Mask, best
 from engine.blend.advice import Advice
 from engine.blend.lists import scores_at
 from engine.catalogue import Member
-from engine.genres import FORMATS, genre_key
 from engine.library import Library
 from engine.picks import LIKED_STARS, Depth, Pick, Strategy
 
@@ -109,5 +108,4 @@ def _common_genres(library: Library, members: Sequence[Member]) -> set[str]:
     usual = np.array([votes[row].sum() for row in genres.table]) / max(votes.sum(), 1)
     liked = (member.positions[member.stars >= LIKED_STARS] for member in members)
     fans = sum((genres.table[:, films].mean(axis=1) > usual for films in liked if len(films)), np.zeros(len(usual)))
-    common = (name for name, count in zip(genres.names, fans, strict=True) if 2 * count > len(members))
-    return {name for name in common if genre_key(name) not in FORMATS}
+    return {name for name, count in zip(genres.names, fans, strict=True) if 2 * count > len(members)}

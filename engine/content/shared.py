@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from engine.catalogue import Catalogue
 from engine.content.terms import is_about_the_film
-from engine.genres import FORMATS, genre_key
 from engine.texts import unpack
 
 MOST_SHARES = 4
@@ -19,7 +18,7 @@ def traits(catalogue: Catalogue, position: int) -> dict[str, Sequence[str]]:
         "directors": unpack(catalogue.texts["directors"][position]),
         "cast": unpack(catalogue.texts["cast"][position])[:_LEADS],
         "tags": unpack(catalogue.texts["tags"][position]),
-        "genres": [name for name in catalogue.genres.of_film(position) if genre_key(name) not in FORMATS],
+        "genres": catalogue.genres.of_film(position),
         "decade": (f"{year // 10:.0f}0s",) if year > 0 else (),
     }
 

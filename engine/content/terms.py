@@ -9,7 +9,7 @@ from functools import lru_cache
 import pandas as pd
 
 from engine.catalogue import MOST_CAST, MOST_TAGS
-from engine.genres import FORMATS, NOT_GENRES, genre_key
+from engine.genres import genre_key, true_genres
 from engine.titles.spelling import display_title
 from engine.titles.words import plain_words
 
@@ -42,7 +42,7 @@ def facet_bags(films: pd.DataFrame, stop_words: frozenset[str]) -> dict[str, Ite
     """For each facet, every film's terms and how strongly it has them. `films` comes from `clean_films`."""
     tags = [_tags(given) if given else {} for given in films["tags"]]
     return {
-        "genres": (dict.fromkeys(set(map(genre_key, names)) - NOT_GENRES - FORMATS, 1.0) for names in films["genres"]),
+        "genres": (dict.fromkeys(map(genre_key, true_genres(names)), 1.0) for names in films["genres"]),
         "era": map(_era, films["year"].fillna(0).astype(int)),
         "title": (_title(title, stop_words) for title in films["title"].tolist()),
         "tags": tags,

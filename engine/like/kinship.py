@@ -11,7 +11,7 @@ from engine.classic.audience import Audience
 from engine.classic.popularity import Popularity
 from engine.content.features import Content
 from engine.content.series import Series
-from engine.genres import FORMATS, genre_key
+from engine.genres import is_true_genre
 from engine.like.fans import Fans
 
 WEIGHTS = {
@@ -131,7 +131,7 @@ class Kinship:
     def _genre_rarity(self) -> Floats:
         genres = self.catalogue.genres
         rarity: Floats = np.log((len(self.catalogue) + 1) / genres.table.sum(axis=1), dtype=np.float32)
-        rarity[[genre_key(name) in FORMATS for name in genres.names]] = 0
+        rarity[[not is_true_genre(name) for name in genres.names]] = 0
         return rarity
 
     @cached_property

@@ -51,3 +51,11 @@ async def test_trending_follows_members_once_five_are_behind_a_film(club):
 
 async def test_box_office_says_when_the_catalogue_has_none(ann):
     assert "no box-office figures" in (await ann.slash("popular", by="box-office")).text
+
+
+async def test_imax_is_neither_offered_nor_shown_as_a_genre(ann):
+    assert "IMAX" not in [choice["value"] for choice in await ann.suggestions("popular", "genre", "")]
+    card = await ann.slash("film", title="Inception")
+    assert "Thriller" in card.text
+    assert "IMAX" not in card.text
+    assert "Inception" in (await ann.slash("popular", genre="imax")).titles

@@ -107,3 +107,11 @@ def test_genres_answer_to_their_other_names():
     assert [model.genre(text) for text in ("family", "kids", "acton")] == ["Children", "Children", "Action"]
     with pytest.raises(UsherError, match="Choose from: Action, Children, Sci-Fi"):
         model.genre("polka")
+
+
+def test_imax_is_a_filter_but_no_genre():
+    model = classic(films_of(("Heat", 1995, "Crime"), ("Inception", 2010, "Crime|IMAX")))
+    assert model.genres == model.film(2).genres == ("Crime",)
+    assert [pick.movie_id for pick in model.popular("imax")] == [2]
+    with pytest.raises(UsherError, match=r"Choose from: Crime\.$"):
+        model.genre("polka")
