@@ -1,5 +1,6 @@
 """What a file says, in its own words. It holds film columns only, so it can wait in the store for an answer."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
@@ -14,6 +15,9 @@ LIMITS = Limits(file_bytes=10 * MB, unzipped_bytes=100 * MB, rows=50_000)
 ZIP_LIMITS = Limits(LIMITS.file_bytes, LIMITS.unzipped_bytes, rows=4 * LIMITS.rows)
 LONGEST_TITLE = 300
 LETTERBOXD_USERNAME = r"[A-Za-z0-9_]{2,32}"
+
+_SAVED_WORDS = re.compile(r"watchlist|towatch|unwatched|unseen")
+_SEEN_WORDS = re.compile(r"(?<!un)(?:watched|seen)|diary")
 
 Shelf = Literal["rated", "seen", "saved", "dismissed"]
 
@@ -38,6 +42,7 @@ class Line:
     source: str = ""
     """How a rating first reached Usher; only its own export knows."""
     flaw: str = ""
+    """Why the line cannot be used, where its reader already knows."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,7 @@ class Export:
 
 
 def _cell(row: Row, column: int | None) -> str:
-    """Just enough of an overlong cell to tell that it is."""
+    """Of an overlong cell, just enough to tell that it is. Mojibake takes up to four characters for each true one."""
     return clean(row.as_written(column)[: 4 * LONGEST_TITLE])[: LONGEST_TITLE + 1]
 
 
@@ -87,6 +92,7 @@ def cells_of(table: Table, *names: str) -> list[str]:
 def shelf_named_by(filename: str) -> Shelf | None:
     """What a list of films without ratings is, going by its file's name."""
     name = "".join(filter(str.isalpha, filename.lower()))
-    saved = any(word in name for word in ("watchlist", "towatch", "unwatched", "unseen"))
-    seen = any(word in name.replace("unwatched", "").replace("unseen", "") for word in ("watched", "seen", "diary"))
-    return None if saved == seen else "saved" if saved else "seen"
+    says_saved, says_seen = bool(_SAVED_WORDS.search(name)), bool(_SEEN_WORDS.search(name))
+    if says_saved == says_seen:
+        return None
+    return "saved" if says_saved else "seen"

@@ -24,16 +24,18 @@ def from_table(table: Table, filename: str) -> Export | None:
     if table.has("rating"):
         shelf: Shelf | None = "seen" if table.has("watcheddate") else "rated"
     else:
+        # The zip's liked films are in likes/films.csv.
         shelf = "seen" if filename.lower() == "films.csv" else shelf_named_by(filename)
     return Export(SERVICE, _lines(table, shelf), out_of=5, other_dates=cells_of(table, "date"))
 
 
 def from_archive(archive: Archive) -> Export | None:
     names = [name for name in _FILES if name in archive.names]
+    # A ratings.csv alone could be anybody's.
     if len(names) < 2 and not (names and "profile.csv" in archive.names):
         return None
     export = Export(SERVICE, [], out_of=5)
-    current: set[tuple[str, str]] = set()
+    rated_films: set[tuple[str, str]] = set()
     for name in names:
         table = _table(archive, name)
         if not table.has("name", "letterboxduri"):
@@ -42,8 +44,8 @@ def from_archive(archive: Archive) -> Export | None:
             line.place = f"{name} {line.place}"
             # The diary has the rating given at each viewing; ratings.csv has the one that stands today.
             if line.shelf == "rated" and line.rating:
-                current.add((line.title, line.year))
-            elif (line.title, line.year) in current:
+                rated_films.add((line.title, line.year))
+            elif (line.title, line.year) in rated_films:
                 line.rating = ""
             export.lines.append(line)
         ZIP_LIMITS.check_rows(len(export.lines))

@@ -10,12 +10,12 @@ from data.tables.errors import UnreadableFileError
 from data.tables.limits import MB
 
 # A feed has a hundred entries at most, and its parser is slow.
-_MOST_BYTES = 2 * MB
-_MOST_TAGS = 20_000
+_MAX_BYTES = 2 * MB
+_MAX_TAGS = 20_000
 
 
 def read_feed(content: bytes) -> Export:
-    if len(content) > _MOST_BYTES or content.count(b"<") > _MOST_TAGS:
+    if len(content) > _MAX_BYTES or content.count(b"<") > _MAX_TAGS:
         raise UnreadableFileError("This is too large to be a Letterboxd feed.")
     # Anything but a stream would be taken for a file name or an address.
     feed = feedparser.parse(io.BytesIO(content), sanitize_html=False, resolve_relative_uris=False)

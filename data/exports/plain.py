@@ -5,13 +5,15 @@ That includes Letterboxd's import format, which Usher's own ratings.csv is writt
 
 import re
 
-from data.exports.export import Export, cells_of, lines_of, shelf_named_by
+from data.exports.export import Export, Line, cells_of, lines_of, shelf_named_by
 from data.tables import columns, scales, values
 from data.tables.errors import UnreadableFileError
 from data.tables.table import Table
+from data.tables.text import keyword
 
 # What keeps a title from being run as a formula in a spreadsheet.
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
+_SUMMARY_WORDS = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean", "averagerating"}
 
 
 def from_table(table: Table, filename: str) -> Export | None:
@@ -21,11 +23,11 @@ def from_table(table: Table, filename: str) -> Export | None:
     title, imdb_id, tmdb_id = column(*columns.TITLE), column(*columns.IMDB_ID), column(*columns.TMDB_ID)
     if title is None and imdb_id is None and tmdb_id is None:
         return None
-    rating = column(*columns.RATING)
-    _refuse_a_crowd(table)
+    _refuse_several_people(table)
+    rating, named_shelf = column(*columns.RATING), shelf_named_by(filename)
     lines = lines_of(
         table,
-        shelf_named_by(filename) if rating is None else "rated",
+        named_shelf if rating is None else "rated",
         title=title,
         year=column(*columns.YEAR),
         rating=rating,
@@ -34,14 +36,15 @@ def from_table(table: Table, filename: str) -> Export | None:
         imdb_id=imdb_id,
         tmdb_id=tmdb_id,
     )
-    is_watchlist = shelf_named_by(filename) == "saved"
     for line in lines:
         line.title = _FORMULA_GUARD.sub("", line.title)
-        if not line.rating and is_watchlist:
+        if not line.rating and named_shelf == "saved":
             line.shelf = "saved"
-    out_of = None if rating is None else columns.RATING_SCALES.get(table.header[rating])
+    if lines and _is_summary(lines[-1]):
+        lines[-1].flaw = "a total or an average, not a film"
     if table.has("rating", "imdbid", "tmdbid", "watcheddate"):
         return Export("Usher or Letterboxd", lines, out_of=5)
+    out_of = None if rating is None else columns.RATING_SCALES.get(table.header[rating])
     return Export("table", lines, out_of, other_dates=cells_of(table, "releasedate", "released"))
 
 
@@ -55,8 +58,15 @@ def _is_title_year_rating(table: Table) -> bool:
     return fitting > len(table.rows) / 2
 
 
-def _refuse_a_crowd(table: Table) -> None:
-    people = [name for name in cells_of(table, *(name for name in columns.PERSON if name != "name")) if name]
+def _is_summary(line: Line) -> bool:
+    """Taken for a film, a spreadsheet's closing row would be saved, and would have a say in the scale."""
+    return keyword(line.title) in _SUMMARY_WORDS and not (values.year(line.year) or line.imdb_id or line.tmdb_id)
+
+
+def _refuse_several_people(table: Table) -> None:
+    # In one member's own table, "Name" is the film's.
+    person_columns = [name for name in columns.PERSON if name != "name"]
+    people = [person for person in cells_of(table, *person_columns) if person]
     if len(people) > 1:
         raise UnreadableFileError(
             f"The table holds the ratings of {len(people):,} people, such as {values.quoted(people[0])} and "

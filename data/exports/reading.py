@@ -10,7 +10,7 @@ from data.tables.archive import Archive, is_zip
 from data.tables.columns import KNOWN
 from data.tables.errors import UnreadableFileError
 from data.tables.table import Table, read_table, table_of_text
-from data.tables.text import decode
+from data.tables.text import decode, without_code_fence
 
 # A reader returns None for what is not its service's. The first that returns an export wins.
 TABLE_READERS = (
@@ -32,6 +32,7 @@ ARCHIVE_READERS = (
 
 # "[REC],2007,4" starts a table.
 _JSON_START = re.compile(r'\s*(?:\{|//|\[\s*(?:[\[\]{"]|$))')
+_XML_START = re.compile(r"\s*<[?!a-zA-Z]")
 _WHAT_IS_READ = (
     "I read exports from Letterboxd, IMDb, Trakt, TMDB, MovieLens, Criticker and Usher, "
     "and any table with the columns Title, Year and Rating."
@@ -55,10 +56,10 @@ def _read(content: bytes, filename: str, *, in_zip: bool = False) -> Export:
         if in_zip:
             raise UnreadableFileError("The zip holds another zip. Send the inner one.")
         return _from_archive(archive)
-    text = decode(content)
+    text = without_code_fence(decode(content))
     if _JSON_START.match(text):
         return _from_json(parse_json(text))
-    if re.match(r"\s*<[?!a-zA-Z]", text):
+    if _XML_START.match(text):
         return read_feed(text.encode())
     return _from_table(table_of_text(text, KNOWN, LIMITS), filename)
 

@@ -36,11 +36,11 @@ def from_archive(archive: Archive) -> Export | None:
     if not names:
         return None
     lines: list[Line] = []
-    entries = 0
+    entry_count = 0
     for name in names:
         document = parse_json(decode(archive.read(name)))
-        entries += len(document) if isinstance(document, list) else 0
-        ZIP_LIMITS.check_rows(entries)
+        entry_count += len(document) if isinstance(document, list) else 0
+        ZIP_LIMITS.check_rows(entry_count)
         if export := from_json(document):
             for line in export.lines:
                 line.place = f"{name} {line.place}"

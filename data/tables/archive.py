@@ -3,12 +3,14 @@
 import io
 import zipfile
 import zlib
+from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from data.tables.errors import UnreadableFileError
 from data.tables.limits import MB, Limits
 
-_MOST_FILES = 10_000
+_MAX_FILES = 10_000
+_ENCRYPTED_FLAG = 1
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 _DAMAGED = "The zip is damaged or cut off. Download it again."
 
@@ -30,29 +32,10 @@ class Archive:
             self._zip = zipfile.ZipFile(io.BytesIO(content))
         except _DAMAGE as error:
             raise UnreadableFileError(_DAMAGED) from error
-        members = self._zip.infolist()
-        if len(members) > _MOST_FILES or sum(member.file_size for member in members) > limits.unzipped_bytes:
-            raise UnreadableFileError(
-                f"The zip holds too much: the limit is {limits.unzipped_bytes // MB} MB in {_MOST_FILES:,} files."
-            )
-        paths = {
-            parts: member
-            for member in members
-            if (parts := PurePosixPath(member.filename.replace("\\", "/")).parts)
-            and not member.is_dir()
-            and not any(map(is_clutter, parts))
-        }
-        depth = 0
-        while len({parts[depth] for parts in paths}) == 1 and all(len(parts) > depth + 1 for parts in paths):
-            depth += 1
-        self._members = {"/".join(parts[depth:]).lower(): member for parts, member in paths.items()}
+        _check_members(self._zip.infolist(), limits)
+        self._members = _by_inner_path(self._zip.infolist())
         self.names = sorted(self._members)
         self.is_workbook = "xl/workbook.xml" in self._members
-        # Only these two methods unpack in bounded steps, whatever size the zip claims.
-        if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
-            raise UnreadableFileError("The zip uses an unusual kind of compression. Send the files inside it instead.")
-        if any(member.flag_bits & 1 for member in members):
-            raise UnreadableFileError("The zip has a password. Send the files inside it instead.")
 
     def read(self, name: str) -> bytes:
         member = self._members[name]
@@ -61,3 +44,25 @@ class Archive:
                 return stream.read(member.file_size + 1)
         except _DAMAGE as error:
             raise UnreadableFileError(_DAMAGED) from error
+
+
+def _check_members(members: list[zipfile.ZipInfo], limits: Limits) -> None:
+    if len(members) > _MAX_FILES or sum(member.file_size for member in members) > limits.unzipped_bytes:
+        raise UnreadableFileError(
+            f"The zip holds too much: the limit is {limits.unzipped_bytes // MB} MB in {_MAX_FILES:,} files."
+        )
+    if any(member.flag_bits & _ENCRYPTED_FLAG for member in members):
+        raise UnreadableFileError("The zip has a password. Send the files inside it instead.")
+    # Only these two methods unpack in bounded steps, whatever size the zip claims.
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise UnreadableFileError("The zip uses an unusual kind of compression. Send the files inside it instead.")
+
+
+def _by_inner_path(members: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+    files: dict[tuple[str, ...], zipfile.ZipInfo] = {}
+    for member in members:
+        parts = PurePosixPath(member.filename.replace("\\", "/")).parts
+        if parts and not member.is_dir() and not any(map(is_clutter, parts)):
+            files[parts] = member
+    wrapping_folders = len(commonprefix([parts[:-1] for parts in files]))  # noqa: RUF071 (these are not strings)
+    return {"/".join(parts[wrapping_folders:]).lower(): member for parts, member in files.items()}

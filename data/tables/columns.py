@@ -9,12 +9,12 @@ YEAR = (
     *("year", "releaseyear", "filmyear", "movieyear", "yearreleased", "yearofrelease", "released", "releasedate"),
     *("jahr", "annee", "ano", "anno", "jaar", "rok", "god"),
 )
-# A column's name may state its scale, as in "Rating (out of 10)".
+# A column's name may state its scale, as in "Rating (out of 10)", "Score 0-100" or "Stars 0.5-5".
 RATING_SCALES = {
-    f"{whose}{word}{joint}{scale}": scale
+    f"{whose}{word}{between}{scale}": scale
     for whose in ("my", "your", "")
     for word in ("rating", "score", "stars")
-    for joint in ("", "outof", "0", "1", "05")
+    for between in ("", "outof", "0", "1", "05")
     for scale in (5, 10, 20, 100)
 }
 RATING = (

@@ -10,32 +10,47 @@ from dateutil import parser
 from data.tables.errors import AmbiguousFileError
 from data.tables.values import number, quoted, whole
 
-_DAY_AND_MONTH = re.compile(r"(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)", re.ASCII)
+_DAY_AND_MONTH = re.compile(
+    r"(?P<first>\d{1,2})(?P<separator>[/.-]) ?(?P<second>\d{1,2})(?P=separator) ?(?:\d{4}|\d{2})(?!\d)", re.ASCII
+)
+_MONTHS = 12
+_LONGEST_DATE = 60
+_SPREADSHEET_DAYS = re.compile(r"\d{5}([.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
-_LEAST_UNIX_TIME = 10**8  # anything less may be a date like 20240216
+_MIN_UNIX_TIME = 10**8  # anything less may be a date like 20240216
+_MIN_UNIX_MILLISECONDS = 1000 * _MIN_UNIX_TIME
+_EARLIEST_YEAR = 1870
 _NO_YEAR = datetime(1, 1, 1, tzinfo=UTC)
 _LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "sv", "pl", "tr", "ru", "ja", "zh", "ko"]
 # Trying every language on text that is no date is slow, so a file gets only so many misses.
-_MOST_MISSES = 25
+_MAX_MISSES = 25
 
 
 def is_day_first(dates: Iterable[str], other_dates: Iterable[str] = ()) -> bool:
     """Whether 01/02/2024 is in February, going by the file's other dates. Raises `AmbiguousFileError` if none tells."""
-    spelled = [found for text in dates if (found := _DAY_AND_MONTH.match(text))]
-    unclear = [found[0] for found in spelled if found[1].lstrip("0") != found[3].lstrip("0") and _fits_both(found)]
-    if not unclear:
+    in_figures = [found for text in dates if (found := _DAY_AND_MONTH.match(text))]
+    example = next((found[0] for found in in_figures if _is_ambiguous(found)), None)
+    if example is None:
         return True
-    spelled += [found for text in other_dates if (found := _DAY_AND_MONTH.match(text))]
-    # Nobody writes the month first between dots.
-    orders = {found[2] == "." or int(found[1]) > 12 for found in spelled if found[2] == "." or not _fits_both(found)}
+    in_figures += [found for text in other_dates if (found := _DAY_AND_MONTH.match(text))]
+    orders = {order for found in in_figures if (order := _shows_day_first(found)) is not None}
     if len(orders) != 1:
-        question = f"Does the date {quoted(unclear[0])} start with the day or with the month?"
+        question = f"Does the date {quoted(example)} start with the day or with the month?"
         raise AmbiguousFileError(question, "dates", {"day-first": "Day first", "month-first": "Month first"})
     return orders.pop()
 
 
-def _fits_both(found: re.Match[str]) -> bool:
-    return (int(found[1]) > 12) == (int(found[3]) > 12)
+def _is_ambiguous(date: re.Match[str]) -> bool:
+    first, second = int(date["first"]), int(date["second"])
+    return first != second and max(first, second) <= _MONTHS
+
+
+def _shows_day_first(date: re.Match[str]) -> bool | None:
+    """None where this date does not show the order."""
+    if date["separator"] == ".":
+        return True  # nobody writes the month first between dots
+    first_is_day, second_is_day = int(date["first"]) > _MONTHS, int(date["second"]) > _MONTHS
+    return None if first_is_day == second_is_day else first_is_day
 
 
 class DateReader:
@@ -50,16 +65,16 @@ class DateReader:
         if text not in self._read:
             self._read[text] = None
             with suppress(ValueError, ArithmeticError, OSError):
-                moment = self._parse(text[:60])
-                if moment is not None and moment.year >= 1870:
+                moment = self._parse(text[:_LONGEST_DATE])
+                if moment is not None and moment.year >= _EARLIEST_YEAR:
                     self._read[text] = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
         return self._read[text]
 
     def _parse(self, text: str) -> datetime | None:
-        if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        if _SPREADSHEET_DAYS.fullmatch(text):
             return _SPREADSHEET_EPOCH + timedelta(days=float(text.replace(",", ".")))
-        if (unix := whole(text) or number(text) or 0) >= _LEAST_UNIX_TIME:
-            return datetime.fromtimestamp(unix / 1000 if unix >= 1000 * _LEAST_UNIX_TIME else unix, UTC)
+        if (unix := whole(text) or number(text) or 0) >= _MIN_UNIX_TIME:
+            return datetime.fromtimestamp(unix / 1000 if unix >= _MIN_UNIX_MILLISECONDS else unix, UTC)
         with suppress(ValueError):
             return datetime.fromisoformat(text)
         with suppress(ValueError):
@@ -69,7 +84,7 @@ class DateReader:
         return self._in_another_language(text)
 
     def _in_another_language(self, text: str) -> datetime | None:
-        if self._misses >= _MOST_MISSES or not (re.search(r"\d{4}", text) and re.search(r"[^\W\d]", text)):
+        if self._misses >= _MAX_MISSES or not (re.search(r"\d{4}", text) and re.search(r"[^\W\d]", text)):
             return None
         import dateparser  # slow to import, and seldom needed
 

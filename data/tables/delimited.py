@@ -1,14 +1,13 @@
 """CSV and its relatives as numbered records."""
 
 import csv
-import re
+import io
 from collections.abc import Iterator
 
 from data.tables.errors import UnreadableFileError
 
 SEPARATORS = ",;\t|"
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_MOST_BROKEN_QUOTES = 1000
+_MAX_BROKEN_QUOTES = 1000
 _LONGEST_LINE = 100_000
 
 Record = tuple[int, list[str]]
@@ -17,7 +16,7 @@ Record = tuple[int, list[str]]
 
 def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, this does not break at the control characters that mojibake is full of."""
-    return _LINE.findall(text)
+    return io.StringIO(text, newline="").readlines()
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -30,7 +29,7 @@ def split_line(line: str, separator: str) -> list[str]:
 
 def records_of(lines: list[str], separator: str, start: int) -> Iterator[Record]:
     """The records from `lines[start]` on. A stray quote spoils its own line, and not the ones after it."""
-    for _ in range(_MOST_BROKEN_QUOTES):
+    for _ in range(_MAX_BROKEN_QUOTES):
         offset = start
         remaining = (lines[index] for index in range(offset, len(lines)))
         reader = csv.reader(remaining, delimiter=separator, skipinitialspace=True, strict=True)
@@ -39,13 +38,18 @@ def records_of(lines: list[str], separator: str, start: int) -> Iterator[Record]
                 yield start + 1, cells
                 start = offset + reader.line_num
         except csv.Error as error:
-            if "end of data" in str(error) and not lines[-1].endswith(("\n", "\r")) and start == len(lines) - 1:
+            if "end of data" in str(error) and start + 1 == unfinished_line(lines):
                 raise cut_off(start + 1) from error
             yield start + 1, split_line(lines[start], separator)
             start += 1
         else:
             return
     raise UnreadableFileError(f"The file's quotation marks do not pair up, for example on line {start}.")
+
+
+def unfinished_line(lines: list[str]) -> int | None:
+    """The number of the last line, if no line break ends it."""
+    return None if lines[-1].endswith(("\n", "\r")) else len(lines)
 
 
 def cut_off(line: int) -> UnreadableFileError:

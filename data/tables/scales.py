@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from data.tables.errors import AmbiguousFileError, BadRowError
 from data.tables.values import is_blank, number, quoted
+from engine.picks import MAX_STARS, MIN_STARS
 
 _STAR_SIGNS = re.compile(r"(?P<full>[★⭐*]{0,5})(?P<half>½|1/2)?☆*")
 _WITH_SCALE = re.compile(r"(?P<value>.+?) ?(?:(?:/|out of) ?(?P<scale>5|10|20|100)|(?P<percent>%))")
@@ -34,15 +35,15 @@ def bare_numbers(cells: Iterable[str]) -> list[float]:
 
 def infer_scale(values: list[float]) -> int:
     """What the ratings are out of. Raises `AmbiguousFileError` where they fit two scales about as well."""
-    values = [value for value in values if value <= 100]
+    values = [value for value in values if value <= 100]  # anything higher is a bad row on every scale
     if values and statistics.median_low(values) > 10:
         if max(values) <= 20:
             raise _ambiguous(f"The highest rating is {max(values):g}.", 20, 100)
         return 100
-    high = [value for value in values if 5 < value <= 10]
-    if high and len(high) < _CONVINCING_SHARE * len(values):
-        raise _ambiguous(f"Most ratings are 5 or less, but they go up to {max(high):g}.", 5, 10)
-    return 10 if high else 5
+    above_five = [value for value in values if 5 < value <= 10]
+    if above_five and len(above_five) < _CONVINCING_SHARE * len(values):
+        raise _ambiguous(f"Most ratings are 5 or less, but they go up to {max(above_five):g}.", 5, 10)
+    return 10 if above_five else 5
 
 
 def stars(text: str, out_of: int, *, zero_is_lowest: bool = False) -> float | None:
@@ -57,7 +58,7 @@ def stars(text: str, out_of: int, *, zero_is_lowest: bool = False) -> float | No
         raise BadRowError("a rating of 0 could mean unrated or awful")
     if not 0 <= value <= out_of:
         raise BadRowError(f"the rating {quoted(text)} is not on a scale up to {out_of}")
-    return max(0.5, value * 5 / out_of)
+    return max(MIN_STARS, value * MAX_STARS / out_of)
 
 
 def _ambiguous(cause: str, *scales: int) -> AmbiguousFileError:

@@ -8,7 +8,8 @@ from charset_normalizer import from_bytes
 
 from data.tables.errors import UnreadableFileError
 
-# Given every code page to choose from, the detector takes half of all Western film lists for Central European ones.
+# A film list is too short and too mixed for a detector to tell code pages apart. Offered any other one besides
+# Windows-1252, it takes some Western lists for that one.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _REPAIRS = ftfy.TextFixerConfig(uncurl_quotes=False, fix_character_width=False, explain=False)
 
@@ -18,8 +19,11 @@ def decode(content: bytes) -> str:
     best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
     if best is None:
         raise UnreadableFileError("The file is not text or a workbook that I can read. Save it as CSV (UTF-8) or xlsx.")
-    text = str(best)
-    # Text that was copied from a chat comes in a code fence.
+    return str(best)
+
+
+def without_code_fence(text: str) -> str:
+    """Text that was copied from a chat comes between two lines of backticks."""
     return re.sub(r"^```\w*", "", text.rstrip().removesuffix("```")) if text.startswith("```") else text
 
 

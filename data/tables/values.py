@@ -7,8 +7,11 @@ _NUMBER = re.compile(r"[+-]?(?:\d{1,20}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][+-
 _GROUPED = re.compile(r"\d{1,3}(?:[., ']\d{3}){1,3}", re.ASCII)
 _YEAR = re.compile(r"(?<!\d)(?:18[7-9]\d|19\d\d|20\d\d)(?!\d)", re.ASCII)
 _IMDB_ID = re.compile(r"\btt(\d{1,9})\b", re.ASCII | re.IGNORECASE)
+# No language spells like "Ñîëÿðèñ" (Солярис) or "AmŽlie".
+_GARBLED = re.compile(r"[¡-ÿ]{5}|[A-Za-z][ŽŠŒŸƒ„†‡ˆ‰‹›˜][a-z]")
 _BLANKS = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unrated", "not rated"}
-_LARGEST_ID = 2**31 - 1
+LARGEST_ID = 2**31 - 1
+_QUOTED_CHARACTERS = 40
 
 
 def is_blank(text: str) -> bool:
@@ -40,9 +43,13 @@ def year(text: str) -> int | None:
 def outside_id(text: str) -> int | None:
     """A film's number in another catalogue. IMDb's may come with its "tt", or in a link."""
     value = int(found[1]) if (found := _IMDB_ID.search(text)) else whole(text)
-    return value if value is not None and 0 < value <= _LARGEST_ID else None
+    return value if value is not None and 0 < value <= LARGEST_ID else None
+
+
+def is_garbled(title: str) -> bool:
+    return not title.isascii() and _GARBLED.search(title) is not None
 
 
 def quoted(text: str) -> str:
     """A value as a message shows it."""
-    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+    return f"“{text[:_QUOTED_CHARACTERS]}…”" if len(text) > _QUOTED_CHARACTERS else f"“{text}”"

@@ -11,8 +11,8 @@ from data.tables.errors import UnreadableFileError
 from data.tables.limits import Limits
 
 SPREADSHEET_ROWS = 1_048_576
-_MOST_COLUMNS = 100
-_MOST_SHEETS = 20
+_MAX_COLUMNS = 100
+_MAX_SHEETS = 20
 
 
 def sheets_of(content: bytes, archive: Archive, limits: Limits) -> list[Iterator[Record]]:
@@ -24,14 +24,14 @@ def sheets_of(content: bytes, archive: Archive, limits: Limits) -> list[Iterator
     warnings.filterwarnings("ignore", module="openpyxl")
     try:
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-        return [_records(sheet) for sheet in book.worksheets[:_MOST_SHEETS]]
+        return [_records(sheet) for sheet in book.worksheets[:_MAX_SHEETS]]
     except Exception as error:
         raise _damaged() from error
 
 
 def _records(sheet: Any) -> Iterator[Record]:
     try:
-        rows = sheet.iter_rows(max_row=SPREADSHEET_ROWS, max_col=_MOST_COLUMNS, values_only=True)
+        rows = sheet.iter_rows(max_row=SPREADSHEET_ROWS, max_col=_MAX_COLUMNS, values_only=True)
         for number, row in enumerate(rows, 1):
             if row.count(None) < len(row):
                 yield number, ["" if cell is None else str(cell) for cell in row]

@@ -265,3 +265,32 @@ def test_ushers_own_export_may_have_its_numbers_as_text():
         "films": [{"title": "Heat", "year": "1995", "stars": "4.5"}]}"""
     [heat] = interpret(read_export(content)).statements
     assert (heat.film.year, heat.stars) == (1995, 4.5)
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("Солярис", "cp1251"), ("Κυνόδοντας", "cp1253"), ("Amélie", "mac_roman"), ("기생충", "cp949")],
+)
+def test_a_title_in_another_code_page_is_pointed_out(title, encoding):
+    history = read(as_csv([["Title", "Rating"], ["Heat", 4.5], [title, 4]], encoding=encoding))
+    [note] = history.notes
+    assert "line 3 looks garbled" in note
+    assert "UTF-8" in note
+
+
+def test_shift_jis_is_refused_with_the_way_out():
+    with pytest.raises(UnreadableFileError, match="UTF-8"):
+        read(as_csv([["Title", "Rating"], ["君の名は。", 4.5]], encoding="cp932"))
+
+
+@pytest.mark.parametrize("title", ["WALL·E", "8½", "Hæðir", "Üç Maymun", "Žižek!", "Päämäärä", "Déjà Vu"])
+def test_no_western_title_is_taken_for_another_code_page(title):
+    history = read(as_csv([["Title", "Rating"], [title, 4.5]], encoding="cp1252"))
+    assert (said(history), history.notes) == ([(title, "rated", 4.5)], [])
+
+
+@pytest.mark.parametrize("summary", ["Total,3974,8", "Average:,,4"])
+def test_a_spreadsheets_closing_row_is_no_film_and_has_no_say_in_the_scale(summary):
+    history = read(f"Title,Year,Rating\nHeat,1995,4.5\nAlien,1979,3.5\n{summary}\n")
+    assert said(history) == [("Heat", "rated", 4.5), ("Alien", "rated", 3.5)]
+    assert [row.place for row in history.skipped] == ["line 4"]
