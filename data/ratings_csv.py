@@ -14,11 +14,10 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 def ratings_csv(entries: Mapping[int, Entry], films: Mapping[int, FilmRecord]) -> bytes:
     """The rated films, oldest rating first."""
     rated = sorted((entry.rated_at, film_id) for film_id, entry in entries.items() if entry.rated_at)
-    rows = (
-        (film.title, film.year, entries[film_id].stars, imdb_code(film.imdb_id), film.tmdb_id, at.date().isoformat())
-        for at, film_id in rated
-        for film in [films[film_id]]
-    )
+    rows = []
+    for rated_at, film_id in rated:
+        film, stars, day = films[film_id], entries[film_id].stars, rated_at.date().isoformat()
+        rows.append((film.title, film.year, stars, imdb_code(film.imdb_id), film.tmdb_id, day))
     return spreadsheet_csv(_HEADER, rows)
 
 

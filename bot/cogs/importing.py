@@ -2,39 +2,56 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass, field
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.cog import Cog, every
 from bot.cogs.import_report import receipt_to_change, report_card
+from bot.import_turns import ImportTurns
 from bot.services import Visit
 from bot.ui import text
 from bot.ui.actions import Press, action
-from bot.ui.card import Card, button
+from bot.ui.card import Button, Card, button
 from bot.ui.errors import error_card
 from bot.ui.progress import Progress, Show, in_reply_to, with_progress
 from bot.ui.replies import Interaction, reply
 from data.exports.export import LIMITS, Export
-from data.exports.history import interpret
+from data.exports.history import History, interpret
 from data.exports.reading import read_export
 from data.imports import receipts
+from data.imports.receipts import Receipt
 from data.imports.saving import Import
 from data.store import panels, waiting_files
 from data.store.changes import NothingToUndoError
+from data.store.database import Connection
 from data.tables.errors import AmbiguousFileError
 from engine.errors import UsherError
 
-_READING = "Reading your file"
-# A large import takes a few hundred megabytes while it runs, so others wait their turn.
-_AT_ONCE = 2
+_FIRST_STAGE = "Reading your file"
+# A button's id has room for the answers, in this order, but not for their topics.
+_TOPICS = ("shelf", "scale", "dates", "undated")
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """A file, and what the member has said about how to read it."""
+
+    export: Export
+    answers: dict[str, str] = field(default_factory=dict)
+    file_id: int | None = None
+    """Where the file waits in the store, once there has been a question about it."""
+    instead_of: int | None = None
+    """The panel of an earlier reading of the file, which this one takes back."""
 
 
 class Importing(Cog):
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.turns = asyncio.Semaphore(_AT_ONCE)
+        self.turns = ImportTurns()
 
     @app_commands.command(name="import")
     @app_commands.describe(file="An export from Letterboxd, IMDb, Trakt, TMDB or Criticker, or any table of ratings")
@@ -57,15 +74,10 @@ class Importing(Cog):
         LIMITS.check_size(attachment.size)
 
         async def work(progress: Progress) -> Card:
-            async with self.turns:
-                try:
-                    content = await attachment.read()
-                except discord.HTTPException as error:
-                    raise UsherError("Discord did not hand me the file. Please send it again.") from error
-                export = await asyncio.to_thread(read_export, content, attachment.filename)
-                return await _import_card(visit, export, {}, progress)
+            async with self.turns.turn():
+                return await _import_card(visit, _Reading(await _download(attachment)), progress)
 
-        return await with_progress(show, _READING, work)
+        return await with_progress(show, _FIRST_STAGE, work)
 
     async def _import_from_dm(self, message: discord.Message, attachment: discord.Attachment) -> None:
         sent: discord.Message | None = None
@@ -76,9 +88,8 @@ class Importing(Cog):
 
         try:
             with self.bot.admission.admit(message.author.id, "import"):
-                card = await self.file_card(
-                    self.bot.services.visit(message.author.id, None, private=True), attachment, show
-                )
+                visit = self.bot.services.visit(message.author.id, None, private=True)
+                card = await self.file_card(visit, attachment, show)
         except Exception as error:
             card = error_card(error)
         # The member may have closed their DMs meanwhile.
@@ -86,68 +97,80 @@ class Importing(Cog):
             await show(card)
 
 
-async def _import_card(
-    visit: Visit,
-    export: Export,
-    answers: dict[str, str],
-    progress: Progress,
-    file_id: int | None = None,
-    instead_of: int | None = None,
-) -> Card:
-    """Save the export, or ask what has to be known first. `instead_of` is an earlier reading of it, to take back."""
-    member_id = visit.member_id
+async def _download(attachment: discord.Attachment) -> Export:
     try:
-        history = await asyncio.to_thread(interpret, export, answers)
-    except AmbiguousFileError as question:
-        async with visit.store.writing() as db:
-            file_id = file_id or await waiting_files.keep(db, member_id, export)
-        choices = (
-            button(label, answer_import.id(member_id, file_id, _packed(answers | {question.topic: answer})))
-            for answer, label in question.choices.items()
-        )
-        return Card(text.plain(str(question)), "-# Nothing is saved until you answer.").buttons(*choices)
+        content = await attachment.read()
+    except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
+        raise UsherError("Discord did not hand me the file. Please send it again.") from error
+    return await asyncio.to_thread(read_export, content, attachment.filename)
 
+
+async def _import_card(visit: Visit, reading: _Reading, progress: Progress) -> Card:
+    """Save the file, or ask what has to be known first."""
+    try:
+        history = await asyncio.to_thread(interpret, reading.export, reading.answers)
+    except AmbiguousFileError as question:
+        return await _question_card(visit, reading, question)
     progress.stage = f"Matching {text.count(len(history.statements), 'row')}"
     prepared = await Import.prepare(visit.library, history, progress.reach)
     progress.stage, progress.done = "Saving", 1
+
+    member_id = visit.member_id
     async with visit.store.writing() as db:
-        if instead_of:
+        if reading.instead_of:
             with suppress(NothingToUndoError):
-                await receipts.undo(db, member_id, await receipt_to_change(db, member_id, instead_of))
+                await receipts.undo(db, member_id, await receipt_to_change(db, member_id, reading.instead_of))
         receipt = await prepared.save(db, member_id)
         panel_id = await panels.create(db, member_id, receipt)
-        other_readings = {}
-        if history.other_scale:
-            other_readings[f"They are out of {history.other_scale}"] = {"scale": str(history.other_scale)}
-        if receipt.tally.undated:
-            other_readings["Use the file's ratings"] = {"undated": "replace"}
-        offers = []
-        if other_readings:
-            file_id = file_id or await waiting_files.keep(db, member_id, export)
-            offers = [
-                button(label, answer_import.id(member_id, file_id, _packed(answers | answer), panel_id))
-                for label, answer in other_readings.items()
-            ]
-        elif file_id:
-            await waiting_files.drop(db, member_id, file_id)
+        offers = await _answer_buttons(db, member_id, reading, _other_readings(history, receipt), panel_id)
+        if reading.file_id and not offers:
+            await waiting_files.drop(db, member_id, reading.file_id)
     return await report_card(visit, panel_id, receipt, *offers)
 
 
-_TOPICS = ("shelf", "scale", "dates", "undated")
+async def _question_card(visit: Visit, reading: _Reading, question: AmbiguousFileError) -> Card:
+    choices = {label: {question.topic: answer} for answer, label in question.choices.items()}
+    async with visit.store.writing() as db:
+        buttons = await _answer_buttons(db, visit.member_id, reading, choices, reading.instead_of)
+    return Card(text.plain(str(question)), "-# Nothing is saved until you answer.").buttons(*buttons)
 
 
-def _packed(answers: dict[str, str]) -> list[str]:
-    """Without their topics, the answers fit into a button's id."""
-    return [answers.get(topic, "") for topic in _TOPICS]
+def _other_readings(history: History, receipt: Receipt) -> dict[str, dict[str, str]]:
+    """The answers that would change what was saved, by their buttons' labels."""
+    choices = {}
+    if history.other_scale:
+        choices[f"They are out of {history.other_scale}"] = {"scale": str(history.other_scale)}
+    if receipt.tally.undated:
+        choices["Use the file's ratings"] = {"undated": "replace"}
+    return choices
+
+
+async def _answer_buttons(
+    db: Connection, member_id: int, reading: _Reading, choices: dict[str, dict[str, str]], instead_of: int | None
+) -> list[Button]:
+    """Each reads the file again with one more answer, so the file is kept for them."""
+    if not choices:
+        return []
+    file_id = reading.file_id or await waiting_files.keep(db, member_id, reading.export)
+    buttons = []
+    for label, answer in choices.items():
+        packed = [(reading.answers | answer).get(topic, "") for topic in _TOPICS]
+        buttons.append(button(label, answer_import.id(member_id, file_id, packed, instead_of)))
+    return buttons
 
 
 @action("update")
 async def answer_import(press: Press, file_id: int, packed: list[str], instead_of: int | None = None) -> Card:
     answers = {topic: answer for topic, answer in zip(_TOPICS, packed, strict=False) if answer}
+    importing = press.interaction.client.get_cog(Importing.__cog_name__)
+    assert isinstance(importing, Importing)
+
+    async def waiting_file() -> Export:
+        async with press.store.reading() as db:
+            return await waiting_files.read(db, press.member_id, file_id)
 
     async def work(progress: Progress) -> Card:
-        async with press.store.reading() as db:
-            export = await waiting_files.read(db, press.member_id, file_id)
-        return await _import_card(press, export, answers, progress, file_id, instead_of)
+        async with importing.turns.turn():
+            return await _import_card(press, _Reading(await waiting_file(), answers, file_id, instead_of), progress)
 
-    return await with_progress(in_reply_to(press.interaction), _READING, work)
+    return await with_progress(in_reply_to(press.interaction), _FIRST_STAGE, work)

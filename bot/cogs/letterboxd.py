@@ -57,20 +57,16 @@ async def status_card(visit: Visit) -> Card:
         link = await feeds.read(db, visit.member_id)
     if link is None:
         return Card("Run `/letterboxd` with your username, and I will follow your public diary.", _ONLY_THE_LATEST)
-    next_look = f"Next look {format_dt(link.due_at, 'R')}."
-    return (
-        Card(f"Linked to **{text.plain(link.username)}**.")
-        .text(
-            f"Last read {format_dt(link.checked_at, 'R')}." if link.checked_at else "",
-            "I could not read the feed last time. If your username has changed, link it again."
-            if link.failures
-            else "",
-            "This bot is set up to contact nobody but Discord, so the link rests."
-            if visit.settings.offline
-            else next_look,
-        )
-        .buttons(unlink_button(visit))
-    )
+    lines = []
+    if link.checked_at:
+        lines.append(f"Last read {format_dt(link.checked_at, 'R')}.")
+    if link.failures:
+        lines.append("I could not read the feed last time. If your username has changed, link it again.")
+    if visit.settings.offline:
+        lines.append("This bot is set up to contact nobody but Discord, so the link rests.")
+    else:
+        lines.append(f"Next look {format_dt(link.due_at, 'R')}.")
+    return Card(f"Linked to **{text.plain(link.username)}**.").text(*lines).buttons(unlink_button(visit))
 
 
 def unlink_button(visit: Visit) -> Button:

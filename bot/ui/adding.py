@@ -17,11 +17,12 @@ from engine.titles.typed import FIRST_FILM_YEAR, YEARS_ANNOUNCED_AHEAD, split_ty
 
 _ID_LENGTH = 100
 _TITLE_LENGTH = 150
-_STAND_IN = -404
+_PLACEHOLDER_ID = -404
 """The film id in a control's id until the film exists."""
+_PLACEHOLDER_ARGUMENT = re.compile(rf"(?<=[\[,]){_PLACEHOLDER_ID}(?=[\],])")
 
 
-class _Errand(BaseModel):
+class _PendingAction(BaseModel):
     """What the member was doing. It holds none of their words, which may have come from a message."""
 
     action_id: str
@@ -32,18 +33,20 @@ class _Errand(BaseModel):
 
 async def add_button(visit: Visit, typed: str, action_id: Callable[[int], str]) -> Button:
     """Once the film is added, it does what a button with `action_id` of that film would."""
-    wanted, me = split_typed(typed), visit.member_id
-    errand = _Errand(action_id=action_id(_STAND_IN), year=wanted.year, imdb_id=wanted.imdb_id, tmdb_id=wanted.tmdb_id)
+    wanted, member_id = split_typed(typed), visit.member_id
+    pending = _PendingAction(
+        action_id=action_id(_PLACEHOLDER_ID), year=wanted.year, imdb_id=wanted.imdb_id, tmdb_id=wanted.tmdb_id
+    )
     async with visit.store.writing() as db:
-        panel_id = await panels.create(db, me, errand)
-    with_title = add_film.id(me, panel_id, wanted.title)
-    return button("Add it", with_title if len(with_title) <= _ID_LENGTH else add_film.id(me, panel_id, ""))
+        panel_id = await panels.create(db, member_id, pending)
+    with_title = add_film.id(member_id, panel_id, wanted.title)
+    return button("Add it", with_title if len(with_title) <= _ID_LENGTH else add_film.id(member_id, panel_id, ""))
 
 
 @opens_form
 async def add_film(press: Press, panel_id: int, title: str) -> discord.ui.Modal:
     async with press.store.reading() as db:
-        year = (await panels.read(db, press.member_id, panel_id, _Errand)).year
+        year = (await panels.read(db, press.member_id, panel_id, _PendingAction)).year
     field = discord.ui.TextInput[discord.ui.Modal]
     return form(
         "Add a film",
@@ -57,19 +60,21 @@ async def add_film(press: Press, panel_id: int, title: str) -> discord.ui.Modal:
 async def film_added(press: Press, panel_id: int) -> Card:
     title, year = _checked(*press.values)
     async with press.store.reading() as db:
-        errand = await panels.read(db, press.member_id, panel_id, _Errand)
+        pending = await panels.read(db, press.member_id, panel_id, _PendingAction)
     # Put right in the form, the title may well be one that the catalogue has.
     film_id = await press.library.resolve(title, year, press.member_id)
-    if is_new := film_id is None:
-        record = FilmRecord(title, year, imdb_id=errand.imdb_id, tmdb_id=errand.tmdb_id)
+    is_new = film_id is None
+    if is_new:
+        record = FilmRecord(title, year, imdb_id=pending.imdb_id, tmdb_id=pending.tmdb_id)
         async with press.store.writing() as db:
             [film_id] = await films.add_own(db, press.member_id, [record])
-    card = await follow(press, re.sub(rf"(?<=[\[,]){_STAND_IN}(?=[\],])", str(film_id), errand.action_id, count=1))
+    card = await follow(press, _PLACEHOLDER_ARGUMENT.sub(str(film_id), pending.action_id, count=1))
     return card.note("-# Only you see this film until I can match it to a known one." if is_new else "")
 
 
 def _checked(title: str, year: str) -> tuple[str, int]:
-    title, year = " ".join("".join(each if each.isprintable() else " " for each in title).split()), year.strip()
+    printable = "".join(character if character.isprintable() else " " for character in title)
+    title, year = " ".join(printable.split()), year.strip()
     last = datetime.now(UTC).year + YEARS_ANNOUNCED_AHEAD
     if not title:
         raise UsherError("The film needs a title. Press Add it to try again.")

@@ -26,4 +26,6 @@ def credit(visit: Visit, known: Details | None, *, plot: bool = False) -> str:
     """The line for a card that shows the poster, if there is one, and with `plot` the article's words."""
     if known and plot and known.plot:
         return f"-# Shortened from [Wikipedia](<{article_url(known.article)}>), [CC BY-SA 4.0](<{LICENCE_URL}>)"
-    return f"-# Poster from [Wikipedia](<{article_url(known.article)}>)" if known and poster(visit, known) else ""
+    if known and poster(visit, known):
+        return f"-# Poster from [Wikipedia](<{article_url(known.article)}>)"
+    return ""

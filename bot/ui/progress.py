@@ -45,6 +45,9 @@ async def with_progress(show: Show, stage: str, work: Callable[[Progress], Await
     task = asyncio.ensure_future(work(progress))
     # The work goes on even if nobody can be told of it.
     with suppress(discord.HTTPException, aiohttp.ClientError, OSError):
-        while not (await asyncio.wait([task], timeout=SECONDS_BETWEEN_UPDATES))[0]:
+        while True:
+            await asyncio.wait([task], timeout=SECONDS_BETWEEN_UPDATES)
+            if task.done():
+                break
             await show(progress.card())
     return await task

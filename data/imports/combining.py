@@ -8,6 +8,9 @@ from typing import Self, cast, get_args
 from data.exports.history import Statement
 from data.store.entries import Entry, Source
 
+_SOURCES = get_args(Source)
+_BLANK = Entry()
+
 
 @dataclass(frozen=True)
 class Incoming:
@@ -23,29 +26,30 @@ class Incoming:
     def of(
         cls, statements: Sequence[Statement], source: Source, now: datetime, *, undated_replace: bool = False
     ) -> Self:
-        def first(shelf: str) -> datetime | None:
+        def earliest(shelf: str) -> datetime | None:
             return min((statement.at or now for statement in statements if statement.shelf == shelf), default=None)
 
-        entry = Entry(seen_at=first("seen"), saved_at=first("saved"), dismissed_at=first("dismissed"))
+        def authority(rating: Statement) -> tuple[bool, bool, datetime]:
+            """A diary's rating was the one at that viewing, so a current one beats it."""
+            return rating.shelf == "rated", rating.at is not None, rating.at or now
+
+        marks = Entry(seen_at=earliest("seen"), saved_at=earliest("saved"), dismissed_at=earliest("dismissed"))
         ratings = [statement for statement in statements if statement.stars]
         if not ratings:
-            return cls(entry)
-        # A diary's rating was the one at that viewing, so a current one beats it. Of equals, the later row wins.
-        best = max(reversed(ratings), key=lambda said: (said.shelf == "rated", said.at is not None, said.at or now))
-        source = cast(Source, best.source) if best.source in get_args(Source) else source
-        entry = replace(entry, stars=best.stars, rated_at=best.at or now, source=source)
-        dated = best.at is not None
+            return cls(marks)
+        rating = max(reversed(ratings), key=authority)  # of equals, the later row wins
+        if rating.source in _SOURCES:
+            source = cast(Source, rating.source)
+        dated = rating.at is not None
+        entry = replace(marks, stars=rating.stars, rated_at=rating.at or now, source=source)
         return cls(entry, dated, may_replace=dated or undated_replace)
 
     def onto(self, held: Entry) -> Entry:
         """The entry after the import. Doing it again changes nothing, and nothing older replaces anything newer."""
         new = self.entry
-        result = replace(held, seen_at=held.seen_at or new.seen_at)
-        if new.stars and not (held.rated_at and (_after(held.rated_at, new.rated_at) or not self.may_replace)):
-            if new.stars != held.stars:
-                result = replace(result, stars=new.stars, rated_at=new.rated_at, source=new.source)
-            elif self.dated:
-                result = replace(result, rated_at=new.rated_at)
+        if held == _BLANK:
+            return new
+        result = replace(self._with_rating(held), seen_at=held.seen_at or new.seen_at)
         if new.dismissed_at and not held.dismissed_at and not _after(held.saved_at, new.dismissed_at):
             result = replace(result, dismissed_at=new.dismissed_at)
         if new.saved_at:
@@ -54,6 +58,16 @@ class Incoming:
         if result != held and _after(_settled_at(new), held.saved_at):
             return replace(result, saved_at=None)
         return result
+
+    def _with_rating(self, held: Entry) -> Entry:
+        new = self.entry
+        held_stands = held.rated_at and (not self.may_replace or _after(held.rated_at, new.rated_at))
+        if not new.stars or held_stands:
+            return held
+        if new.stars != held.stars:
+            return replace(held, stars=new.stars, rated_at=new.rated_at, source=new.source)
+        # The same rating, confirmed later: a different one from in between must not replace it.
+        return replace(held, rated_at=new.rated_at) if self.dated else held
 
 
 def _settled_at(entry: Entry) -> datetime | None:

@@ -23,6 +23,7 @@ FEED_URL = "https://letterboxd.com/{username}/rss/"
 INTERVAL = timedelta(hours=3)
 
 _REQUESTS_A_MINUTE = 30
+_MAX_DOUBLINGS = 10
 _LONGEST_PAUSE = timedelta(days=7)
 _PROFILE_LINK = re.compile(r"(?:https?://)?(?:www\.)?letterboxd\.com/([^/]+)(?:/.*)?", re.IGNORECASE)
 
@@ -51,11 +52,11 @@ async def link(library: Library, web: Web, member_id: int, username: str) -> Rec
         raise UsherError("I cannot read Letterboxd just now, so nothing was linked. Please try again later.") from error
     if history is None:
         raise UsherError("Letterboxd sent nothing, so nothing was linked. Please try again later.")
-    prepared = await Import.prepare(library, history)
+    prepared = await Import.prepare(library, history, source="letterboxd")
     async with library.store.writing() as db:
         new = await feeds.link(db, member_id, username)
-        await _checked(db, new, validators, history)
-        return await prepared.save(db, member_id, "letterboxd")
+        await _mark_checked(db, new, validators, history)
+        return await prepared.save(db, member_id)
 
 
 async def sync_next(library: Library, web: Web) -> None:
@@ -65,7 +66,7 @@ async def sync_next(library: Library, web: Web) -> None:
     if due is None:
         return
     # It counts as failed until it has worked, so that not even a crash leads to asking again and again.
-    pause = min(INTERVAL * 2 ** min(due.failures + 1, 10), _LONGEST_PAUSE)
+    pause = min(INTERVAL * 2 ** min(due.failures + 1, _MAX_DOUBLINGS), _LONGEST_PAUSE)
     claimed = replace(due, failures=due.failures + 1, due_at=datetime.now(UTC) + pause)
     async with library.store.writing() as db:
         if not await feeds.replace(db, due, claimed):
@@ -79,11 +80,12 @@ async def sync_next(library: Library, web: Web) -> None:
             async with library.store.writing() as db:
                 await feeds.replace(db, claimed, replace(due, due_at=later))
         return
-    news = await Import.prepare(library, _news(history, due)) if history else None
+    news = await Import.prepare(library, _news(history, due), source="letterboxd") if history else None
     async with library.store.writing() as db:
         # The member may have unlinked, or deleted everything, while the feed was on its way.
-        if await _checked(db, claimed, validators, history) and news and news.statements:
-            await news.save(db, due.member_id, "letterboxd")
+        still_linked = await _mark_checked(db, claimed, validators, history)
+        if still_linked and news and news.statements:
+            await news.save(db, due.member_id)
 
 
 async def _fetch(web: Web, username: str, validators: dict[str, str]) -> tuple[History | None, dict[str, str]]:
@@ -94,7 +96,8 @@ async def _fetch(web: Web, username: str, validators: dict[str, str]) -> tuple[H
     return await asyncio.to_thread(lambda: interpret(read_feed(body))), page.validators
 
 
-async def _checked(db: Connection, link: Link, validators: dict[str, str], history: History | None) -> bool:
+async def _mark_checked(db: Connection, link: Link, validators: dict[str, str], history: History | None) -> bool:
+    """Note a successful look at the feed. False if the link is no longer this one."""
     now = datetime.now(UTC)
     applied = {_key(entry): entry.stars for entry in history.statements} if history else link.applied
     checked = replace(link, due_at=now + INTERVAL, checked_at=now, failures=0, validators=validators, applied=applied)

@@ -3,7 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from data.catalogue.library import Library
 from data.catalogue.matching import contradict
@@ -21,14 +21,14 @@ Progress = Callable[[float], None]
 # Surest first.
 _IDS = ("imdb_id", "wikidata_id", "tmdb_id", "movielens_id")
 # Looking for near misses is the slowest step, and nobody would go through more of them.
-_MOST_SEARCHES = 1000
+_MAX_SEARCHES = 1000
 
 
-@dataclass
+@dataclass(frozen=True)
 class Matches:
-    by_id: dict[NamedFilm, int] = field(default_factory=dict)
-    by_title: dict[NamedFilm, int] = field(default_factory=dict)
-    near: dict[NamedFilm, list[int]] = field(default_factory=dict)
+    by_id: dict[NamedFilm, int]
+    by_title: dict[NamedFilm, int]
+    near: dict[NamedFilm, list[int]]
     """For a film without a match, those that it might be."""
 
 
@@ -39,36 +39,40 @@ def record_of(film: NamedFilm) -> FilmRecord:
 
 
 async def match(library: Library, films: Sequence[NamedFilm], progress: Progress) -> Matches:
-    matches = Matches()
+    by_id: dict[NamedFilm, int] = {}
     async with library.store.reading() as db:
-        for name in _IDS:
-            open_films = [film for film in films if getattr(film, name) and film not in matches.by_id]
-            matches.by_id |= await _by_id(db, name, open_films)
+        for id_name in _IDS:
+            by_id |= await _by_id(db, id_name, [film for film in films if getattr(film, id_name) and film not in by_id])
 
-    rest = [film for film in films if film.title and film not in matches.by_id]
-    searched = 0
-    for batch in batches(rest):
-        guesses = await asyncio.to_thread(_resolved, library.titles, batch)
-        matches.by_title |= {film: ids[0] for film, ids in (await _uncontradicted(library, guesses)).items()}
-        searched += len(batch)
-        progress(searched / len(rest))
+    titled = [film for film in films if film.title and film not in by_id]
+    by_title = await _by_title(library, titled, progress)
 
-    unmatched = [film for film in rest if film not in matches.by_title][:_MOST_SEARCHES]
+    unmatched = [film for film in titled if film not in by_title][:_MAX_SEARCHES]
     near = await asyncio.to_thread(lambda: {film: library.titles.near(film.title, film.year) for film in unmatched})
-    matches.near = await _uncontradicted(library, near)
-    return matches
+    return Matches(by_id, by_title, await _uncontradicted(library, near))
 
 
-async def _by_id(db: Connection, name: str, films: list[NamedFilm]) -> dict[NamedFilm, int]:
+async def _by_title(library: Library, films: list[NamedFilm], progress: Progress) -> dict[NamedFilm, int]:
+    found: dict[NamedFilm, int] = {}
+    searched = 0
+    for batch in batches(films):
+        guesses = await asyncio.to_thread(_resolved, library.titles, batch)
+        found |= {film: ids[0] for film, ids in (await _uncontradicted(library, guesses)).items()}
+        searched += len(batch)
+        progress(searched / len(films))
+    return found
+
+
+async def _by_id(db: Connection, id_name: str, films: list[NamedFilm]) -> dict[NamedFilm, int]:
     found: dict[NamedFilm, int] = {}
     for batch in batches(films):
-        wanted = films_table.c[name].in_([getattr(film, name) for film in batch])
+        wanted = films_table.c[id_name].in_([getattr(film, id_name) for film in batch])
         holders: dict[int, dict[int, FilmRecord]] = defaultdict(dict)
         for film_id, record in (await stored_films.where(db, wanted, films_table.c.added_by.is_(None))).items():
-            holders[getattr(record, name)][film_id] = record
+            holders[getattr(record, id_name)][film_id] = record
         for film in batch:
-            candidates = holders[getattr(film, name)]
-            fitting = [film_id for film_id, record in candidates.items() if _fits(film, record, name)]
+            candidates = holders[getattr(film, id_name)]
+            fitting = [film_id for film_id, record in candidates.items() if _fits(film, record, id_name)]
             # Datasets list a few films twice. Then the title decides, and after that the older entry.
             if fitting:
                 found[film] = min(fitting, key=lambda film_id: (not _same_title(film, candidates[film_id]), film_id))

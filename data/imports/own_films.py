@@ -16,21 +16,21 @@ from data.store.schema.core import films as films_table
 from data.store.statements import batches
 
 # A file of nothing but namesakes with different ids must not take quadratic time.
-_MOST_NAMESAKES = 20
+_MAX_NAMESAKES = 20
 
 
 class OwnFilms:
-    """A member's own films during one transaction. Those added have negative ids until `save`."""
+    """A member's own films during one transaction. Those added have negative draft ids until `save`."""
 
     def __init__(self, member_id: int, records: dict[int, FilmRecord], merged: dict[int, int]) -> None:
         self._member_id = member_id
         self._records = records
         self._merged = merged
-        self._added = 0
+        self._draft_ids: list[int] = []
         self._improved: set[int] = set()
         self._by_key: dict[Hashable, list[int]] = defaultdict(list)
         for film_id in records:
-            self._file(film_id)
+            self._index(film_id)
 
     @classmethod
     async def read(cls, db: Connection, member_id: int) -> Self:
@@ -41,34 +41,37 @@ class OwnFilms:
 
     def find(self, film: FilmRecord) -> int | None:
         """The own film that this is, or the film that one has since turned out to be. It learns any new ids."""
-        candidates = (film_id for key in _keys(film) for film_id in self._by_key.get(key, ())[:_MOST_NAMESAKES])
+        candidates = (film_id for key in _keys(film) for film_id in self._by_key.get(key, ())[:_MAX_NAMESAKES])
         film_id = next((film_id for film_id in candidates if not contradict(film, self._records[film_id])), None)
-        if film_id is None or film_id in self._merged:
-            return None if film_id is None else self._merged[film_id]
+        if film_id is None:
+            return None
+        if film_id in self._merged:
+            return self._merged[film_id]
         known = self._records[film_id]
         improved = replace(known, **{name: getattr(known, name) or getattr(film, name) for name in OUTSIDE_IDS})
         if improved != known:
             self._records[film_id] = improved
             self._improved.add(film_id)
-            self._file(film_id)
+            self._index(film_id)
         return film_id
 
     def add(self, film: FilmRecord) -> int:
-        self._added += 1
-        self._records[-self._added] = replace(film, added_by=self._member_id)
-        self._file(-self._added)
-        return -self._added
+        draft_id = -len(self._draft_ids) - 1
+        self._draft_ids.append(draft_id)
+        self._records[draft_id] = replace(film, added_by=self._member_id)
+        self._index(draft_id)
+        return draft_id
 
     def __contains__(self, film_id: int) -> bool:
         return film_id in self._records
 
     async def save(self, db: Connection) -> dict[int, int]:
-        """Returns the store's id for each of the negative ones."""
+        """Returns the store's id for each draft id."""
         await films.update(db, {film_id: self._records[film_id] for film_id in self._improved if film_id > 0})
-        added = range(-1, -self._added - 1, -1)
-        return dict(zip(added, await films.add(db, [self._records[film_id] for film_id in added]), strict=True))
+        stored_ids = await films.add(db, [self._records[draft_id] for draft_id in self._draft_ids])
+        return dict(zip(self._draft_ids, stored_ids, strict=True))
 
-    def _file(self, film_id: int) -> None:
+    def _index(self, film_id: int) -> None:
         for key in _keys(self._records[film_id]):
             self._by_key[key].append(film_id)
 
@@ -78,7 +81,7 @@ def _keys(film: FilmRecord) -> Iterator[Hashable]:
     yield film.title.casefold(), film.year
 
 
-async def point(db: Connection, member_id: int, own_id: int, film_id: int | None) -> None:
+async def identify_as(db: Connection, member_id: int, own_id: int, film_id: int | None) -> None:
     """Record which film the member says that their own one is, so that the next import knows; None takes it back."""
     own = sa.update(films_table).where(films_table.c.id == own_id, films_table.c.added_by == member_id)
     await db.execute(own.values(merged_into=film_id))

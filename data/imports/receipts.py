@@ -31,6 +31,8 @@ class Tally(BaseModel):
 
 
 class Doubt(BaseModel):
+    """A film that was kept as the member's own, and the catalogue's films that it might be."""
+
     own_id: int
     candidates: list[int]
     may_replace: bool = True
@@ -50,6 +52,7 @@ class Receipt(BaseModel):
     """The films that the import added as the member's own."""
     restored: Restored
     settled: list[int] = []
+    """The own films that the member has since identified."""
 
     @property
     def names_films(self) -> bool:
@@ -105,7 +108,7 @@ async def settle(db: Connection, member_id: int, receipt: Receipt, own_id: int, 
         dated = doubt.may_replace or entry.source != "import"
         said = Incoming(entry, dated, may_replace=dated)
         change = await changes.apply(db, member_id, {own_id: lambda _: Entry(), film_id: said.onto})
-        await own_films.point(db, member_id, own_id, film_id)
+        await own_films.identify_as(db, member_id, own_id, film_id)
         receipt.change_ids.append(change.id)
         receipt.settled.append(own_id)
 
@@ -113,8 +116,9 @@ async def settle(db: Connection, member_id: int, receipt: Receipt, own_id: int, 
 async def undo(db: Connection, member_id: int, receipt: Receipt) -> int:
     """Put back what the import overwrote and remove what it added. Returns how many films that concerned."""
     for own_id in receipt.settled:
-        await own_films.point(db, member_id, own_id, None)
+        await own_films.identify_as(db, member_id, own_id, None)
     undone: list[Step] = []
+    # Newest first, so the count is that of the import's own change.
     for change_id in reversed(receipt.change_ids):
         with suppress(NothingToUndoError):
             undone = await changes.undo(db, member_id, change_id)

@@ -1,9 +1,11 @@
 """Saving a history, all of it or none of it."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Self
 
 from data.catalogue.library import Library
@@ -12,77 +14,102 @@ from data.imports import matching, preferences
 from data.imports.combining import Incoming
 from data.imports.matching import Matches, Progress, record_of
 from data.imports.own_films import OwnFilms
+from data.imports.preferences import Restored
 from data.imports.receipts import Doubt, Receipt, Tally
 from data.store import changes, films, members
-from data.store.changes import Step
+from data.store.changes import Change, Step
 from data.store.database import Connection
 from data.store.entries import Entry, Source
 
 
 @dataclass(frozen=True)
+class _StoredFilms:
+    ids: dict[NamedFilm, int]
+    unmatched: dict[int, NamedFilm]
+    """Those that are the member's own films, by id."""
+    created: list[int]
+    """The own films that this import added."""
+
+
+@dataclass(frozen=True)
 class Import:
-    """A history with its films matched. That is the slow part, so it is done before the transaction starts."""
+    """A history that is ready to save. Whatever needs no write lock is done by `prepare`, before the transaction."""
 
     history: History
     statements: dict[NamedFilm, list[Statement]]
+    combine: Callable[[list[Statement]], Incoming]
+    incoming: dict[NamedFilm, Incoming]
     matches: Matches
 
     @classmethod
-    async def prepare(cls, library: Library, history: History, progress: Progress = lambda share: None) -> Self:
+    async def prepare(
+        cls, library: Library, history: History, progress: Progress = lambda share: None, source: Source = "import"
+    ) -> Self:
         """`progress` is told what share of the titles has been looked up."""
         statements = await asyncio.to_thread(_by_film, history)
-        return cls(history, statements, await matching.match(library, list(statements), progress))
+        matches = await matching.match(library, list(statements), progress)
+        combine = partial(Incoming.of, source=source, now=datetime.now(UTC), undated_replace=history.undated_replace)
+        incoming = await asyncio.to_thread(lambda: {film: combine(said) for film, said in statements.items()})
+        return cls(history, statements, combine, incoming, matches)
 
-    async def save(self, db: Connection, member_id: int, source: Source = "import") -> Receipt:
+    async def save(self, db: Connection, member_id: int) -> Receipt:
         await members.enrol(db, member_id)
-        history = self.history
-        restored = await preferences.restore(db, member_id, history.preferences)
-        own = await OwnFilms.read(db, member_id)
-        film_ids = await asyncio.to_thread(self._film_ids, own)
-        unmatched = {film_id: film for film, film_id in film_ids.items() if film_id in own}
-        created = await own.save(db)
-        stored = {film_id: created.get(film_id, film_id) for film_id in film_ids.values()}
-        # Two matches may have been merged into one film since the library was loaded.
-        current = await films.current_ids(db, stored.values(), member_id)
-        incoming = await asyncio.to_thread(self._incoming, {f: current[stored[i]] for f, i in film_ids.items()}, source)
+        restored = await preferences.restore(db, member_id, self.history.preferences)
+        stored = await self._store_films(db, member_id)
+        incoming = await asyncio.to_thread(self._incoming_by_id, stored.ids)
         change = await changes.apply(db, member_id, {film_id: said.onto for film_id, said in incoming.items()})
-        return Receipt(
-            service=history.service,
-            tally=_tally(change.steps, incoming),
-            unmatched=[self._left_out(film) for film in unmatched.values()],
-            skipped=history.skipped,
-            notes=history.notes + restored.notes(),
-            doubts=[
-                Doubt(
-                    own_id=stored[film_id],
-                    candidates=self.matches.near[film],
-                    may_replace=incoming[current[stored[film_id]]].may_replace,
-                )
-                for film_id, film in unmatched.items()
-                if film in self.matches.near
-            ],
-            change_ids=[change.id] if change.altered else [],
+        return await asyncio.to_thread(self._receipt, stored, incoming, change, restored)
+
+    async def _store_films(self, db: Connection, member_id: int) -> _StoredFilms:
+        """Give every film an id, by adding those that the catalogue lacks as the member's own."""
+        own = await OwnFilms.read(db, member_id)
+        draft_ids = await asyncio.to_thread(lambda: {film: self._draft_id(film, own) for film in self.statements})
+        created = await own.save(db)
+        saved_ids = [created.get(film_id, film_id) for film_id in draft_ids.values()]
+        # A match may have been merged into another film since the library was loaded.
+        current = await films.current_ids(db, saved_ids, member_id)
+        return _StoredFilms(
+            ids={film: current[film_id] for film, film_id in zip(draft_ids, saved_ids, strict=True)},
+            unmatched={created.get(film_id, film_id): film for film, film_id in draft_ids.items() if film_id in own},
             created=list(created.values()),
-            restored=restored,
         )
 
-    def _film_ids(self, own: OwnFilms) -> dict[NamedFilm, int]:
+    def _draft_id(self, film: NamedFilm, own: OwnFilms) -> int:
         """A film that the member already has as their own goes before a guess by title, so it is never held twice."""
-        by_id, by_title = self.matches.by_id, self.matches.by_title
-        return {
-            film: by_id.get(film) or own.find(record_of(film)) or by_title.get(film) or own.add(record_of(film))
-            for film in self.statements
-        }
+        if film_id := self.matches.by_id.get(film):
+            return film_id
+        record = record_of(film)
+        return own.find(record) or self.matches.by_title.get(film) or own.add(record)
 
-    def _incoming(self, film_ids: dict[NamedFilm, int], source: Source) -> dict[int, Incoming]:
-        by_id: dict[int, list[Statement]] = defaultdict(list)
-        for film, statements in self.statements.items():
-            by_id[film_ids[film]] += statements
-        now = datetime.now(UTC)
-        return {
-            film_id: Incoming.of(statements, source, now, undated_replace=self.history.undated_replace)
-            for film_id, statements in by_id.items()
-        }
+    def _incoming_by_id(self, film_ids: dict[NamedFilm, int]) -> dict[int, Incoming]:
+        """A file may name one film in several ways. Only those films' statements need combining again."""
+        incoming = {film_id: self.incoming[film] for film, film_id in film_ids.items()}
+        name_counts = Counter(film_ids.values())
+        joined: dict[int, list[Statement]] = defaultdict(list)
+        for film, film_id in film_ids.items():
+            if name_counts[film_id] > 1:
+                joined[film_id] += self.statements[film]
+        return incoming | {film_id: self.combine(statements) for film_id, statements in joined.items()}
+
+    def _receipt(
+        self, stored: _StoredFilms, incoming: dict[int, Incoming], change: Change, restored: Restored
+    ) -> Receipt:
+        near = self.matches.near
+        return Receipt(
+            service=self.history.service,
+            tally=_tally(change.steps, incoming),
+            unmatched=[self._left_out(film) for film in stored.unmatched.values()],
+            skipped=self.history.skipped,
+            notes=self.history.notes + restored.notes(),
+            doubts=[
+                Doubt(own_id=own_id, candidates=near[film], may_replace=incoming[stored.ids[film]].may_replace)
+                for own_id, film in stored.unmatched.items()
+                if film in near
+            ],
+            change_ids=[change.id] if change.altered else [],
+            created=stored.created,
+            restored=restored,
+        )
 
     def _left_out(self, film: NamedFilm) -> LeftOut:
         reason = "not sure which film this is" if film in self.matches.near else "not in the catalogue"
@@ -101,7 +128,7 @@ def _tally(steps: list[Step], incoming: dict[int, Incoming]) -> Tally:
     tally, blank = Tally(), Entry()
     for step in steps:
         said = incoming[step.film_id].entry
-        if _standing(step.before) == _standing(step.after):
+        if _visible_state(step.before) == _visible_state(step.after):
             tally.unchanged += 1
         elif step.before == blank:
             tally.added += 1
@@ -111,11 +138,13 @@ def _tally(steps: list[Step], incoming: dict[int, Incoming]) -> Tally:
         tally.only_seen += said.stars is None and said.has("seen")
         tally.saved += said.has("saved")
         if said.stars not in (None, step.after.stars):
-            tally.outdated += incoming[step.film_id].may_replace
-            tally.undated += not incoming[step.film_id].may_replace
+            if incoming[step.film_id].may_replace:
+                tally.outdated += 1
+            else:
+                tally.undated += 1
     return tally
 
 
-def _standing(entry: Entry) -> tuple[object, ...]:
+def _visible_state(entry: Entry) -> tuple[object, ...]:
     """What a member would call a change: not a later date for the same rating, nor a rated film marked as seen."""
     return entry.stars, bool(entry.stars) or entry.has("seen"), entry.has("saved"), entry.has("dismissed")

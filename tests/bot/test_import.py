@@ -1,8 +1,11 @@
 import asyncio
 import csv
+import gc
 import io
+import sys
 from datetime import UTC, datetime
 
+import aiohttp
 import pytest
 from rapidfuzz.fuzz import partial_ratio
 from rapidfuzz.utils import default_process
@@ -213,3 +216,28 @@ async def test_a_newcomer_is_shown_how_to_import(ann):
     guide = await (await ann.slash("recommend")).press("Import my ratings")
     assert guide.private
     assert "/import" in guide.text
+
+
+async def test_an_answer_takes_its_turn_like_a_file_and_the_interpreter_is_left_as_it_was(ann, club, monkeypatch):
+    def interpreter():
+        return gc.get_threshold(), sys.getswitchinterval()
+
+    match, usual, during = matching.match, interpreter(), []
+
+    async def watched_match(*arguments):
+        during.append(interpreter())
+        return await match(*arguments)
+
+    monkeypatch.setattr(matching, "match", watched_match)
+    await (await send(ann, "Title,Year,Rating\nHeat,1995,4\n")).press("They are out of 10")
+    assert "empty" in (await send(ann, "\n")).text
+    assert during[0] == during[1] != usual
+    assert interpreter() == usual
+
+
+async def test_a_download_that_breaks_off_is_explained(ann, monkeypatch):
+    async def broken(attachment):
+        raise aiohttp.ClientPayloadError
+
+    monkeypatch.setattr("discord.Attachment.read", broken)
+    assert "send it again" in (await send(ann, HEADER)).text

@@ -158,3 +158,9 @@ def test_importing_twice_changes_nothing(rated, seen, saved, dismissed, statemen
     entry = replace(RATED if rated else Entry(), seen_at=seen, saved_at=saved, dismissed_at=dismissed)
     once = after(entry, *statements)
     assert after(once, *statements, now=2027) == once
+
+
+async def test_a_film_that_a_file_names_in_two_ways_gets_the_newer_rating(library):
+    rows = f"{SCARY[0]},1980,4.5,2021-01-01,\nÜbersetzt,1980,2,2020-01-01,tt0000001\n"
+    receipt = await save(library, f"Title,Year,Rating,Date,imdbID\n{rows}")
+    assert (await held(library), receipt.tally.added) == ({(SCARY[0], 1, False): 4.5}, 1)
