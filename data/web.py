@@ -17,7 +17,7 @@ from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt, wait
 
 from engine.errors import UsherError
 
-MOST_BYTES = 40_000_000
+MAX_BYTES = 40_000_000
 _AT_ONCE = 3
 _ATTEMPTS = 3
 _USUAL_WAIT = 5.0
@@ -54,7 +54,7 @@ class Web:
         self._user_agent = user_agent(contact)
         self._limiter = AsyncLimiter(per_minute)
         self._slots = asyncio.Semaphore(_AT_ONCE)
-        self._quiet_until = 0.0
+        self._paused_until = 0.0
 
     async def get(
         self, url: str, params: Mapping[str, str] | None = None, *, accept: str = "*/*", patience: float = 10
@@ -71,7 +71,7 @@ class Web:
     ) -> Page:
         deadline = time.monotonic() + patience
         retrying = AsyncRetrying(
-            retry=retry_if_exception(_may_pass),
+            retry=retry_if_exception(_is_worth_retrying),
             stop=stop_after_attempt(_ATTEMPTS),
             wait=wait_exponential(multiplier=0.2),
             reraise=True,
@@ -90,31 +90,34 @@ class Web:
         await self._limiter.acquire()
         headers = {"User-Agent": self._user_agent, **headers}
         async with self._slots:
-            await self._keep_quiet(deadline)
+            await self._wait_out_pause(deadline)
             async with (
                 aiohttp.ClientSession(headers=headers) as session,
                 session.get(url, params=params, allow_redirects=self._follows_redirects) as response,
             ):
-                if response.status == HTTPStatus.OK:
-                    given = {ask: response.headers.get(told, "") for told, ask in _VALIDATORS.items()}
-                    return Page(await _body(response), {name: value for name, value in given.items() if value})
-                if response.status == HTTPStatus.NOT_MODIFIED:
-                    return Page(None, {name: headers[name] for name in _VALIDATORS.values() if name in headers})
-                wait = _seconds(response.headers.get("Retry-After", ""))
-                if wait is None:
-                    wait = _USUAL_WAIT if response.status == HTTPStatus.TOO_MANY_REQUESTS else 0
-                self._quiet_until = max(self._quiet_until, time.monotonic() + wait)
-                raise UnavailableError(f"The answer was HTTP {response.status}.", status=response.status, wait=wait)
+                return await self._page(response, headers)
 
-    async def _keep_quiet(self, deadline: float) -> None:
+    async def _page(self, response: aiohttp.ClientResponse, sent: Mapping[str, str]) -> Page:
+        if response.status == HTTPStatus.OK:
+            validators = {ask: value for given, ask in _VALIDATORS.items() if (value := response.headers.get(given))}
+            return Page(await _body(response), validators)
+        if response.status == HTTPStatus.NOT_MODIFIED:
+            return Page(None, {name: sent[name] for name in _VALIDATORS.values() if name in sent})
+        wait = _seconds(response.headers.get("Retry-After", ""))
+        if wait is None:
+            wait = _USUAL_WAIT if response.status == HTTPStatus.TOO_MANY_REQUESTS else 0
+        self._paused_until = max(self._paused_until, time.monotonic() + wait)
+        raise UnavailableError(f"The answer was HTTP {response.status}.", status=response.status, wait=wait)
+
+    async def _wait_out_pause(self, deadline: float) -> None:
         """One refusal holds back every request to the service, not only the one that met it."""
-        while (wait := self._quiet_until - time.monotonic()) > 0:
-            if self._quiet_until >= deadline:
+        while (wait := self._paused_until - time.monotonic()) > 0:
+            if self._paused_until >= deadline:
                 raise UnavailableError("The service has asked for a pause.", wait=wait)
             await asyncio.sleep(wait)
 
 
-def _may_pass(error: BaseException) -> bool:
+def _is_worth_retrying(error: BaseException) -> bool:
     if isinstance(error, UnavailableError):
         return error.status == HTTPStatus.TOO_MANY_REQUESTS or (error.status or 0) >= HTTPStatus.INTERNAL_SERVER_ERROR
     return isinstance(error, aiohttp.ClientError)
@@ -124,7 +127,7 @@ async def _body(response: aiohttp.ClientResponse) -> bytes:
     body = bytearray()
     async for chunk in response.content.iter_any():
         body += chunk
-        if len(body) > MOST_BYTES:
+        if len(body) > MAX_BYTES:
             raise UnavailableError("The answer was too long.")
     return bytes(body)
 

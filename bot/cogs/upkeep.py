@@ -14,7 +14,7 @@ from data.catalogue.library import Library
 from data.datasets import STARTER_NAME
 from data.store import changes, panels
 from data.training import sources
-from data.training.job import is_due
+from data.training.due import is_due
 from data.training.models import Edition, Models
 from data.training.state import Journal, State
 from engine.errors import DamagedModelError
@@ -49,10 +49,10 @@ class Upkeep(Cog):
     def __init__(self, bot: "UsherBot") -> None:
         super().__init__(bot)
         self.training: subprocess.Popen[bytes] | None = None
-        self._growing, self._retraining = _Backoff(), _Backoff()
-        self._running = self._retraining
+        self._grow_backoff, self._retrain_backoff = _Backoff(), _Backoff()
+        self._current_backoff = self._retrain_backoff
         self._damaged: Edition | None = None
-        self._logged = ("", 0)
+        self._last_logged = ("", 0)
         self._models, self._journal = Models(bot.settings.data_dir), Journal(bot.settings.data_dir)
         self._curator = Curator(bot.wikidata) if bot.wikidata else None
 
@@ -91,18 +91,18 @@ class Upkeep(Cog):
     async def grow(self) -> None:
         """Leave the starter pack for the full dataset."""
         settings = self.bot.settings
-        if self._is_training() or self._growing.waiting or not self._on_starter_pack():
+        if self._is_training() or self._grow_backoff.waiting or not self._on_starter_pack():
             return
         if not settings.offline or sources.downloaded(settings.data_dir):
-            self._start(self._growing, full=True)
+            self._start(self._grow_backoff, full=True)
 
     @every(300, once=True)
     async def retrain(self) -> None:
         newest = self._models.current()
         is_wanted = newest is None or newest == self._damaged or await is_due(self.bot.services.store, newest)
-        if is_wanted and not self._is_training() and not self._retraining.waiting:
+        if is_wanted and not self._is_training() and not self._retrain_backoff.waiting:
             # While the full dataset is out of reach, the starter pack's model still learns from members.
-            self._start(self._retraining, full=not self._on_starter_pack())
+            self._start(self._retrain_backoff, full=not self._on_starter_pack())
 
     @every(3600, once=True)
     async def expire(self) -> None:
@@ -116,7 +116,7 @@ class Upkeep(Cog):
         return newest.dataset == STARTER_NAME and sources.chosen(self.bot.settings.data_dir) is None
 
     def _start(self, backoff: _Backoff, *, full: bool) -> None:
-        self.training, self._running = start_training(self.bot.settings, in_background=True, full=full), backoff
+        self.training, self._current_backoff = start_training(self.bot.settings, in_background=True, full=full), backoff
 
     def _is_training(self) -> bool:
         """In any process. This also logs how ours is getting on, or how it ended."""
@@ -127,11 +127,11 @@ class Upkeep(Cog):
             return True
         if self.training.returncode:
             log.warning("%s", self._journal.read().problem or "Training failed. `usher train` shows why.")
-        self._running.record(failed=bool(self.training.returncode))
+        self._current_backoff.record(failed=bool(self.training.returncode))
         self.training = None
         return False
 
     def _log_progress(self, state: State) -> None:
-        if state.stage and (step := (state.stage, state.percent // _LOGGED_PERCENT)) != self._logged:
-            self._logged = step
+        if state.stage and (step := (state.stage, state.percent // _LOGGED_PERCENT)) != self._last_logged:
+            self._last_logged = step
             log.info("%s: %d%%", state.stage, state.percent)

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 _LEASE = timedelta(minutes=30)
 _PAUSE_AFTER_FAILURE = timedelta(minutes=5)
 _RETRY_AFTER = timedelta(hours=1)
-_MOST_TITLE_SEARCHES = 20
+_MAX_TITLE_SEARCHES = 20
 # How many wikis must have a page on a film for it to count as notable. A new film's pages take months to be written.
 _NOTABLE = 10
 _NOTABLE_THIS_YEAR = 6
@@ -33,16 +33,16 @@ class Curator:
     def __init__(self, wikidata: Wikidata) -> None:
         self._wikidata = wikidata.in_background()
         self._library: Library | None = None
-        self._famous: Iterator[Sequence[int]] = iter(())
-        self._next_famous: Sequence[int] = ()
+        self._batches_by_fame: Iterator[Sequence[int]] = iter(())
+        self._famous_unasked: Sequence[int] = ()
 
     async def work(self, library: Library) -> None:
         if library is not self._library:
-            self._library, self._famous, self._next_famous = library, batches(library.by_fame), ()
-        await self._in_turn(library, "details", self._fill_details)
-        await self._in_turn(library, "releases", self._add_releases)
+            self._library, self._batches_by_fame, self._famous_unasked = library, batches(library.by_fame), ()
+        await self._run_if_claimed(library, "details", self._fill_details)
+        await self._run_if_claimed(library, "releases", self._add_releases)
 
-    async def _in_turn(self, library: Library, chore: str, step: Callable[[Library], Awaitable[None]]) -> None:
+    async def _run_if_claimed(self, library: Library, chore: str, step: Callable[[Library], Awaitable[None]]) -> None:
         async with library.store.writing(alone=True) as db:
             if not await chores.claim(db, chore, _LEASE):
                 return
@@ -78,12 +78,14 @@ class Curator:
         """Films in use first, then by fame."""
         async with library.store.reading() as db:
             film_ids = await details.most_wanted(db, PER_CALL)
-            self._next_famous = await details.never_asked(db, self._next_famous)
-            while len(self._next_famous) < PER_CALL and (batch := next(self._famous, None)):
-                self._next_famous += await details.never_asked(db, batch)
-            film_ids = list(dict.fromkeys([*film_ids, *self._next_famous]))[:PER_CALL]
+            self._famous_unasked = await details.never_asked(db, self._famous_unasked)
+            while len(self._famous_unasked) < PER_CALL and (batch := next(self._batches_by_fame, None)):
+                self._famous_unasked += await details.never_asked(db, batch)
+            film_ids = list(dict.fromkeys([*film_ids, *self._famous_unasked]))[:PER_CALL]
             records = await films.read(db, film_ids)
-        left_over = [film_id for film_id in film_ids if needs_title_search(records[film_id])][_MOST_TITLE_SEARCHES:]
+        # A member may have deleted a film of their own between the two queries.
+        film_ids = [film_id for film_id in film_ids if film_id in records]
+        left_over = [film_id for film_id in film_ids if needs_title_search(records[film_id])][_MAX_TITLE_SEARCHES:]
         return {film_id: records[film_id] for film_id in film_ids if film_id not in left_over}
 
     async def _ask_again(self, library: Library, film_ids: list[int], after: timedelta) -> None:
@@ -98,10 +100,11 @@ class Curator:
             chore = f"releases of {year}"
             async with library.store.reading() as db:
                 backlog, due = await chores.backlog(db, chore), await chores.is_due(db, chore)
-            if due and not backlog:
-                backlog = await self._list(library, chore, year, _NOTABLE_THIS_YEAR if year == this_year else _NOTABLE)
-            elif not backlog:
+            if not backlog and not due:
                 continue
+            if not backlog:
+                least_links = _NOTABLE_THIS_YEAR if year == this_year else _NOTABLE
+                backlog = await self._list_releases(library, chore, year, least_links)
             items = (await self._wikidata.items(backlog[:PER_CALL])).values()
             # The listing also matches an old film's re-release.
             new = [item for item in items if (item.details({}).year or 0) >= first_year]
@@ -111,7 +114,7 @@ class Curator:
                 await chores.set_backlog(db, chore, backlog[PER_CALL:])
             return
 
-    async def _list(self, library: Library, chore: str, year: int, least_links: int) -> list[int]:
+    async def _list_releases(self, library: Library, chore: str, year: int, least_links: int) -> list[int]:
         async with library.store.writing() as db:
             await chores.put_off(db, chore, _RETRY_AFTER)
         listed = await self._wikidata.released_in(year, least_links)

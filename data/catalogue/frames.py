@@ -1,6 +1,6 @@
 """Between the engine's film frames and the store's film records and details."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,10 @@ from data.store.films import OUTSIDE_IDS, FilmRecord
 from engine.titles.spelling import display_title, names_in
 
 _NUMBERS = ("year", *OUTSIDE_IDS)
+_FILLED_IN = (
+    *("year", "released", "imdb_id", "tmdb_id", "wikidata_id"),
+    *("genres", "minutes", "directors", "cast", "plot"),
+)
 # A hit of recent years is in about this many Wikipedias. Fame falls away steeply: a film in half as many has a sixth.
 _EDITIONS_OF_A_HIT = 80
 _STEEPNESS = 2.5
@@ -24,11 +28,11 @@ def records_of(films: pd.DataFrame) -> list[FilmRecord]:
     ]
 
 
-def frame_of(records: Mapping[int, FilmRecord] | Iterable[tuple[int, FilmRecord]]) -> pd.DataFrame:
+def frame_of(records: Mapping[int, FilmRecord]) -> pd.DataFrame:
     """A film frame whose movie ids are the keys of `records`."""
     rows = [
         (movie_id, record.title, list(record.genres), *(getattr(record, name) for name in _NUMBERS))
-        for movie_id, record in dict(records).items()
+        for movie_id, record in records.items()
     ]
     frame = pd.DataFrame(rows, columns=["movie_id", "title", "genres", *_NUMBERS], dtype=object)
     return frame.astype({"movie_id": "int64", "title": "str", **dict.fromkeys(_NUMBERS, "Int64")})
@@ -43,41 +47,36 @@ def described_frame(records: Mapping[int, FilmRecord], details: Mapping[int, Det
 
 def with_details(films: pd.DataFrame, details: Sequence[Details | None]) -> pd.DataFrame:
     """`films` plus the details of each row. They mend its title, and otherwise only fill what it lacks."""
-    described = [(row, each) for row, each in enumerate(details) if each]
-    if not described:
+    if not any(details):
         return films
+    columns = {name: _cells(films, name) for name in ("title", "other_titles", "tags", "pickable", *_FILLED_IN)}
+    for row, film_details in enumerate(details):
+        if film_details:
+            given = {name: cells[row] for name, cells in columns.items()}
+            for name, value in _described_row(given, film_details).items():
+                columns[name][row] = value
+    whole_numbers = {name: pd.array(columns[name], dtype="Int64") for name in _NUMBERS if name in columns}
+    return films.assign(**(columns | whole_numbers))
 
-    def column(name: str, fill: Callable[[Any, Details], object]) -> list[Any]:
-        cells = films[name].astype(object).where(films[name].notna(), None).tolist() if name in films else None
-        cells = cells or [None] * len(films)
-        for row, each in described:
-            cells[row] = fill(cells[row], each)
-        return cells
 
-    def lacking(name: str) -> list[Any]:
-        return column(name, lambda given, each: given or getattr(each, name))
+def _cells(films: pd.DataFrame, name: str) -> list[Any]:
+    """A column's values, with None for each gap."""
+    if name not in films:
+        return [None] * len(films)
+    return films[name].astype(object).where(films[name].notna(), None).tolist()
 
-    titles, years = column("title", mended_title), lacking("year")
-    other_titles = column("other_titles", lambda given, each: [*(given or ()), *each.names])
-    pickable = column("pickable", lambda given, each: given is not False and each.kind in ("film", "other"))
-    given_titles = films["title"].tolist()
-    for row, _ in described:
-        names = dict.fromkeys([*names_in(given_titles[row]), *other_titles[row]])
-        other_titles[row] = [name for name in names if name != titles[row]]
-        # With no year from anywhere, it is not out yet.
-        pickable[row] = pickable[row] and years[row] is not None
-    return films.assign(
-        title=titles,
-        year=pd.array(years, dtype="Int64"),
-        other_titles=other_titles,
-        pickable=pickable,
-        tags=column("tags", lambda given, each: [*(given or ()), *each.tags]),
-        released=column("released", lambda given, each: given or each.released),
-        imdb_id=pd.array(lacking("imdb_id"), dtype="Int64"),
-        tmdb_id=pd.array(lacking("tmdb_id"), dtype="Int64"),
-        wikidata_id=pd.array(lacking("wikidata_id"), dtype="Int64"),
-        **{name: lacking(name) for name in ("genres", "minutes", "directors", "cast", "plot")},
-    )
+
+def _described_row(given: dict[str, Any], details: Details) -> dict[str, Any]:
+    row = {name: given[name] or getattr(details, name) for name in _FILLED_IN}
+    title = mended_title(given["title"], details)
+    names = dict.fromkeys([*names_in(given["title"]), *(given["other_titles"] or ()), *details.names])
+    is_out = row["year"] is not None  # with no year from anywhere, it is not out yet
+    return row | {
+        "title": title,
+        "other_titles": [name for name in names if name != title],
+        "tags": [*(given["tags"] or ()), *details.tags],
+        "pickable": given["pickable"] is not False and details.kind in ("film", "other") and is_out,
+    }
 
 
 def mended_title(title: str, details: Details) -> str:

@@ -11,8 +11,8 @@ from data.wikimedia.items import Item
 from data.wikimedia.wikidata import Wikidata
 from engine.titles.index import TitleIndex
 
-_WITH_YEAR = 4
-_WITHOUT_YEAR = 7
+_HITS_WITH_YEAR = 4
+_HITS_WITHOUT_YEAR = 7
 
 
 def needs_title_search(record: FilmRecord) -> bool:
@@ -26,13 +26,14 @@ async def identify(wikidata: Wikidata, records: Mapping[int, FilmRecord]) -> dic
     found = {film_id: known[record.wikidata_id] for film_id, record in records.items() if record.wikidata_id in known}
     found |= await _by_outside_id(wikidata, {key: record for key, record in records.items() if key not in found})
     # Descriptions carry the year of the first showing, so a film that a dataset dates otherwise needs a second search.
-    for dated in (True, False):
+    searched = {film_id: record for film_id, record in records.items() if needs_title_search(record) or record.added_by}
+    for with_year in (True, False):
         rest = {
             film_id: record
-            for film_id, record in records.items()
-            if film_id not in found and (needs_title_search(record) or record.added_by) and (record.year or not dated)
+            for film_id, record in searched.items()
+            if film_id not in found and (record.year or not with_year)
         }
-        found |= await _by_title(wikidata, rest, dated)
+        found |= await _by_title(wikidata, rest, with_year)
     return found
 
 
@@ -47,27 +48,30 @@ async def _by_outside_id(wikidata: Wikidata, records: Mapping[int, FilmRecord]) 
         by_id |= {("imdb", imdb_id): item for imdb_id in details.imdb_ids}
         if details.tmdb_id:
             by_id["tmdb", details.tmdb_id] = item
-    keys = {film_id: ("imdb", r.imdb_id) if r.imdb_id else ("tmdb", r.tmdb_id) for film_id, r in records.items()}
-    return {film_id: by_id[key] for film_id, key in keys.items() if key in by_id}
+    found = {}
+    for film_id, record in records.items():
+        key = ("imdb", record.imdb_id) if record.imdb_id else ("tmdb", record.tmdb_id)
+        if key in by_id:
+            found[film_id] = by_id[key]
+    return found
 
 
-async def _by_title(wikidata: Wikidata, records: Mapping[int, FilmRecord], dated: bool) -> dict[int, Item]:
+async def _by_title(wikidata: Wikidata, records: Mapping[int, FilmRecord], with_year: bool) -> dict[int, Item]:
+    limit = _HITS_WITH_YEAR if with_year else _HITS_WITHOUT_YEAR
     hits = {
-        film_id: await wikidata.with_title(
-            record.title, *((record.year, _WITH_YEAR) if dated else (None, _WITHOUT_YEAR))
-        )
+        film_id: await wikidata.with_title(record.title, record.year if with_year else None, limit)
         for film_id, record in records.items()
     }
     items = await wikidata.items(number for numbers in hits.values() for number in numbers)
     found = {}
     for film_id, numbers in hits.items():
         candidates = [items[number] for number in numbers if number in items]
-        if item := await asyncio.to_thread(_the_one, records[film_id], candidates):
+        if item := await asyncio.to_thread(_sure_match, records[film_id], candidates):
             found[film_id] = item
     return found
 
 
-def _the_one(record: FilmRecord, candidates: Collection[Item]) -> Item | None:
+def _sure_match(record: FilmRecord, candidates: Collection[Item]) -> Item | None:
     """By the rules that match an import's titles. With no year to go by, there must be just one candidate."""
     described = [(item, item.details({})) for item in candidates]
     possible = [
@@ -77,7 +81,10 @@ def _the_one(record: FilmRecord, candidates: Collection[Item]) -> Item | None:
     ]
     if not possible or (not record.year and len(possible) > 1):
         return None
-    rows = [(at, d.title, list(d.other_titles), d.year, d.editions) for at, (_, d) in enumerate(possible)]
+    rows = [
+        (position, details.title, list(details.other_titles), details.year, details.editions)
+        for position, (_, details) in enumerate(possible)
+    ]
     index = TitleIndex(pd.DataFrame(rows, columns=["movie_id", "title", "other_titles", "year", "votes"]))
-    at = index.resolve(record.title, record.year)
-    return None if at is None else possible[at][0]
+    position = index.resolve(record.title, record.year)
+    return None if position is None else possible[position][0]

@@ -16,7 +16,7 @@ from data.store.database import Connection
 from data.store.details import Details
 from data.store.films import FilmRecord
 from data.store.merging import merge
-from data.store.schema.core import films as table
+from data.store.schema.core import films as films_table
 from engine.titles.index import TitleIndex
 
 WEEK = timedelta(days=7)
@@ -30,6 +30,7 @@ class Finding:
     film_id: int | None = None
     """The stored film that Wikidata was asked about, if any."""
     complete: bool = True
+    """False where genres, people or the article are still to be fetched."""
 
 
 async def take_in(library: Library, findings: Sequence[Finding]) -> list[int]:
@@ -63,7 +64,7 @@ def _namesake(titles: TitleIndex, details: Details) -> int | None:
 
 async def _take_in(db: Connection, finding: Finding, namesake: int | None) -> int:
     details = finding.details
-    asked = await films.where(db, table.c.id == finding.film_id)
+    asked = await films.where(db, films_table.c.id == finding.film_id)
     same = await _same_films(db, details, namesake) | asked
     confirmed = {film_id: record for film_id, record in same.items() if not record.added_by}
     # A dataset's entry has its ratings behind it, so it is the one to keep.
@@ -76,23 +77,27 @@ async def _take_in(db: Connection, finding: Finding, namesake: int | None) -> in
         is_another_entry = record.movielens_id or (kept in confirmed and contradict(record, confirmed[kept]))
         if film_id != kept and (record.added_by or not is_another_entry):
             await merge(db, film_id, kept)
-    due_at = datetime.now(UTC) + (_freshness(details) if finding.complete else timedelta())
+    due_at = datetime.now(UTC) + (_refresh_interval(details) if finding.complete else timedelta())
     await stored_details.write(db, kept, details, due_at, discovered=kept not in asked)
     return kept
 
 
 async def _same_films(db: Connection, details: Details, namesake: int | None) -> dict[int, FilmRecord]:
     """The stored films that are this one: by an id, else by title and year. Members' own come too."""
-    ids = [table.c.wikidata_id == details.wikidata_id, table.c.imdb_id.in_(details.imdb_ids)]
-    by_id = await films.where(db, sa.or_(*ids, *([table.c.tmdb_id == details.tmdb_id] if details.tmdb_id else [])))
+    shares_an_id = (films_table.c.wikidata_id == details.wikidata_id) | films_table.c.imdb_id.in_(details.imdb_ids)
+    if details.tmdb_id:
+        shares_an_id |= films_table.c.tmdb_id == details.tmdb_id
+    by_id = await films.where(db, shares_an_id)
     same = {film_id: record for film_id, record in by_id.items() if could_be(record, details)}
     if namesake and all(record.added_by for record in same.values()):
-        for record in (await films.where(db, table.c.id == namesake, table.c.wikidata_id.is_(None))).values():
+        for record in (
+            await films.where(db, films_table.c.id == namesake, films_table.c.wikidata_id.is_(None))
+        ).values():
             if could_be(record, details) and same_time(record, details):
                 same[namesake] = record
     if details.year:
-        named = sa.func.lower(table.c.title) == sa.func.lower(details.title)
-        own = await films.where(db, table.c.added_by > 0, table.c.year == details.year, named)
+        named = sa.func.lower(films_table.c.title) == sa.func.lower(details.title)
+        own = await films.where(db, films_table.c.added_by > 0, films_table.c.year == details.year, named)
         same |= {film_id: record for film_id, record in own.items() if could_be(record, details)}
     return same
 
@@ -110,7 +115,7 @@ def _mended(record: FilmRecord, details: Details) -> FilmRecord:
     )
 
 
-def _freshness(details: Details) -> timedelta:
+def _refresh_interval(details: Details) -> timedelta:
     """New and coming films change by the week."""
     is_new = details.released is None or details.released > (datetime.now(UTC) - _STILL_CHANGING).date()
     return WEEK if is_new else SEASON

@@ -17,6 +17,7 @@ from data.store import details, films, totals
 from data.store.database import Store
 from data.store.details import Details
 from data.store.films import FilmRecord
+from data.training import coming
 from data.training.models import Edition
 from engine.genres import true_genres
 from engine.picks import Film, Filters, Ranking
@@ -24,6 +25,15 @@ from engine.recommender import Recommender
 from engine.titles.index import TitleIndex, TitleMatch
 
 _TITLE_COLUMNS = ["movie_id", "title", "other_titles", "year", "imdb_id", "tmdb_id"]
+
+
+@dataclass(frozen=True)
+class _OwnTitles:
+    """The shared index, extended by one version of a member's own films."""
+
+    shared: TitleIndex
+    version: object
+    extended: TitleIndex
 
 
 @dataclass(eq=False)
@@ -39,7 +49,7 @@ class Library:
     details_at: datetime
     """The last change to films' details that the model and the titles reflect."""
     _catching_up: asyncio.Lock = field(default_factory=asyncio.Lock)
-    _own_titles: TTLCache[int, tuple[TitleIndex, object, TitleIndex]] = field(default_factory=lambda: TTLCache(16, 600))
+    _own_titles: TTLCache[int, _OwnTitles] = field(default_factory=lambda: TTLCache(maxsize=16, ttl=600))
 
     @classmethod
     async def load(cls, store: Store, edition: Edition) -> Self:
@@ -67,10 +77,10 @@ class Library:
                     return
                 described = await details.read(db, records)
                 merged = await films.read(db, await films.merged_away(db))
-            self.model, self.titles = await asyncio.to_thread(self._with, records, described, merged)
+            self.model, self.titles = await asyncio.to_thread(self._updated, records, described, merged)
             self.details_at = max(latest, self.details_at)
 
-    def _with(
+    def _updated(
         self, records: dict[int, FilmRecord], described: dict[int, Details], merged: dict[int, FilmRecord]
     ) -> tuple[Recommender, TitleIndex]:
         frame = described_frame(records, described, self.edition.hit_votes)
@@ -86,7 +96,8 @@ class Library:
         if rest := set(film_ids).difference(found):
             async with self.store.reading() as db:
                 records = await films.read(db, rest)
-            found |= {film_id: Film(film_id, r.title, r.year, true_genres(r.genres)) for film_id, r in records.items()}
+            for film_id, record in records.items():
+                found[film_id] = Film(film_id, record.title, record.year, true_genres(record.genres))
         return found
 
     async def film(self, film_id: int, member_id: int) -> Film:
@@ -124,11 +135,11 @@ class Library:
             if version is None:
                 return shared
             # An import may bring thousands, too many to index again at every key press.
-            if (kept := self._own_titles.get(member_id)) and kept[:2] == (shared, version):
-                return kept[2]
+            if (cached := self._own_titles.get(member_id)) and (cached.shared, cached.version) == (shared, version):
+                return cached.extended
             own = await films.added_by(db, member_id)
         titles = await asyncio.to_thread(lambda: shared.extended(frame_of(own)))
-        self._own_titles[member_id] = (shared, version, titles)
+        self._own_titles[member_id] = _OwnTitles(shared, version, titles)
         return titles
 
     def forget(self, member_id: int) -> None:
@@ -137,6 +148,6 @@ class Library:
 
 async def _with_coming(store: Store, edition: Edition, listed: pd.DataFrame) -> pd.DataFrame:
     """The model's titles and those of the dataset that is being learnt, with its votes on the model's scale."""
-    coming = await asyncio.to_thread(edition.coming_films)
-    votes = -(-coming["votes"] * listed["votes"].max() // max(coming["votes"].max(), 1))
-    return pd.concat([listed, coming.assign(movie_id=await linked_once(store, coming), votes=votes)], ignore_index=True)
+    titles = await asyncio.to_thread(coming.read_titles, edition)
+    votes = np.ceil(titles["votes"] * listed["votes"].max() / max(titles["votes"].max(), 1)).astype("Int64")
+    return pd.concat([listed, titles.assign(movie_id=await linked_once(store, titles), votes=votes)], ignore_index=True)

@@ -25,6 +25,7 @@ from data.store.statements import batches, upsert
 
 _ID_TYPE = "<i8"
 _LINKS_KEPT = 4
+_LONGEST_PAUSE_SECONDS = 0.2
 
 
 async def link(store: Store, films: pd.DataFrame) -> list[int]:
@@ -39,28 +40,35 @@ async def link(store: Store, films: pd.DataFrame) -> list[int]:
     claimants: dict[int, list[int]] = defaultdict(list)
     for film_id, place in (await asyncio.to_thread(match, stored, listed, films)).items():
         claimants[place].append(film_id)
+    # A film that is stored once, just as it is listed, needs no writing.
     film_ids = {
         place: ids[0]
         for place, ids in claimants.items()
         if len(ids) == 1 and _brought_up_to_date(stored[ids[0]], listed[place]) == stored[ids[0]]
     }
 
-    newest = max(stored, default=0)
+    await _write_in_batches(store, listed, claimants, film_ids, newest_id=max(stored, default=0))
+    return [film_ids[place] for place in range(len(listed))]
+
+
+async def _write_in_batches(
+    store: Store, listed: list[FilmRecord], claimants: dict[int, list[int]], film_ids: dict[int, int], newest_id: int
+) -> None:
+    """Complete `film_ids`. `claimants` are the stored films that match each place, among those up to `newest_id`."""
     newcomers: dict[int, FilmRecord] = {}
     for places in batches([place for place in range(len(listed)) if place not in film_ids]):
         async with store.writing(alone=True) as db:
             began = time.monotonic()
             # Another process may be linking too, or adding this year's films.
-            newcomers |= await stored_films.where(db, core.films.c.id > newest, core.films.c.added_by.is_(None))
-            newest = max(newcomers, default=newest)
-            for film_id, at in match_surely(newcomers, [listed[place] for place in places]).items():
-                claimants[places[at]].append(film_id)
+            newcomers |= await stored_films.where(db, core.films.c.id > newest_id, core.films.c.added_by.is_(None))
+            newest_id = max(newcomers, default=newest_id)
+            for film_id, position in match_surely(newcomers, [listed[place] for place in places]).items():
+                claimants[places[position]].append(film_id)
                 del newcomers[film_id]
-            film_ids |= await _settle(db, {place: listed[place] for place in places}, claimants)
-            newest = max(newest, *(film_ids[place] for place in places))
+            film_ids |= await _write_batch(db, {place: listed[place] for place in places}, claimants)
+            newest_id = max(newest_id, *(film_ids[place] for place in places))
         # Other processes only poll for SQLite's lock, so it has to stay free for a while.
-        await asyncio.sleep(min(time.monotonic() - began, 0.2))
-    return [film_ids[place] for place in range(len(listed))]
+        await asyncio.sleep(min(time.monotonic() - began, _LONGEST_PAUSE_SECONDS))
 
 
 async def linked_once(store: Store, films: pd.DataFrame) -> list[int]:
@@ -93,7 +101,9 @@ def _fingerprint(films: pd.DataFrame) -> str:
     return hashlib.sha256("\n".join(films["title"].tolist()).encode() + numbers.tobytes()).hexdigest()
 
 
-async def _settle(db: Connection, listed: dict[int, FilmRecord], claimants: Mapping[int, list[int]]) -> dict[int, int]:
+async def _write_batch(
+    db: Connection, listed: dict[int, FilmRecord], claimants: Mapping[int, list[int]]
+) -> dict[int, int]:
     """The id for each place. Its claimants are read afresh, as one may have been merged or deleted since matching."""
     claimed = [film_id for place in listed for film_id in claimants[place]]
     live = await stored_films.where(db, core.films.c.id.in_(claimed))
@@ -107,9 +117,8 @@ async def _settle(db: Connection, listed: dict[int, FilmRecord], claimants: Mapp
         for twin in twins:
             await merge(db, twin, kept)
     await stored_films.update(db, updated)
-    await details.forget(
-        db, [kept for kept, film in updated.items() if live[kept].wikidata_id and not film.wikidata_id]
-    )
+    misidentified = [kept for kept, film in updated.items() if live[kept].wikidata_id and not film.wikidata_id]
+    await details.forget(db, misidentified)
     new = [place for place in listed if place not in film_ids]
     return film_ids | dict(zip(new, await stored_films.add(db, [listed[place] for place in new]), strict=True))
 
@@ -122,6 +131,6 @@ def _brought_up_to_date(stored: FilmRecord, listed: FilmRecord) -> FilmRecord:
     if stored.added_by or contradict(stored, listed):
         return listed
     if stored.wikidata_id:
-        listed = replace(listed, title=stored.title, year=listed.year or stored.year)
-        listed = replace(listed, genres=listed.genres or stored.genres)
+        year, genres = listed.year or stored.year, listed.genres or stored.genres
+        listed = replace(listed, title=stored.title, year=year, genres=genres)
     return replace(listed, **{name: getattr(listed, name) or getattr(stored, name) for name in OUTSIDE_IDS})

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 
 from data.catalogue.intake import Finding, take_in
@@ -19,15 +20,15 @@ from engine.titles.typed import TypedTitle, split_typed
 SECONDS_TO_FIND = 10.0
 _SECONDS_TO_DESCRIBE = 4.0
 _CANDIDATES = 7
-_MOST_ADDED = 3
-_THE_TITLE = Fit.ARTICLE_DROPPED
+_MAX_ADDED = 3
+_SAME_TITLE = Fit.ARTICLE_DROPPED
 
 
 def may_be_lacking(match: TitleMatch) -> bool:
     """Whether the catalogue's answer leaves room for a film that it lacks. "Twisters" is no slip for "Twister"."""
     if match.movie_id is None:
         return True
-    return match.fit < _THE_TITLE and (match.fit is Fit.TYPO or match.fame < WELL_KNOWN)
+    return match.fit < _SAME_TITLE and (match.fit is Fit.TYPO or match.fame < WELL_KNOWN)
 
 
 async def look_up(wikidata: Wikidata, library: Library, text: str, *, exactly: bool) -> list[int]:
@@ -42,12 +43,12 @@ async def look_up(wikidata: Wikidata, library: Library, text: str, *, exactly: b
     except TimeoutError:
         raise UnavailableError("No answer came in time.") from None
     described, complete = [item.details({}) for item in items], False
-    try:
+    # A film can be rated without its people and plot. The background job fetches whatever does not come in time.
+    with suppress(TimeoutError, UnavailableError):
         async with asyncio.timeout(_SECONDS_TO_DESCRIBE):
             described = await wikidata.described(items)
-            described, complete = await with_articles(wikidata.api, described), True
-    except (TimeoutError, UnavailableError):
-        pass  # The film can be rated as it is. The background job fetches the rest.
+            described = await with_articles(wikidata.api, described)
+            complete = True
     findings = [Finding(each, complete=complete) for each in described if each.title and each.kind != "other"]
     return await take_in(library, findings)
 
@@ -65,7 +66,7 @@ async def _titled(wikidata: Wikidata, typed: TypedTitle, exactly: bool) -> list[
     searches = (
         partial(wikidata.with_title, year=typed.year),
         partial(wikidata.with_title, year=None),
-        partial(wikidata.with_label),
+        wikidata.with_label,
     )
     for search in searches:
         items = await wikidata.items(await search(typed.title, n=_CANDIDATES))
@@ -77,8 +78,8 @@ async def _titled(wikidata: Wikidata, typed: TypedTitle, exactly: bool) -> list[
 def _fitting(items: Iterable[Item], typed: TypedTitle, exactly: bool) -> list[Item]:
     """Those with the very title if there are any, else those that resemble it; the best known first."""
     fits = [(_fit(typed, item.details({})), item) for item in sorted(items, key=lambda item: -len(item.sitelinks))]
-    least = _THE_TITLE if exactly or any(fit >= _THE_TITLE for fit, _ in fits) else Fit.FRAGMENT
-    return [item for fit, item in fits if fit >= least][:_MOST_ADDED]
+    least = _SAME_TITLE if exactly or any(fit >= _SAME_TITLE for fit, _ in fits) else Fit.FRAGMENT
+    return [item for fit, item in fits if fit >= least][:_MAX_ADDED]
 
 
 def _fit(typed: TypedTitle, details: Details) -> Fit:
@@ -90,4 +91,4 @@ def _fit(typed: TypedTitle, details: Details) -> Fit:
 
     if typed.year is None or (details.year and abs(details.year - typed.year) <= 1):
         return fit(typed.title)
-    return Fit.EXACT if fit(f"{typed.title} {typed.year}") >= _THE_TITLE else Fit.NONE  # "Wonder Woman 1984"
+    return Fit.EXACT if fit(f"{typed.title} {typed.year}") >= _SAME_TITLE else Fit.NONE  # "Wonder Woman 1984"

@@ -41,5 +41,8 @@ def _lines(source: Source, name: str) -> list[list[str]]:
 
 def _ratings(source: Source) -> pd.DataFrame:
     with source.open("ratings.dat") as stream:
-        # The fast parser takes one character as separator, so every other column is empty.
-        return pd.read_csv(stream, sep=":", usecols=[0, 2, 4, 6], names=list(RATING_TYPES), dtype=RATING_TYPES)
+        try:
+            # The fast parser takes one character as separator, so every other column is empty.
+            return pd.read_csv(stream, sep=":", usecols=[0, 2, 4, 6], names=list(RATING_TYPES), dtype=RATING_TYPES)
+        except (ValueError, OverflowError) as error:
+            raise DatasetError("ratings.dat is cut off, or has a line that is not user::film::rating::time.") from error

@@ -21,7 +21,11 @@ _CHUNK_ROWS = 1_000_000
 
 
 def recognises(source: Source) -> bool:
-    return "movies.csv" in source and (len(source.files) > 1 or source.table("movies.csv").has("movieid"))
+    if "movies.csv" not in source:
+        return False
+    # On its own, a movies.csv may as well be somebody's rating table.
+    has_companions = any(name in source for name in ("ratings.csv", "links.csv", "tags.csv"))
+    return has_companions or source.table("movies.csv").has("movieid")
 
 
 def load(source: Source) -> Dataset:
@@ -44,7 +48,9 @@ def _films(source: Source) -> pd.DataFrame:
 def _links(source: Source) -> pd.DataFrame:
     table = source.table("links.csv", "movieid")
     film, imdb, tmdb = map(table.column, ("movieid", "imdbid", "tmdbid"))
-    rows = read_rows("links.csv", table, lambda row: (required_id(row[film]), *map(outside_id, (row[imdb], row[tmdb]))))
+    rows = read_rows(
+        "links.csv", table, lambda row: (required_id(row[film]), outside_id(row[imdb]), outside_id(row[tmdb]))
+    )
     links = pd.DataFrame(rows, columns=["movie_id", "imdb_id", "tmdb_id"])
     return links.astype({"movie_id": "int64", "imdb_id": "Int64", "tmdb_id": "Int64"}).drop_duplicates("movie_id")
 
@@ -78,7 +84,8 @@ def _published_ratings(source: Source) -> pd.DataFrame:
         for chunk in pd.read_csv(stream, dtype=_RATING_COLUMNS, chunksize=_CHUNK_ROWS, na_filter=False):
             wide = _as_published(chunk, _RATING_COLUMNS).set_axis(list(RATING_TYPES), axis="columns")
             compact = wide.astype(RATING_TYPES)
-            if not ((compact == wide).all(axis=None) and compact["rating"].between(MIN_STARS, MAX_STARS).all()):
+            overflowed = (compact != wide).any(axis=None)
+            if overflowed or not compact["rating"].between(MIN_STARS, MAX_STARS).all():
                 raise ValueError("a value is out of range")
             if source.user_share < 1:
                 # Whole users, spread evenly by the golden ratio, so that each history stays as it was.

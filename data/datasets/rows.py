@@ -36,7 +36,7 @@ def read_rows(name: str, table: Table, read: Callable[[Row], T]) -> list[T]:
 
 def required_id(text: str) -> int:
     value = values.whole(text)
-    if value is None or not 0 <= value < 2**31:
+    if value is None or not 0 <= value <= values.LARGEST_ID:
         raise BadRowError(f"{values.quoted(text)} is not an id")
     return value
 
@@ -51,25 +51,18 @@ def read_dates(name: str, cells: list[str]) -> "pd.Series[pd.Timestamp]":
 
 
 def read_ratings(
-    name: str, table: Table, rating: int, who_and_what: Callable[[Row], tuple[object, int]]
+    name: str, table: Table, rating: int, user_and_film: Callable[[Row], tuple[object, int]]
 ) -> pd.DataFrame:
-    """The ratings of a table on any scale. `who_and_what` gives a row's user id and movie id."""
+    """The ratings of a table on any scale. `user_and_film` gives a row's user id and movie id."""
     # Rows about nobody or nothing, such as a total, have no say in the scale.
-    subjects = dict(read_rows(name, table, lambda row: (row.line, who_and_what(row))))
-    table = Table(table.header, [row for row in table.rows if row.line in subjects])
-    try:
-        numbers = scales.bare_numbers(row[rating] for row in table.rows)
-        out_of = columns.RATING_SCALES.get(table.header[rating]) or scales.infer_scale(numbers)
-    except AmbiguousFileError as error:
-        example = f"Rating out of {list(error.choices)[-1]}"
-        raise DatasetError(f"{name}: {error} Say so in the column's name, as in “{example}”.") from error
-    if out_of != 5:
-        log.warning("Read the ratings of %s as out of %d.", name, out_of)
+    ids_by_line = dict(read_rows(name, table, lambda row: (row.line, user_and_film(row))))
+    table = Table(table.header, [row for row in table.rows if row.line in ids_by_line])
+    out_of = _scale(name, table, rating)
     date = table.column(*columns.DATE)
 
     def read(row: Row) -> tuple[object, ...]:
         stars = scales.stars(row[rating], out_of)
-        return (*subjects[row.line], stars, row[date])
+        return (*ids_by_line[row.line], stars, row[date])
 
     ratings = pd.DataFrame(read_rows(name, table, read), columns=["user_id", "movie_id", "rating", "date"])
     ratings = ratings.dropna(subset="rating").drop_duplicates(["user_id", "movie_id"], keep="last", ignore_index=True)
@@ -78,3 +71,15 @@ def read_ratings(
         # A rating without a date counts as the oldest, so it never makes a film look as if it were trending.
         ratings["timestamp"] = dates.fillna(dates.min()).dt.as_unit("s").astype("int64").clip(0, 2**32 - 1)
     return ratings.astype({"movie_id": "int32", "rating": "float64"})
+
+
+def _scale(name: str, table: Table, rating: int) -> int:
+    stated = columns.RATING_SCALES.get(table.header[rating])
+    try:
+        out_of = stated or scales.infer_scale(scales.bare_numbers(row[rating] for row in table.rows))
+    except AmbiguousFileError as error:
+        example = f"Rating out of {list(error.choices)[-1]}"
+        raise DatasetError(f"{name}: {error} Say so in the column's name, as in “{example}”.") from error
+    if out_of != 5:
+        log.warning("Read the ratings of %s as out of %d.", name, out_of)
+    return out_of

@@ -65,23 +65,27 @@ def open_source(path: Path) -> Iterator[Source]:
     if not path.exists():
         raise DatasetError(f"There is no file or folder at {path}.")
     if path.is_dir():
-        yield _source(path.resolve().name, _files_in(path))
+        yield _source(path.resolve().name, files_in(path))
     elif path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as archive:
-            yield _source(path.stem, _files_in(zipfile.Path(archive)))
+            yield _source(path.stem, files_in(zipfile.Path(archive)))
     else:
         yield _source(path.stem, [path])
+
+
+def files_in(folder: Entry) -> list[Entry]:
+    """The folder's files, looking through the lone folder that archives wrap around their contents."""
+    entries: list[Entry] = [entry for entry in folder.iterdir() if not is_clutter(entry.name)]
+    if len(entries) == 1 and entries[0].is_dir():
+        return files_in(entries[0])
+    return [entry for entry in entries if entry.is_file()]
 
 
 def _source(name: str, files: list[Entry]) -> Source:
     # Where a table lies beside a spreadsheet's copy of it, the original comes last and wins.
     files = sorted(files, key=lambda entry: (".csv" in entry.name.lower(), entry.name))
-    return Source(name, {re.sub(r"\.(tsv|xlsx)$", ".csv", e.name.lower().removesuffix(".gz")): e for e in files})
+    return Source(name, {_plain_name(entry): entry for entry in files})
 
 
-def _files_in(folder: Entry) -> list[Entry]:
-    """The folder's files, looking through the lone folder that archives wrap around their contents."""
-    entries: list[Entry] = [entry for entry in folder.iterdir() if not is_clutter(entry.name)]
-    if len(entries) == 1 and entries[0].is_dir():
-        return _files_in(entries[0])
-    return [entry for entry in entries if entry.is_file()]
+def _plain_name(entry: Entry) -> str:
+    return re.sub(r"\.(tsv|xlsx)$", ".csv", entry.name.lower().removesuffix(".gz"))

@@ -1,6 +1,7 @@
 """Kaggle's TMDB 5000: films with plots and keywords, a credits file beside them, and no ratings."""
 
 import json
+from functools import partial
 
 import pandas as pd
 
@@ -8,7 +9,7 @@ from data.datasets.dataset import Dataset, DatasetError, no_ratings
 from data.datasets.rows import read_dates, read_rows, required_id
 from data.datasets.source import Source
 from data.tables.errors import BadRowError
-from data.tables.table import Row
+from data.tables.table import Row, Table
 from data.tables.values import number, whole
 
 MOVIES = "tmdb_5000_movies.csv"
@@ -23,51 +24,52 @@ def recognises(source: Source) -> bool:
 
 def load(source: Source) -> Dataset:
     table = source.table(MOVIES, "id", "title", "genres", "overview")
-
-    def film(row: Row) -> dict[str, object]:
-        def cell(name: str) -> str:
-            return row[table.column(name)]
-
-        votes = whole(cell("votecount")) or 0
-        return {
-            "movie_id": required_id(cell("id")),
-            "title": cell("title"),
-            "genres": _names(cell("genres")),
-            "original_title": row.as_written(table.column("originaltitle")) or cell("title"),
-            # As published, so that published figures of word counts can be reproduced.
-            "plot": row.as_written(table.column("overview")),
-            "tags": _names(cell("keywords")),
-            # TMDB writes 0 for "not known".
-            "minutes": number(cell("runtime")) or None,
-            "popularity": number(cell("popularity")) or 0.0,
-            "revenue": whole(cell("revenue")) or 0,
-            "votes": votes,
-            "mean_stars": (number(cell("voteaverage")) or 0) / 2 if votes else None,
-            "released": cell("releasedate"),
-        }
-
-    if not (rows := read_rows(MOVIES, table, film)):
+    if not (rows := read_rows(MOVIES, table, partial(_film, table))):
         raise DatasetError(f"{MOVIES} holds no films.")
     films = pd.DataFrame(rows).astype({"minutes": float, "mean_stars": float})
     films["released"] = read_dates(MOVIES, films["released"].tolist())
     films["year"] = films["released"].dt.year.astype("Int64")
     films["tmdb_id"] = films["movie_id"]
     if CREDITS in source:
-        credits = _credits(source)
-        films["directors"] = [credits.get(movie_id, ([], []))[0] for movie_id in films["movie_id"]]
-        films["cast"] = [credits.get(movie_id, ([], []))[1] for movie_id in films["movie_id"]]
+        directors, cast = _credits(source)
+        films["directors"] = [directors.get(movie_id, []) for movie_id in films["movie_id"]]
+        films["cast"] = [cast.get(movie_id, []) for movie_id in films["movie_id"]]
     return Dataset(source.name, films.drop_duplicates("movie_id", ignore_index=True), no_ratings())
 
 
-def _credits(source: Source) -> dict[int, tuple[list[str], list[str]]]:
-    """Each film's directors and leading cast."""
+def _film(table: Table, row: Row) -> dict[str, object]:
+    def cell(name: str) -> str:
+        return row[table.column(name)]
+
+    votes = whole(cell("votecount")) or 0
+    return {
+        "movie_id": required_id(cell("id")),
+        "title": cell("title"),
+        "genres": _names(cell("genres")),
+        "original_title": cell("originaltitle") or cell("title"),
+        # As published, so that published figures of word counts can be reproduced.
+        "plot": row.as_written(table.column("overview")),
+        "tags": _names(cell("keywords")),
+        # TMDB writes 0 for "not known".
+        "minutes": number(cell("runtime")) or None,
+        "popularity": number(cell("popularity")) or 0.0,
+        "revenue": whole(cell("revenue")) or 0,
+        "votes": votes,
+        "mean_stars": (number(cell("voteaverage")) or 0) / 2 if votes else None,
+        "released": cell("releasedate"),
+    }
+
+
+def _credits(source: Source) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
+    """Each film's directors, and each film's leading cast."""
     table = source.table(CREDITS, "movieid", "cast", "crew")
     film, cast, crew = map(table.column, ("movieid", "cast", "crew"))
 
-    def credit(row: Row) -> tuple[int, tuple[list[str], list[str]]]:
-        return required_id(row[film]), (_names(row[crew], job="Director"), _names(row[cast])[:LEADING_ROLES])
+    def credit(row: Row) -> tuple[int, list[str], list[str]]:
+        return required_id(row[film]), _names(row[crew], job="Director"), _names(row[cast])[:LEADING_ROLES]
 
-    return dict(read_rows(CREDITS, table, credit))
+    credits = read_rows(CREDITS, table, credit)
+    return {movie_id: names for movie_id, names, _ in credits}, {movie_id: names for movie_id, _, names in credits}
 
 
 def _names(cell: str, job: str | None = None) -> list[str]:

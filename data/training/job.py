@@ -1,31 +1,20 @@
 """One training run: a dataset and members' ratings in, a new current model out."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from data.catalogue.linking import link, remember
-from data.datasets import STARTER_PACK, load_dataset
-from data.store import details, totals
+from data.datasets import STARTER_PACK, Dataset, check_dataset, load_dataset
 from data.store.database import Store, opened_store
-from data.training import room, sources
+from data.training import coming, room, sources
 from data.training.download import Download, fetch
 from data.training.material import gather, votes_of
 from data.training.models import Edition, Models
 from data.training.state import Journal, State
 from engine.errors import UsherError
-from engine.recommender import Recommender
-
-Progress = Callable[[str, float], None]
-
-_FEWEST_CHANGES = 25
-_SHARE_OF_RATINGS = 1 / 4000
-_FEWEST_DETAILS = 100
-_MOST_DETAILS = 8000
-_SHARE_OF_FILMS = 1 / 50
-_LONGEST_WAIT = timedelta(days=1)
+from engine.recommender import Progress, Recommender
 
 
 def train(
@@ -35,6 +24,8 @@ def train(
 
     Where the operator has chosen no dataset, `full` says whether to use the downloaded one, or from where to fetch it.
     """
+    if path:
+        check_dataset(path)  # a slip in the path should neither wait for the lock nor show in `usher status`
     models, journal = Models(data_dir), Journal(data_dir)
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     models.root.mkdir(mode=0o700, exist_ok=True)
@@ -53,21 +44,6 @@ def train(
     return edition
 
 
-async def is_due(store: Store, edition: Edition) -> bool:
-    """Whether enough has changed to train again. Larger datasets take longer and move less, so they wait for more.
-
-    Any change at all is due after a day, so that ratings which a member withdrew leave the model soon.
-    """
-    async with store.reading() as db:
-        changes = await totals.changes_to_learn(db, edition.read_at, edition.member_ratings)
-        described = len(await details.changed_since(db, edition.details_at))
-    enough = max(_FEWEST_CHANGES, (edition.dataset_ratings + edition.member_ratings) * _SHARE_OF_RATINGS)
-    # Details pour in for hours at first, so each training waits until they have doubled, up to a point.
-    enough_details = min(max(_FEWEST_DETAILS, edition.films * _SHARE_OF_FILMS, edition.described), _MOST_DETAILS)
-    is_old = datetime.now(UTC) - edition.read_at > _LONGEST_WAIT
-    return changes >= enough or described >= enough_details or (changes + described > 0 and is_old)
-
-
 @contextmanager
 def _recorded(journal: Journal, progress: Progress, *, keep_problem: bool) -> Iterator[Progress]:
     """Passes progress on, and keeps it and any failure in the journal."""
@@ -76,8 +52,10 @@ def _recorded(journal: Journal, progress: Progress, *, keep_problem: bool) -> It
     def report(stage: str, done: float) -> None:
         nonlocal last
         progress(stage, done)
-        if (state := State(stage=stage, percent=int(100 * done), problem=last.problem)) != last:
-            journal.write(last := state)
+        state = State(stage=stage, percent=int(100 * done), problem=last.problem)
+        if state != last:
+            journal.write(state)
+            last = state
 
     try:
         yield report
@@ -96,16 +74,8 @@ async def _build(source: Path, data_dir: Path, database_url: str, progress: Prog
     async with opened_store(database_url) as store:
         progress("Linking the films", 0)
         film_ids = await link(store, dataset.films)
-        serving = models.current()
-        if (
-            source == sources.downloaded(data_dir)
-            and serving
-            and serving.dataset != dataset.name
-            and serving.folder.exists()
-        ):
-            coming = models.write_titles(serving, dataset.films.assign(votes=votes_of(dataset)))
-            await remember(store, coming, film_ids)
-            models.switch_to(serving.model_copy(update={"coming": dataset.name}))
+        if source == sources.downloaded(data_dir):
+            await _make_films_findable(store, models, dataset, film_ids)
         material = await gather(store, dataset, film_ids)
         name, dataset_ratings = dataset.name, len(dataset.ratings)
         del dataset  # members' ratings were added to a copy, and fitting needs the memory
@@ -126,3 +96,13 @@ async def _build(source: Path, data_dir: Path, database_url: str, progress: Prog
         described=material.described,
         details_at=material.details_at,
     )
+
+
+async def _make_films_findable(store: Store, models: Models, dataset: Dataset, film_ids: list[int]) -> None:
+    """Let the serving model's bot find and rate a new dataset's films while that dataset is being learnt."""
+    serving = models.current()
+    if serving is None or serving.dataset == dataset.name or not serving.folder.exists():
+        return
+    coming.write_titles(serving, dataset.films.assign(votes=votes_of(dataset)))
+    await remember(store, coming.read_titles(serving), film_ids)
+    models.switch_to(serving.model_copy(update={"coming": dataset.name}))

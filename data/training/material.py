@@ -39,10 +39,11 @@ async def gather(store: Store, dataset: Dataset, film_ids: list[int]) -> Materia
     read_at = datetime.now(UTC)
     async with store.reading() as db:
         details_at = await details.last_change(db)
-        taught = await totals.trainable_ratings(db)
-        beyond = await stored_films.confirmed(db, set(await details.discovered(db)).difference(film_ids))
-        beyond |= await stored_films.confirmed_and_in_use(db, beyond=film_ids)
-        described = await details.read(db, [*film_ids, *beyond])
+        member_ratings = await totals.trainable_ratings(db)
+        # Films that the dataset lacks: those found on Wikidata, and those that members still have.
+        extra = await stored_films.confirmed(db, set(await details.discovered(db)).difference(film_ids))
+        extra |= await stored_films.confirmed_and_in_use(db, beyond=film_ids)
+        described = await details.read(db, [*film_ids, *extra])
 
     years = dataset.films["year"].astype(float).where(lambda years: years <= read_at.year)
     last_year = int(years.max()) if years.notna().any() else None
@@ -50,32 +51,32 @@ async def gather(store: Store, dataset: Dataset, film_ids: list[int]) -> Materia
     hit_votes = int((votes[years > last_year - _RECENT_YEARS] if last_year else votes).max())
 
     films = with_details(dataset.films, [described.get(film_id) for film_id in film_ids])
-    if beyond:
+    if extra:
         first = int(films["movie_id"].max()) + 1
-        extra = described_frame(beyond, described, hit_votes).assign(movie_id=range(first, first + len(beyond)))
-        films = pd.concat([films, extra], ignore_index=True)
-    film_ids = [*film_ids, *beyond]
-    ratings = _with_members(dataset.ratings, taught, films["movie_id"].set_axis(film_ids))
+        extra_films = described_frame(extra, described, hit_votes).assign(movie_id=range(first, first + len(extra)))
+        films = pd.concat([films, extra_films], ignore_index=True)
+    film_ids = [*film_ids, *extra]
+    ratings = _with_members(dataset.ratings, member_ratings, films["movie_id"].set_axis(film_ids))
     return Material(films, ratings, film_ids, read_at, details_at, len(described), hit_votes, last_year)
 
 
-def _with_members(ratings: pd.DataFrame, taught: pd.DataFrame, movie_ids: "pd.Series[int]") -> pd.DataFrame:
+def _with_members(ratings: pd.DataFrame, member_ratings: pd.DataFrame, movie_ids: "pd.Series[int]") -> pd.DataFrame:
     """`movie_ids` gives the dataset's id for each of the store's."""
-    taught = taught[taught["film_id"].isin(movie_ids.index)]
-    if taught.empty:
+    member_ratings = member_ratings[member_ratings["film_id"].isin(movie_ids.index)]
+    if member_ratings.empty:
         return ratings
 
     # Members get shuffled numbers and their ratings no times, so nothing in the model leads back to an account.
     if ratings["user_id"].dtype.kind != "i":
         ratings = ratings.assign(user_id=pd.factorize(ratings["user_id"])[0].astype("int32"))
-    members, member_ids = pd.factorize(taught["member_id"])
+    members, member_ids = pd.factorize(member_ratings["member_id"])
     user_ids = ratings["user_id"].to_numpy()
     numbers = user_ids.max(initial=0) + 1 + np.random.default_rng().permutation(len(member_ids))
     anonymous = pd.DataFrame(
         {
             "user_id": numbers[members].astype(user_ids.dtype),
-            "movie_id": movie_ids[taught["film_id"]].astype(ratings["movie_id"].dtype).to_numpy(),
-            "rating": taught["stars"].to_numpy(),
+            "movie_id": movie_ids[member_ratings["film_id"]].astype(ratings["movie_id"].dtype).to_numpy(),
+            "rating": member_ratings["stars"].to_numpy(),
         }
     )
     if "timestamp" in ratings:

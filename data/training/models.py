@@ -1,21 +1,14 @@
 """The models folder: each model is written once to a new folder, and one small file says which is current."""
 
-import json
 import shutil
 import tempfile
 from datetime import datetime
 from pathlib import Path
 
-import pandas as pd
 from pydantic import BaseModel, ValidationError
 
-from data.store.details import NEVER
-from data.store.films import OUTSIDE_IDS
-from engine.errors import DamagedModelError
+from data.training.atomic import write_atomically
 from engine.recommender import Recommender
-
-_TITLES_FILE = "coming.json"
-_TITLE_NUMBERS = ["year", "votes", *OUTSIDE_IDS]
 
 
 class Edition(BaseModel, frozen=True):
@@ -35,7 +28,7 @@ class Edition(BaseModel, frozen=True):
     hit_votes: int = 0
     """The votes of the best-known film of the dataset's last years, which sets the scale for new films' fame."""
     described: int = 0
-    details_at: datetime = NEVER
+    details_at: datetime
     """How many films had details from Wikimedia, and the last change to them that the model holds."""
     coming: str = ""
     """A dataset whose films can be found and rated already, though this model has not learnt them."""
@@ -45,13 +38,6 @@ class Edition(BaseModel, frozen=True):
         sample = f", from {self.share:.0%} of its ratings as memory is short" if self.share < 1 else ""
         coming = f"; the films of {self.coming} can be rated already" if self.coming else ""
         return f"{self.dataset}, {self.films:,} films{sample}{coming}"
-
-    def coming_films(self) -> pd.DataFrame:
-        try:
-            films = pd.DataFrame(json.loads((self.folder / _TITLES_FILE).read_bytes()))
-            return films.astype({"title": "str", **dict.fromkeys(_TITLE_NUMBERS, "Int64")})
-        except (OSError, ValueError, KeyError) as error:
-            raise DamagedModelError(f"The titles of {self.coming} cannot be read.") from error
 
 
 class Models:
@@ -77,20 +63,9 @@ class Models:
             raise
         return folder
 
-    def write_titles(self, edition: Edition, films: pd.DataFrame) -> pd.DataFrame:
-        """Keep a coming dataset's titles beside a model. Returns them as a bot will read them."""
-        light = films.reindex(columns=["title", "genres", *_TITLE_NUMBERS])
-        draft = edition.folder / "coming.draft"
-        columns = light.astype(object).where(light.notna(), None).to_dict("list")
-        draft.write_text(json.dumps(columns), encoding="utf-8")
-        draft.replace(edition.folder / _TITLES_FILE)
-        return edition.coming_films()
-
     def switch_to(self, edition: Edition) -> None:
         previous = self.current()
-        draft = self._pointer.with_suffix(".draft")
-        draft.write_text(edition.model_dump_json(indent=2), encoding="utf-8")
-        draft.replace(self._pointer)
+        write_atomically(self._pointer, edition.model_dump_json(indent=2))
         # A running bot may still be loading the previous model. Anything older, or left by a crash, can go.
         keep = {edition.folder, previous.folder if previous else None}
         for folder in set(self.root.glob("model-*")) - keep:

@@ -12,10 +12,11 @@ import psutil
 from data.datasets.source import Entry, open_source
 from engine.errors import UsherError
 
-FEWEST_RATINGS = 1_000_000
+MIN_RATINGS = 1_000_000
 """A dataset up to this size is always trained whole, and no sample is smaller."""
 
 _MB = 1_000_000
+# Rough sizes in bytes, as in a MovieLens release and a training on it.
 _CSV_BYTES_PER_RATING = 27
 _CSV_BYTES_PER_FILM = 48
 _GZIP_RATIO = 3.5
@@ -38,11 +39,12 @@ def share_that_fits(path: Path, data_dir: Path) -> float:
             films = _size(source.files["movies.csv"]) / _CSV_BYTES_PER_FILM
     except (KeyError, OSError, zipfile.BadZipFile):
         return 1  # Another kind of dataset, or a damaged one, which reading it will explain.
-    if ratings <= FEWEST_RATINGS:
+    if ratings <= MIN_RATINGS:
         return 1
     check_disk(data_dir, films * _DISK_PER_FILM)
     free, for_films = free_memory(), films * _MEMORY_PER_FILM
-    if free < (least := for_films + FEWEST_RATINGS * _MEMORY_PER_RATING):
+    least = for_films + MIN_RATINGS * _MEMORY_PER_RATING
+    if free < least:
         raise UsherError(
             f"Too little memory for {source.name}: even a sample needs {least / _MB:,.0f} MB, "
             f"and {free / _MB:,.0f} MB are free. The model stays as it is."
@@ -52,7 +54,8 @@ def share_that_fits(path: Path, data_dir: Path) -> float:
 
 def check_disk(folder: Path, size: float) -> None:
     """Refuses to write so much that members' ratings would have no room."""
-    if (free := shutil.disk_usage(folder).free) < (needed := size + _DISK_FOR_MEMBERS):
+    free, needed = shutil.disk_usage(folder).free, size + _DISK_FOR_MEMBERS
+    if free < needed:
         raise UsherError(
             f"Too little disk space: {needed / _MB:,.0f} MB are needed in the data folder, "
             f"and {free / _MB:,.0f} MB are free. The model stays as it is."

@@ -5,6 +5,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
+from data.training.atomic import write_atomically
+
 
 class State(BaseModel, frozen=True):
     stage: str = ""
@@ -39,6 +41,4 @@ class Journal:
         return state
 
     def write(self, state: State) -> None:
-        draft = self._file.with_suffix(".draft")
-        draft.write_text(state.model_dump_json(), encoding="utf-8")
-        draft.replace(self._file)
+        write_atomically(self._file, state.model_dump_json())

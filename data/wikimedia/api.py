@@ -15,6 +15,8 @@ _RATE_WITH_CONTACT = 180
 _RATE_WITHOUT = 10
 _BACKGROUND_SHARE = 0.4
 _MAXLAG = 5
+_SECONDS_A_MEMBER_WAITS = 10
+_SECONDS_A_JOB_WAITS = 90
 _SPARQL_JSON = "application/sparql-results+json"
 
 
@@ -75,7 +77,8 @@ class Api:
     async def _get(self, web: Web, url: str, reply: type[R], params: dict[str, str], accept: str) -> R:
         if self._job_limiter:
             await self._job_limiter.acquire()
-        body = await web.get(url, params, accept=accept, patience=90 if self._job_limiter else 10)
+        patience = _SECONDS_A_JOB_WAITS if self._job_limiter else _SECONDS_A_MEMBER_WAITS
+        body = await web.get(url, params, accept=accept, patience=patience)
         try:
             parsed = await asyncio.to_thread(reply.model_validate_json, body)
         except ValidationError:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-_SIGNS = {
+_KEYWORDS = {
     "Action": r"(?<!live.)action|superhero|martial arts|kung fu|wuxia|disaster|kaiju",
     "Adventure": r"adventure|swashbuckler|superhero|pirate|sword and sorcery",
     "Animation": r"animat|anime|stop.motion",
@@ -23,9 +23,9 @@ _SIGNS = {
     "War": r"(?<!post.)(?<!cold )war\b",
     "Western": r"western",
 }
-_PATTERNS = {genre: re.compile(rf"\b(?:{signs})") for genre, signs in _SIGNS.items()}
-_SAYS_NOTHING_NEW = re.compile(
-    rf"({'|'.join(_SIGNS).lower()}|(science|speculative) fiction|animated|feature|film\b.*)?"
+_PATTERNS = {genre: re.compile(rf"\b(?:{keywords})") for genre, keywords in _KEYWORDS.items()}
+_REDUNDANT_TAG = re.compile(
+    rf"({'|'.join(_KEYWORDS).lower()}|(science|speculative) fiction|animated|feature|film\b.*)?"
 )
 
 
@@ -34,4 +34,4 @@ def genres_and_tags(labels: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, 
     lowered = [label.lower() for label in labels]
     genres = (genre for genre, pattern in _PATTERNS.items() if any(map(pattern.search, lowered)))
     tags = dict.fromkeys(re.sub(r"( feature)? film$", "", label) for label in lowered)
-    return tuple(genres), tuple(tag for tag in tags if not _SAYS_NOTHING_NEW.fullmatch(tag))
+    return tuple(genres), tuple(tag for tag in tags if not _REDUNDANT_TAG.fullmatch(tag))

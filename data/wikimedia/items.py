@@ -31,9 +31,9 @@ _GENRE, _DIRECTOR, _CAST, _VOICES, _DURATION, _TITLE = "P136", "P57", "P161", "P
 _FIRST_AIRED = "P580"
 _READ = (CLASS, RELEASE, _FIRST_AIRED, IMDB, TMDB, _GENRE, _DIRECTOR, _CAST, _VOICES, _DURATION, _TITLE)
 _MINUTES_IN = {"Q7727": 1, "Q11574": 1 / 60, "Q25235": 60}
-_YEAR, _MONTH, _DAY = 9, 10, 11
-_MOST_PEOPLE = 8
-_MOST_TITLES = 8
+_YEAR, _MONTH, _DAY = 9, 10, 11  # how precise a date is
+_MAX_PEOPLE = 8
+_MAX_TITLES = 8
 _LONGEST_NAME = 200
 ITEM_ID = r"Q[0-9]{1,12}"
 _ODD_VALUE = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
@@ -80,7 +80,7 @@ class Item(BaseModel):
 
     def mentioned(self) -> list[str]:
         """The items whose labels `details` needs."""
-        return [*self._items(CLASS), *self._items(_GENRE), *self._items(_DIRECTOR)[:_MOST_PEOPLE], *self._cast()]
+        return [*self._items(CLASS), *self._items(_GENRE), *self._items(_DIRECTOR)[:_MAX_PEOPLE], *self._cast()]
 
     def details(self, labels: Mapping[str, str]) -> Details:
         """All but what Wikipedia adds. Without `labels` it is still enough to tell which film this is."""
@@ -91,7 +91,7 @@ class Item(BaseModel):
         classes, topics = named(self._items(CLASS)), named(self._items(_GENRE))
         genres, tags = genres_and_tags([*topics, *classes])
         article = self.sitelinks["enwiki"].title if "enwiki" in self.sitelinks else ""
-        title, *other_titles = self._names(article)[: _MOST_TITLES + 1] or [""]
+        title, *other_titles = self._names(article)[: _MAX_TITLES + 1] or [""]
         return Details(
             wikidata_id=int(self.id[1:]),
             title=title,
@@ -103,7 +103,7 @@ class Item(BaseModel):
             genres=genres,
             tags=tags,
             minutes=next(self._minutes(), None),
-            directors=named(self._items(_DIRECTOR)[:_MOST_PEOPLE]),
+            directors=named(self._items(_DIRECTOR)[:_MAX_PEOPLE]),
             cast=named(self._cast()),
             editions=sum(site.endswith("wiki") and site not in _NOT_WIKIPEDIAS for site in self.sitelinks),
             article=article,
@@ -122,7 +122,7 @@ class Item(BaseModel):
         return [item for item in dict.fromkeys(self._fields(property_id, "id")) if re.fullmatch(ITEM_ID, item)]
 
     def _cast(self) -> list[str]:
-        return (self._items(_CAST) or self._items(_VOICES))[:_MOST_PEOPLE]
+        return (self._items(_CAST) or self._items(_VOICES))[:_MAX_PEOPLE]
 
     def _labels(self) -> list[str]:
         return [_tidy(self.labels[language].value) for language in ("en", "mul") if language in self.labels]
@@ -140,12 +140,14 @@ class Item(BaseModel):
                 yield int(found[1])
 
     def _dates(self) -> Iterator[date]:
+        """A date that is only a year or a month counts as its last day, so no film is taken as out too early."""
         for value in self._values(RELEASE) or self._values(_FIRST_AIRED):
             with suppress(*_ODD_VALUE):
                 year, month, day = map(int, value["time"].partition("T")[0].split("-"))
                 if (precision := value["precision"]) >= _YEAR:
                     month = month if month and precision >= _MONTH else 12
-                    yield date(year, month, day if day and precision >= _DAY else calendar.monthrange(year, month)[1])
+                    day = day if day and precision >= _DAY else calendar.monthrange(year, month)[1]
+                    yield date(year, month, day)
 
     def _minutes(self) -> Iterator[int]:
         for value in self._values(_DURATION):

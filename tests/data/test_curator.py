@@ -14,6 +14,7 @@ from data.store import changes, entries, films
 from data.store.films import FilmRecord
 from data.store.schema.catalogue import chores, film_details
 from data.training import job
+from data.training.due import is_due
 from data.web import UnavailableError
 from engine.picks import Filters
 from tests.samples import GENTLE, SCARY, write_movielens
@@ -113,7 +114,7 @@ async def test_films_without_ids_are_matched_by_title_and_year_only_when_sure(tr
 async def test_a_datasets_own_entry_outranks_a_namesake_that_wikidata_gave(store):
     [heat] = await link(store, frame_of({1: FilmRecord("Heat", 1995, movielens_id=6, imdb_id=2, wikidata_id=9)}))
     full = [FilmRecord("Heat", 1995, movielens_id=7, imdb_id=2), FilmRecord("Heat", 1995, movielens_id=6, imdb_id=1)]
-    assert (await link(store, frame_of(enumerate(full))))[1] == heat
+    assert (await link(store, frame_of(dict(enumerate(full)))))[1] == heat
 
 
 async def test_releases_are_added_once_refreshed_weekly_and_reach_other_processes(train, wikimedia, store):
@@ -144,13 +145,13 @@ async def test_releases_are_added_once_refreshed_weekly_and_reach_other_processe
 
 
 async def test_enough_new_details_bring_training_forward(train, wikimedia, store, monkeypatch):
-    monkeypatch.setattr(job, "_FEWEST_DETAILS", 2)
+    monkeypatch.setattr("data.training.due._MIN_DETAILS", 2)
     library = await train()
     for title, due in (("Anora", False), ("Conclave", True)):
         wikimedia.add(title, "2024")
         await lookup.look_up(wikimedia.client(), library, title, exactly=True)
-        assert await job.is_due(store, library.edition) is due
-    assert not await job.is_due(store, (await train()).edition)
+        assert await is_due(store, library.edition) is due
+    assert not await is_due(store, (await train()).edition)
 
 
 async def test_a_film_added_beside_its_dataset_entry_is_merged_into_it_and_leaves_the_picks(train, wikimedia, store):

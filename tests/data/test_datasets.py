@@ -176,3 +176,23 @@ def test_rating_tables_as_people_save_them(tmp_path, text):
 def test_an_unclear_rating_table_is_refused_with_its_cause(tmp_path, text, message):
     with pytest.raises(DatasetError, match=message):
         load_dataset(write(tmp_path, {"club.csv": text}) / "club.csv")
+
+
+def test_a_rating_table_may_be_named_movies_and_have_a_readme_beside_it(tmp_path):
+    (tmp_path / "movies.csv").write_text("person,title,rating\nAda,Heat,4.5\n")
+    (tmp_path / "README.md").write_text("Our club's ratings.")
+    assert load_dataset(tmp_path).ratings["rating"].tolist() == [4.5]
+
+
+def test_a_garbled_title_in_a_rating_table_is_warned_of(tmp_path, caplog):
+    (tmp_path / "club.csv").write_bytes("person,title,rating\nAda,Солярис,4.5\n".encode("cp1251"))
+    load_dataset(tmp_path / "club.csv")
+    assert "looks garbled" in caplog.text
+
+
+@pytest.mark.parametrize("last_line", ["2::1", "2::1::4::" + "9" * 30])
+def test_a_damaged_ratings_dat_is_named(tmp_path, last_line):
+    (tmp_path / "movies.dat").write_text("1::Heat (1995)::Crime\n")
+    (tmp_path / "ratings.dat").write_text(f"1::1::4::978300760\n{last_line}")
+    with pytest.raises(DatasetError, match=r"ratings\.dat is cut off"):
+        load_dataset(tmp_path)

@@ -98,7 +98,7 @@ async def test_new_films_can_be_found_while_training_runs_and_after_it_fails(ful
 
 async def test_short_of_memory_it_trains_on_a_sample_of_whole_users_or_stays(full, train, tmp_path, monkeypatch):
     whole = await train(full=full)
-    monkeypatch.setattr(room, "FEWEST_RATINGS", 20)
+    monkeypatch.setattr(room, "MIN_RATINGS", 20)
     monkeypatch.setattr(room, "_MEMORY_PER_FILM", 0)
     monkeypatch.setattr(room, "free_memory", lambda: 100 * room._MEMORY_PER_RATING)
     sample = await train()

@@ -11,7 +11,7 @@ ANN = 1
 
 
 def catalogue(*records):
-    return frame_of(enumerate(records))
+    return frame_of(dict(enumerate(records)))
 
 
 async def rate(store, film_id, stars, year=2020):

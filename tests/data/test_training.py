@@ -7,8 +7,10 @@ import pytest
 from data.catalogue.library import Library
 from data.datasets import DatasetError
 from data.store import changes, members
-from data.training import job
+from data.training import job, sources
+from data.training.due import is_due
 from data.training.models import Models
+from data.training.state import Journal
 from tests.samples import GENTLE, SCARY, UNRATED, write_movielens
 
 ANN = 987_654_321_987_654_321
@@ -62,18 +64,18 @@ async def test_training_is_due_after_many_changes_or_a_day_after_any(library, tr
         return edition.model_copy(update={"read_at": edition.read_at - timedelta(days=1, minutes=1)})
 
     store = library.store
-    assert not await job.is_due(store, a_day_old(library.edition))
+    assert not await is_due(store, a_day_old(library.edition))
     await rate(library, 1, SCARY + GENTLE)
-    assert not await job.is_due(store, library.edition)
-    assert await job.is_due(store, a_day_old(library.edition))
+    assert not await is_due(store, library.edition)
+    assert await is_due(store, a_day_old(library.edition))
     await rate(library, 2, SCARY + GENTLE)
-    assert await job.is_due(store, library.edition)
+    assert await is_due(store, library.edition)
     taught = (await train()).edition
-    assert not await job.is_due(store, taught)
+    assert not await is_due(store, taught)
     async with store.writing() as db:
         await members.set_trains(db, 1, False)
         await members.set_trains(db, 2, False)
-    assert await job.is_due(store, taught)
+    assert await is_due(store, taught)
 
 
 async def test_the_chosen_dataset_outlives_its_original_and_old_models_are_cleared(library, train, tmp_path):
@@ -88,3 +90,32 @@ async def test_a_bad_dataset_leaves_the_model_and_the_choice_alone(library, trai
         await train(tmp_path / "absent")
     assert Models(tmp_path / "usher").current() == library.edition
     assert (await train()).edition.dataset == "tiny"
+
+
+@pytest.mark.parametrize("clutter", ["desktop.ini", "Thumbs.db", ".DS_Store"])
+async def test_a_chosen_dataset_outlasts_its_original_whatever_a_file_manager_leaves(train, tmp_path, clutter):
+    (unzipped := tmp_path / "unzipped").mkdir()
+    write_movielens(unzipped / "tiny")
+    (unzipped / clutter).touch()
+    first = await train(unzipped)
+    shutil.rmtree(unzipped)
+    copy = sources.chosen(tmp_path / "usher")
+    (copy.parent / clutter).touch()
+    again = await train()
+    assert (again.edition.dataset, again.edition.films) == ("unzipped", first.edition.films)
+    shutil.rmtree(copy)
+    assert sources.chosen(tmp_path / "usher") is None
+
+
+async def test_a_dataset_chosen_through_a_link_can_be_trained_on_again(train, tmp_path):
+    archive = shutil.make_archive(tmp_path / "blob", "zip", write_movielens(tmp_path / "tiny"))
+    (tmp_path / "tiny.zip").symlink_to(shutil.move(archive, tmp_path / "blob"))
+    await train(tmp_path / "tiny.zip")
+    assert (await train()).edition.dataset == "tiny"
+
+
+async def test_a_wrong_path_neither_waits_for_a_running_training_nor_shows_as_a_problem(library, train, tmp_path):
+    journal = Journal(tmp_path / "usher")
+    with journal.lock(), pytest.raises(DatasetError, match="no file or folder"):
+        await asyncio.wait_for(train(tmp_path / "absent"), 20)
+    assert journal.read().problem == ""

@@ -46,7 +46,7 @@ async def test_a_silent_server_and_an_endless_answer_are_given_up_on(wikimedia, 
     wikimedia.faults.append(1.0)
     with pytest.raises(UnavailableError, match="in time"):
         await Web("", 100).get(url, patience=0.2)
-    monkeypatch.setattr(polite, "MOST_BYTES", 3)
+    monkeypatch.setattr(polite, "MAX_BYTES", 3)
     with pytest.raises(UnavailableError, match="too long"):
         await Web("", 100).get(url)
 
