@@ -10,7 +10,10 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from data.store.sqlite import file_url
 from engine.errors import UsherError
 
-Address = Annotated[str, Field(pattern=r"^https?://\S+$")]
+# A field's description is what a wrong value is told that it must be.
+_LINK = "a link that starts with https://"
+Address = Annotated[str, Field(pattern=r"^https?://\S+$", description=_LINK)]
+Switch = Annotated[bool, Field(description="1 or 0")]
 
 
 class Settings(BaseSettings):
@@ -26,34 +29,46 @@ class Settings(BaseSettings):
     )
 
     token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
-    data_dir: Path = Field(default_factory=lambda: user_data_path("usher", appauthor=False))
+    data_dir: Path = Field(default_factory=lambda: user_data_path("usher", appauthor=False), description="a folder")
     database_url: SecretStr | None = None
-    offline: bool = False
-    message_content: bool = False
-    contact: str = Field(default="", max_length=200)
-    privacy_url: str = Field(default="", pattern=r"^(https?://\S+)?$", max_length=500)
-    posters: bool = True
+    offline: Switch = False
+    message_content: Switch = False
+    contact: str = Field(default="", max_length=200, description="at most 200 characters long")
+    privacy_url: str = Field(default="", pattern=r"^(https?://\S+)?$", max_length=500, description=_LINK)
+    posters: Switch = True
     movielens_url: Address = "https://files.grouplens.org/datasets/movielens/ml-32m.zip"
     movielens_sha256: str = Field(
-        default="e4a68655d7386b8f95f2f2424b2ff975dfdd15ffd59e0d864a14dca43e99d6ee", pattern=r"^[0-9a-fA-F]{64}$"
+        default="e4a68655d7386b8f95f2f2424b2ff975dfdd15ffd59e0d864a14dca43e99d6ee",
+        pattern=r"^[0-9a-fA-F]{64}$",
+        description="64 hexadecimal digits",
     )
     wikidata_url: Address = "https://www.wikidata.org/w/api.php"
     wikipedia_url: Address = "https://en.wikipedia.org/w/api.php"
     sparql_url: Address = "https://query.wikidata.org/sparql"
-    shard_count: int = Field(default=1, ge=1)
-    shards: str = Field(default="", pattern=r"^([0-9]+(-[0-9]+)?)?$")
+    shard_count: int = Field(default=1, ge=1, description="a whole number, 1 or more")
+    shards: str = Field(
+        default="", pattern=r"^([0-9]+(-[0-9]+)?)?$", description="a range such as 0-3, below USHER_SHARD_COUNT"
+    )
 
     @field_validator("shards")
     @classmethod
     def _within_count(cls, shards: str, others: ValidationInfo) -> str:
-        if shards and (not (ids := _span(shards)) or ids[-1] >= others.data.get("shard_count", 1)):
-            raise ValueError("must be a range such as 0-3, below USHER_SHARD_COUNT")
+        if shards:
+            ids = _span(shards)
+            if not ids or ids[-1] >= others.data.get("shard_count", 1):
+                raise ValueError("no such shards")
         return shards
 
     @field_validator("data_dir")
     @classmethod
     def _absolute(cls, path: Path) -> Path:
-        return path.expanduser().absolute()
+        try:
+            path = path.expanduser().absolute()
+        except RuntimeError:
+            raise ValueError("~ names nobody's home") from None
+        if path.is_file():
+            raise ValueError("it is a file")
+        return path
 
     @property
     def store_url(self) -> str:
@@ -77,7 +92,10 @@ def _span(text: str) -> range:
 def load_settings() -> Settings:
     try:
         return Settings()
+    except UnicodeDecodeError:
+        raise UsherError("Check your settings. The file .env must be saved as UTF-8.") from None
     except ValidationError as error:
         # Without the values: one of them may be a secret.
-        problems = (f"USHER_{str(problem['loc'][0]).upper()}: {problem['msg']}" for problem in error.errors())
+        names = (str(problem["loc"][0]) for problem in error.errors())
+        problems = (f"USHER_{name.upper()} must be {Settings.model_fields[name].description}" for name in names)
         raise UsherError(f"Check your settings. {'; '.join(problems)}.") from None

@@ -1,6 +1,8 @@
 """The `usher` command. Each verb imports what it needs when it runs, which keeps `--help` instant."""
 
+import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -12,6 +14,7 @@ app = typer.Typer(
     help="Usher, the Discord bot that recommends films.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
     pretty_exceptions_enable=False,  # they print local variables, and one may be the token
 )
 
@@ -31,8 +34,27 @@ for verb in (
 app.command("import")(importing.import_file)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"Usher {version('usher')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows has no ★, nor most alphabets
     try:
         app()
-    except (UsherError, OSError) as error:
+    except UsherError as error:
         sys.exit(f"usher: {error}")
+    except OSError as error:
+        sys.exit(f"usher: {error.filename}: {error.strerror}." if error.filename else f"usher: {error}")

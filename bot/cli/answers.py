@@ -1,54 +1,43 @@
-"""Where the list verbs get their model and their person: the bot's own, or a dataset given with --data."""
+"""Where the list verbs get their model and their person: the bot's own, or a dataset given with --data.
 
-import asyncio
-from collections.abc import Awaitable, Callable, Collection
+Most answers need neither the dataset readers nor the store, and loading those takes longer than answering.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from bot.cli.models import bots_model
+from bot.cli.models import LARGEST_DISCORD_ID, bots_model, with_library, with_store
 from bot.cli.output import progress_bar
 from bot.settings import load_settings
 from bot.ui import text
-from data.datasets import Dataset, load_dataset
 from data.rankings import Ranked, ranked
-from data.training.sources import best_at_hand
 from engine.errors import UnknownFilmError, UsherError
 from engine.picks import Film, Filters, Pick, Ranking
 from engine.recommender import Recommender
-from engine.titles.index import TitleIndex
 
 if TYPE_CHECKING:
     from data.catalogue.library import Library
-
-T = TypeVar("T")
-
-_LARGEST_DISCORD_ID = 2**63 - 1
+    from data.datasets import Dataset
+    from data.store.database import Store
+    from data.store.entries import Taste
 
 
 @dataclass(frozen=True)
 class Person:
     model: Recommender
     ratings: dict[int, float]
-    closed: Collection[int] = ()
+    dealt_with: Collection[int] = ()
     dataset_id: int | str | None = None
 
 
 def model_for(data: Path | None) -> Recommender:
-    return _fit(load_dataset(data), blend=False) if data else bots_model(load_settings())
+    if data is None:
+        return bots_model()
+    from data.datasets import load_dataset
 
-
-def with_library(work: Callable[["Library"], Awaitable[T]]) -> T:
-    """Run something against the bot's own store and model."""
-    from bot.trainer import load_or_build
-    from data.store.database import opened_store
-
-    async def run() -> T:
-        settings = load_settings()
-        async with opened_store(settings.store_url) as store:
-            return await work(await load_or_build(settings, store))
-
-    return asyncio.run(run())
+    return _fit(load_dataset(data), blend=False)
 
 
 def top_films(data: Path | None, by: Ranking, filters: Filters, n: int) -> tuple[Recommender, list[Ranked]]:
@@ -63,6 +52,8 @@ def top_films(data: Path | None, by: Ranking, filters: Filters, n: int) -> tuple
 
 
 def film_named(model: Recommender, typed: str) -> Film:
+    from engine.titles.index import TitleIndex
+
     match = TitleIndex(model.films).match(typed)
     if match.movie_id is not None:
         return model.film(match.movie_id)
@@ -72,20 +63,16 @@ def film_named(model: Recommender, typed: str) -> Film:
 
 def person_named(data: Path | None, user: str, *, blend: bool) -> Person:
     """Without --data, a member of the bot comes before a user of its dataset."""
-    could_be_member = not data and user.isdecimal() and int(user) <= _LARGEST_DISCORD_ID
-    if could_be_member and (member := with_library(lambda library: _member(library, int(user)))):
+    member_id = None if data else _as_member_id(user)
+    if member_id and (member := _member(member_id)):
         return member
-    dataset = load_dataset(data or best_at_hand(load_settings().data_dir))
-    users = dataset.ratings["user_id"].drop_duplicates().tolist()
-    named = [u for u in users if str(u) == user] or [u for u in users if str(u).casefold() == user.strip().casefold()]
-    if not named:
-        examples = f" It has users such as {text.listed([str(u) for u in users[:3]])}." if users else ""
-        raise UsherError(f"There are no ratings by “{user}” in {dataset.name}.{examples}")
-    own = dataset.ratings[dataset.ratings["user_id"] == named[0]]
+    dataset = _dataset_to_search(data, member_id)
+    user_id = _user_in(dataset, user)
+    own = dataset.ratings[dataset.ratings["user_id"] == user_id]
     ratings = dict(zip(own["movie_id"].tolist(), own["rating"].tolist(), strict=True))
     # The bot's model may number its users differently, and neighbours has to know which row is this user's own.
-    model = bots_model(load_settings()) if blend and not data else _fit(dataset, blend=blend)
-    return Person(model, ratings, dataset_id=named[0])
+    model = bots_model() if blend and not data else _fit(dataset, blend=blend)
+    return Person(model, ratings, dataset_id=user_id)
 
 
 def why(model: Recommender, pick: Pick) -> str:
@@ -93,14 +80,49 @@ def why(model: Recommender, pick: Pick) -> str:
     return text.dotted(text.predicted(pick.stars) if pick.stars else "", behind and f"because of {behind}")
 
 
-async def _member(library: "Library", member_id: int) -> Person | None:
+def _as_member_id(user: str) -> int | None:
+    is_short_number = user.isdecimal() and len(user) <= len(str(LARGEST_DISCORD_ID))
+    return int(user) if is_short_number and int(user) <= LARGEST_DISCORD_ID else None
+
+
+def _member(member_id: int) -> Person | None:
+    """None if they have rated nothing."""
     from data.store import entries
 
-    async with library.store.reading() as db:
-        taste = await entries.taste(db, member_id)
-    return Person(library.model, taste.ratings, taste.dealt_with) if taste.ratings else None
+    async def taste(store: "Store") -> "Taste":
+        async with store.reading() as db:
+            return await entries.taste(db, member_id)
+
+    async def person(library: "Library") -> Person:
+        current = await taste(library.store)  # loading the library may have merged films
+        return Person(library.model, current.ratings, current.dealt_with)
+
+    return with_library(person) if with_store(taste).ratings else None
 
 
-def _fit(dataset: Dataset, *, blend: bool) -> Recommender:
+def _dataset_to_search(data: Path | None, member_id: int | None) -> "Dataset":
+    from data.datasets import load_dataset
+    from data.tables.values import LARGEST_ID
+    from data.training import sources
+
+    if data:
+        return load_dataset(data)
+    data_dir = load_settings().data_dir
+    # MovieLens has no user with a number as long as Discord's, and reading all its ratings to see that is slow.
+    if member_id and member_id > LARGEST_ID and sources.chosen(data_dir) is None:
+        raise UsherError(f"There are no ratings by the member with the Discord id {member_id}.")
+    return load_dataset(sources.best_at_hand(data_dir))
+
+
+def _user_in(dataset: "Dataset", typed: str) -> int | str:
+    users: list[int | str] = dataset.ratings["user_id"].drop_duplicates().tolist()
+    for user in users:
+        if str(user).casefold() == typed.strip().casefold():
+            return user
+    examples = f" It has users such as {text.listed([str(user) for user in users[:3]])}." if users else ""
+    raise UsherError(f"There are no ratings by “{typed}” in {dataset.name}.{examples}")
+
+
+def _fit(dataset: "Dataset", *, blend: bool) -> Recommender:
     with progress_bar() as progress:
         return Recommender.fit(dataset.films, dataset.ratings, progress=progress, blend=blend)

@@ -49,7 +49,7 @@ def popular(
 
 
 def like(
-    title: Annotated[str, typer.Argument(help="The film to start from; add the year to be sure.")],
+    title: Annotated[list[str], typer.Argument(help="The film to start from; add the year to be sure.")],
     by: Annotated[Likeness | None, typer.Option(help="What to go by. By default, both.")] = None,
     weights: Annotated[Weights, typer.Option(help="How --by plot weighs words.")] = "tfidf",
     n: Count = 10,
@@ -70,7 +70,7 @@ def like(
 
     filters = Filters(tuple(genre or ()), tuple(without or ()), from_year, to_year, max_minutes, about)
     model = model_for(data)
-    film = film_named(model, title)
+    film = film_named(model, " ".join(title))
     picks = model.similar(film.movie_id, n, by=by, weights=weights, filters=filters)
     rows = [(model.film(pick.movie_id), pick.score, ", ".join(pick.shares)) for pick in picks]
     print_films(f"Like {label(film)}", rows, as_json)
@@ -115,7 +115,7 @@ def recommend(
         method=method,
         filters=filters,
         depth=depth,
-        exclude=person.closed,
+        exclude=person.dealt_with,
         similarity=similarity,
         complete_only=complete_only,
         everything=everything,

@@ -1,7 +1,9 @@
-"""`usher train`, and the bot's model for the other verbs."""
+"""`usher train`, and the bot's model and store for the other verbs."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -10,9 +12,14 @@ from engine.errors import DamagedModelError
 
 if TYPE_CHECKING:
     from bot.settings import Settings
+    from data.catalogue.library import Library
+    from data.store.database import Store
     from data.training.models import Edition
     from engine.recommender import Recommender
 
+T = TypeVar("T")
+
+LARGEST_DISCORD_ID = 2**63 - 1
 PATH_HELP = "A MovieLens folder or zip, a TMDB 5000 folder, or a table of person, title and rating."
 DatasetPath = Annotated[Path | None, typer.Argument(help=f"{PATH_HELP} By default, the best at hand.")]
 
@@ -31,44 +38,72 @@ def train(
     print(_build(load_settings(), path, quiet=quiet, download=download).folder)
 
 
-def bots_model(settings: "Settings") -> "Recommender":
+def bots_model() -> "Recommender":
     from engine.recommender import Recommender
 
-    return Recommender.load(bots_edition(settings).folder)
+    return _with_current_edition(lambda edition: Recommender.load(edition.folder))
 
 
-def bots_edition(settings: "Settings") -> "Edition":
-    """The model that the bot serves, built first if there is none or it is damaged."""
+def with_store(work: Callable[["Store"], Awaitable[T]]) -> T:
+    """Run something against the bot's own store."""
+    import asyncio
+
+    from bot.settings import load_settings
+    from data.store.database import opened_store
+
+    async def run() -> T:
+        async with opened_store(load_settings().store_url) as store:
+            return await work(store)
+
+    return asyncio.run(run())
+
+
+def with_library(work: Callable[["Library"], Awaitable[T]]) -> T:
+    """Run something against the bot's own store and model."""
+    from data.catalogue.library import Library
+
+    async def run(edition: "Edition", store: "Store") -> T:
+        return await work(await Library.load(store, edition))
+
+    return _with_current_edition(lambda edition: with_store(partial(run, edition)))
+
+
+def _with_current_edition(use: Callable[["Edition"], T]) -> T:
+    """Use the model that the bot serves, building it first if there is none or it is damaged."""
+    from bot.settings import load_settings
     from data.training.models import Models
-    from engine.recommender import Recommender
 
+    settings = load_settings()
     if edition := Models(settings.data_dir).current():
         try:
-            Recommender.load(edition.folder)
-            return edition
+            return use(edition)
         except DamagedModelError as error:
             say(str(error))
-    return _build(settings, None)
+    return use(_build(settings))
 
 
-def _build(settings: "Settings", path: Path | None, *, quiet: bool = False, download: bool | None = None) -> "Edition":
-    if not quiet:
-        say("Building the model…")
-    from data.training import job
+def _build(
+    settings: "Settings", path: Path | None = None, *, quiet: bool = False, download: bool | None = None
+) -> "Edition":
+    from data.training import job, sources
     from data.training.download import Download
 
+    tell = (lambda message: None) if quiet else say
     full: Download | bool = download is not False
-    if download and not settings.offline:
+    if download and (chosen := path or sources.chosen(settings.data_dir)):
+        tell(f"Nothing is downloaded, as you chose the dataset at {chosen}.")
+    elif download and settings.offline:
+        tell("USHER_OFFLINE is set, so nothing is downloaded.")
+    elif download:
         full = Download(settings.movielens_url, settings.movielens_sha256, settings.contact)
-    elif download and not quiet:
-        say("USHER_OFFLINE is set, so nothing is downloaded.")
+
+    tell("Building the model…")
     with progress_bar(quiet=quiet) as progress:
         edition = job.train(settings.data_dir, settings.store_url, path, progress, full=full)
-    if not quiet:
-        say(
-            f"Built from {edition.dataset}: {edition.films:,} films, {edition.dataset_ratings:,} ratings, "
-            f"and {edition.member_ratings:,} from members."
-        )
-        if edition.share < 1:
-            say(f"There was memory for only {edition.share:.0%} of the dataset's ratings, so this is a sample.")
+    tell(
+        f"Built from {edition.dataset}: {edition.films:,} films, {edition.dataset_ratings:,} ratings, "
+        f"and {edition.member_ratings:,} from members."
+    )
+    if edition.share < 1:
+        tell(f"There was memory for only {edition.share:.0%} of the dataset's ratings, so this is a sample.")
     return edition

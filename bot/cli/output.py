@@ -10,9 +10,14 @@ import typer
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-from rich.table import Table
+from rich.table import Column, Table
 
 from engine.picks import Film
+
+# A pipe has no width, and wrapped titles would defeat grep.
+_WIDTH_OF_A_PIPE = 10_000
+# In a narrower terminal, a film's remark goes under its title.
+_WIDTH_FOR_REMARKS = 80
 
 
 def output_file(suffix: str, purpose: str) -> Any:
@@ -32,13 +37,14 @@ def say(message: str) -> None:
     Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True).print(message)
 
 
-def print_table(heading: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    table = Table(*columns, title=heading, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD)
+def print_table(heading: str, columns: Sequence[str | Column], rows: Iterable[Sequence[str]]) -> None:
+    # Where a word is wider than its column, Rich would otherwise cut it short.
+    folding = (Column(column, overflow="fold") if isinstance(column, str) else column for column in columns)
+    table = Table(*folding, box=box.SIMPLE_HEAD, show_edge=False)
     for row in rows:
         table.add_row(*row)
-    console = Console(markup=False, highlight=False, emoji=False)
-    # A pipe has no width, and wrapped titles would defeat grep.
-    console.width = console.width if console.is_terminal else max(200, console.width)
+    console = _results_console()
+    console.print(heading, style="bold")
     console.print(table)
 
 
@@ -46,18 +52,35 @@ def print_films(heading: str, rows: Sequence[tuple[Film, float, str]], as_json: 
     """Each row is a film, its score and a remark."""
     if as_json:
         print(json.dumps([{"title": film.title, "year": film.year, "score": score} for film, score, _ in rows]))
-    elif not rows:
+        return
+    if not rows:
         say("No film fits.")
-    else:
-        cells = (
-            (str(rank), film.title, str(film.year or ""), _figure(score), remark)
-            for rank, (film, score, remark) in enumerate(rows, 1)
-        )
-        print_table(heading, ("#", "Title", "Year", "Score", ""), cells)
+        return
+    is_narrow = _results_console().width < _WIDTH_FOR_REMARKS
+    has_remark_column = not is_narrow and any(remark for _, _, remark in rows)
+    lines = []
+    for rank, (film, score, remark) in enumerate(rows, 1):
+        title = f"{film.title}\n{remark}" if is_narrow and remark else film.title
+        lines.append([str(rank), title, str(film.year or ""), _figure(score), *([remark] if has_remark_column else [])])
+    columns: list[str | Column] = [_number_column("#"), "Title", _number_column("Year"), _number_column("Score")]
+    print_table(heading, [*columns, "Why"] if has_remark_column else columns, lines)
+
+
+def _results_console() -> Console:
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = _WIDTH_OF_A_PIPE
+    return console
+
+
+def _number_column(name: str) -> Column:
+    return Column(name, justify="right", no_wrap=True)
 
 
 def _figure(score: float) -> str:
-    return f"{score:,.0f}" if score == round(score) else f"{score:,.6f}" if abs(score) < 10 else f"{score:,.1f}"
+    if score == round(score):
+        return f"{score:,.0f}"
+    return f"{score:,.6f}" if abs(score) < 10 else f"{score:,.1f}"
 
 
 @contextmanager

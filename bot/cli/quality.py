@@ -12,7 +12,8 @@ from bot.cli.output import output_file, print_table, progress_bar
 if TYPE_CHECKING:
     import pandas as pd
 
-_BAR_LENGTH = 40
+_BAR_LENGTH = 30
+_FORMATS = {"ndcg": ".3f", "disliked": ".1%", "rmse": ".3f"}
 
 
 def evaluate(
@@ -37,26 +38,27 @@ def evaluate(
     ranking = results.dropna(subset="ndcg")
     curves = {str(method): rows["ndcg"].tolist() for method, rows in ranking.groupby("method", sort=False)}
     steps = ranking["shown"].unique().tolist()
-    scale = _BAR_LENGTH / (ranking["ndcg"].max() or 1)
-    bars = (
-        (step if method == next(iter(curves)) else "", method, f"{'█' * round(curve[at] * scale)} {curve[at]:.3f}")
-        for at, step in enumerate(steps)
-        for method, curve in curves.items()
-    )
-    print_table("Quality by the number of ratings given", ("Given", "Method", "NDCG@10"), bars)
+    _print_curves(curves, steps)
     if chart:
         chart.write_bytes(line_chart(curves, steps, "Ratings given", "NDCG@10"))
 
 
 def _print_measures(name: str, results: "pd.DataFrame") -> None:
-    formats = {"ndcg": ".3f", "disliked": ".1%", "rmse": ".3f"}
-    rows = (
-        (
-            row["shown"],
-            row["method"],
-            *("" if math.isnan(row[key]) else format(row[key], how) for key, how in formats.items()),
-        )
-        for _, group in results.groupby("shown", sort=False)
-        for _, row in group.iterrows()
-    )
+    rows = []
+    for _, at_one_step in results.groupby("shown", sort=False):
+        for _, row in at_one_step.iterrows():
+            measures = ("" if math.isnan(row[key]) else format(row[key], how) for key, how in _FORMATS.items())
+            rows.append((row["shown"], row["method"], *measures))
     print_table(f"Quality on {name}", ("Given", "Method", "NDCG@10", "Disliked", "RMSE"), rows)
+
+
+def _print_curves(curves: dict[str, list[float]], steps: list[str]) -> None:
+    """Each method's NDCG at each step, as bars."""
+    highest = max(max(curve) for curve in curves.values()) or 1
+    rows = []
+    for position, step in enumerate(steps):
+        for number, (method, curve) in enumerate(curves.items()):
+            bar = "█" * round(_BAR_LENGTH * curve[position] / highest)
+            rows.append((step if number == 0 else "", method, f"{curve[position]:.3f} {bar}"))
+    print()
+    print_table("Quality by the number of ratings given", ("Given", "Method", "NDCG@10"), rows)

@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
+from engine.errors import UsherError
+
 
 def run() -> None:
     """Connect to Discord, with DISCORD_TOKEN from the environment or .env."""
     from bot.settings import load_settings
-    from engine.errors import UsherError
 
     settings = load_settings()
     if settings.token is None:

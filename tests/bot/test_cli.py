@@ -67,6 +67,10 @@ def test_recommend_for_a_user_of_the_dataset(data_dir):
     [
         (("like", "zzqx wvk"), "No film is called"),
         (("recommend", "--user", "nobody"), "no ratings by"),
+        (("recommend", "--user", "9" * 5000), "no ratings by"),
+        (("recommend", "--user", 123456789012345678), "no ratings by the member"),
+        (("popular", "--data", "~nobody-at-all/films"), "home directory"),
+        (("train", "~nobody-at-all/films"), "home directory"),
         (("popular", "--genre", "polka"), "Comedy"),
         (("popular", "--data", "absent"), "no file or folder"),
     ],
@@ -161,3 +165,40 @@ def test_a_bad_path_or_idle_option_is_refused_before_any_work(tmp_path, words, c
     assert result.exit_code == 2
     assert cause in result.stderr
     assert (list(tmp_path.iterdir()), mine.read_text()) == ([mine], content)
+
+
+def test_a_title_needs_no_quotation_marks(data_dir):
+    assert usher("like", "the", "matrix", "1999", "-n", 1).startswith("Like The Matrix (1999)")
+
+
+def test_version_and_short_help():
+    assert re.fullmatch(r"Usher \d+\.\d+\S*\n", usher("--version"))
+    assert usher("like", "-h") == usher("like", "--help")
+
+
+def test_recommend_for_a_member_leaves_out_what_they_rated(data_dir, tmp_path):
+    (tmp_path / "mine.csv").write_text("Title,Year,Rating\nAlien,1979,4.5\n")
+    usher("import", "mine.csv", "--user", 123456789012345678)
+    assert "because of Alien" in usher("recommend", "--user", 123456789012345678)
+    assert "Alien" not in scores("recommend", "--user", 123456789012345678)
+
+
+def test_a_narrow_terminal_cuts_nothing_short(data_dir):
+    narrow = {"COLUMNS": "36", "FORCE_COLOR": "1", "TERM": "xterm"}
+    printed = CliRunner().invoke(app, ["like", "Alien", "-n", "3"], env=narrow).stdout
+    assert "…" not in printed
+    assert "Horror, Sci-Fi" in re.sub(r"\s+", " ", printed)
+
+
+def test_a_pipe_that_cannot_take_every_character_still_gets_the_list(data_dir):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([*USHER, "recommend", "--user", "15", "-n", "3"], env=environment)
+    assert printed.count(b"because of") == 3
+
+
+def test_a_list_from_the_bots_model_loads_neither_the_store_nor_the_file_readers(data_dir):
+    script = (
+        "import sys, bot.cli; bot.cli.app(['like', 'Alien', '--json'], standalone_mode=False);"
+        "print({'sqlalchemy', 'discord', 'ftfy', 'sklearn', 'matplotlib'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1] == "set()"
