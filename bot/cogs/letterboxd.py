@@ -15,6 +15,7 @@ from data.store import feeds, panels
 from data.web import Web
 from engine.errors import UsherError
 
+_OFFLINE = "This bot is set up to contact nobody but Discord. You can still /import your export."
 _ONLY_THE_LATEST = "The feed has only your latest 50 diary entries. For all your ratings, `/import` your export."
 
 
@@ -43,7 +44,7 @@ class Letterboxd(Cog):
 async def link_card(visit: Visit, web: Web | None, typed: str) -> Card:
     username = letterboxd.username_in(typed)
     if web is None:
-        raise UsherError("This bot is set up to contact nobody but Discord. You can still /import your export.")
+        raise UsherError(_OFFLINE)
     receipt = await letterboxd.link(visit.library, web, visit.member_id, username)
     async with visit.store.writing() as db:
         panel_id = await panels.create(db, visit.member_id, receipt)
@@ -55,6 +56,8 @@ async def link_card(visit: Visit, web: Web | None, typed: str) -> Card:
 async def status_card(visit: Visit) -> Card:
     async with visit.store.reading() as db:
         link = await feeds.read(db, visit.member_id)
+    if link is None and visit.settings.offline:
+        return Card(_OFFLINE)
     if link is None:
         return Card("Run `/letterboxd` with your username, and I will follow your public diary.", _ONLY_THE_LATEST)
     lines = []

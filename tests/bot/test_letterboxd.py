@@ -119,5 +119,6 @@ async def test_a_member_who_deletes_everything_during_a_sync_stays_deleted(ann, 
 
 
 async def test_an_offline_bot_links_nothing(ann):
+    assert "nobody but Discord" in (await ann.slash("letterboxd")).text
     assert "nobody but Discord" in (await ann.slash("letterboxd", username="ann_1")).text
     assert await link_of(ann) is None
