@@ -11,17 +11,18 @@ from engine.errors import UsherError
 # Someone who says "EST" in July means New York's clock, so these lead to zones that follow summer time.
 # Abbreviations that mean several things, such as IST, are left out.
 _NICKNAMES = {
-    "America/New_York": "et, est, edt, eastern",
+    "America/New_York": "et, est, edt, eastern, washington, boston",
     "America/Chicago": "ct, cst, cdt, central",
     "America/Denver": "mt, mst, mdt, mountain",
-    "America/Los_Angeles": "pt, pst, pdt, pacific",
+    "America/Los_Angeles": "pt, pst, pdt, pacific, san francisco, seattle",
     "Europe/London": "uk, bst",
     "Europe/Berlin": "cet, cest",
     "Europe/Athens": "eet, eest",
     "Asia/Kolkata": "india, delhi, mumbai",
+    "Asia/Shanghai": "china, beijing",
     "Asia/Tokyo": "jst",
     "Australia/Sydney": "aest, aedt",
-    "Pacific/Auckland": "nzst, nzdt",
+    "Pacific/Auckland": "nzst, nzdt, wellington",
     "UTC": "utc, gmt",
 }
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d{1,2})(?::00)?")
@@ -35,7 +36,7 @@ def find_zone(typed: str) -> str:
     if zone := _zones().get(key):
         return zone
     raise UsherError(
-        f"I do not know the time zone “{typed}”. Try a capital or a large city, such as London, New York or Sydney."
+        f"I do not know the time zone “{typed}”. Try the largest city on your clock, such as London or New York."
     )
 
 
