@@ -37,5 +37,5 @@ def _to_show(model: Recommender, ratings: dict[int, float], guest: Taste) -> lis
     The guest's marks play no part: sharing covers ratings, and a film's absence here would give a mark away.
     """
     films = [film for film in matching.liked(ratings) if film not in guest.ratings]
-    hopes = dict(zip(films, model.predict(guest.ratings, films), strict=True))
-    return sorted(films, key=lambda film: (-hopes[film] - ratings[film], film))[:_FILMS_EACH]
+    predicted = dict(zip(films, model.predict(guest.ratings, films), strict=True))
+    return sorted(films, key=lambda film: (-predicted[film] - ratings[film], film))[:_FILMS_EACH]

@@ -4,12 +4,14 @@ from bot.cog import Cog
 from bot.cogs.compare import Compare
 from bot.cogs.export import Export
 from bot.cogs.film import FilmDetails
+from bot.cogs.forgetting import Forgetting
 from bot.cogs.group import Group
 from bot.cogs.health import Health
 from bot.cogs.help import Help
 from bot.cogs.importing import Importing
 from bot.cogs.letterboxd import Letterboxd
 from bot.cogs.night import MovieNight
+from bot.cogs.night_timer import NightTimer
 from bot.cogs.picks import Picks
 from bot.cogs.popular import Popular
 from bot.cogs.privacy import Privacy
@@ -32,11 +34,13 @@ COGS: tuple[type[Cog], ...] = (
     Watchlist,
     Group,
     MovieNight,
+    NightTimer,
     Compare,
     Importing,
     Letterboxd,
     Export,
     Privacy,
+    Forgetting,
     ServerSetup,
     Help,
     Upkeep,

@@ -1,6 +1,8 @@
 """/compare: how two sharing members' tastes match, and who is closest to you."""
 
 import asyncio
+import math
+from collections.abc import Iterator
 
 import discord
 from discord import app_commands
@@ -10,6 +12,8 @@ from bot.services import Visit
 from bot.ui import text
 from bot.ui.actions import Press, action
 from bot.ui.card import Button, Card, Style, button, select
+from bot.ui.errors import error_card
+from bot.ui.options import server_only
 from bot.ui.replies import Interaction, reply
 from bot.ui.sharing import WHAT_SHARING_SHOWS
 from data.comparing import compare
@@ -19,21 +23,20 @@ from engine.errors import UsherError
 from engine.matching import MIN_OVERLAP, Match
 
 _MATCHES_SHOWN = 10
-_NAME_LENGTH = 32
+_MEMBERS_IN_A_MENU = 25
 _STRENGTHS = (
     (0.6, "Much the same taste"),
     (0.3, "Similar tastes"),
-    (-0.3, "Little in common"),
+    (-0.3, "Unrelated tastes"),
     (-0.6, "Different tastes"),
-    (-2, "Opposites"),
+    (-math.inf, "Opposites"),
 )
 _WIDEST_USEFUL_INTERVAL = 0.8
 
 
 class Compare(Cog):
     @app_commands.command()
-    @app_commands.guild_only()
-    @app_commands.guild_install()
+    @server_only
     @app_commands.describe(member="Whom to compare with. Without one, your closest matches here")
     async def compare(self, interaction: Interaction, member: discord.User | None = None) -> None:
         """How your taste matches another member's."""
@@ -50,7 +53,9 @@ async def compare_card(visit: Visit, other_id: int | None) -> Card:
         if not visit.private:
             raise UsherError("You no longer share your ratings here.")
         agree = button("Share my ratings here", share_and_compare.id(me, other_id), Style.primary)
-        return Card(f"Comparing is between members who share their ratings here. {WHAT_SHARING_SHOWS}").buttons(agree)
+        return Card("To compare tastes, you both need to share your ratings here.", f"-# {WHAT_SHARING_SHOWS}").buttons(
+            agree
+        )
     if other_id is None:
         return await _closest(visit, names)
     if other_id not in names:
@@ -66,20 +71,22 @@ async def _pair(visit: Visit, other_id: int, names: dict[int, str]) -> Card:
     films = await visit.library.films(
         [*found.agreed, *found.fought, *found.first_should_show, *found.second_should_show]
     )
-    first, second = (text.plain(names[member_id], _NAME_LENGTH) for member_id in (visit.member_id, other_id))
+    first, second = (text.member(names[member_id]) for member_id in (visit.member_id, other_id))
 
-    card = Card().text(f"### {first} and {second}", _verdict(found.match), _caveat(found.match))
+    def lines(film_ids: list[int]) -> Iterator[str]:
+        for film_id in film_ids:
+            given = (f"{taste.ratings[film_id]:g}" for taste in (mine, theirs) if film_id in taste.ratings)
+            yield f"{text.name(films[film_id])} ★ {' vs '.join(given)}"
+
+    card = Card().text(f"### {first} and {second}", *_verdict(found.match), _caveat(found.match))
     for heading, film_ids in (
-        ("Agreed on", found.agreed),
+        ("Agree on", found.agreed),
         ("Fight about", found.fought),
         (f"{first} should show {second}", found.first_should_show),
         (f"{second} should show {first}", found.second_should_show),
     ):
-        given = (
-            [text.stars(each.ratings[film]) for each in (mine, theirs) if film in each.ratings] for film in film_ids
-        )
-        lines = [f"{text.name(films[film])} {' vs '.join(stars)}" for film, stars in zip(film_ids, given, strict=True)]
-        card.text(f"__{heading}__" if lines else "", *lines)
+        if film_ids:
+            card.text(f"__{heading}__", *lines(film_ids))
     closest = button("Closest matches", compare_with.id(visit.member_id, None))
     return card.buttons(closest, _share(visit, other_id)) if visit.private else card
 
@@ -90,33 +97,35 @@ async def _closest(visit: Visit, names: dict[int, str]) -> Card:
     async with visit.store.reading() as db:
         overlaps = await sharing.overlaps(db, me, others)
     matches = list((await asyncio.to_thread(matching.closest, own, overlaps)).items())[:_MATCHES_SHOWN]
-    card = Card(f"### Closest to {text.plain(names[me], _NAME_LENGTH)}")
+    card = Card(f"### Matches for {text.member(names[me])}")
     for member_id, match in matches:
-        card.text(f"**{text.plain(names[member_id], _NAME_LENGTH)}**", _verdict(match))
+        strength, figures = _verdict(match)
+        card.text(f"**{text.member(names[member_id])}** · {strength}", figures)
     if matches:
-        card.text("-# Pearson's r, from −1 to +1. A match over many films ranks above a lucky few.")
+        card.text("-# Matches run from -1 to +1 (Pearson's r). One over many films ranks above a lucky few.")
     elif others:
         card.text(f"Too early to say: a match needs {MIN_OVERLAP} films that both have rated, not all alike.")
     else:
         card.text("Nobody else shares their ratings here yet.")
     if others and visit.private:
-        offered = list(dict.fromkeys([*(member_id for member_id, _ in matches), *others]))[:25]
+        offered = list(dict.fromkeys([*dict(matches), *others]))[:_MEMBERS_IN_A_MENU]
         card.menu(select("Compare with", compare_chosen.id(me), {member_id: names[member_id] for member_id in offered}))
     return card.buttons(_share(visit, None) if matches and visit.private else None)
 
 
-def _verdict(match: Match) -> str:
+def _verdict(match: Match) -> tuple[str, str]:
+    """The match in words, and a small line of the figures behind them."""
     common = f"{text.count(match.overlap, 'film')} in common"
     if match.pearson is None:
-        return f"No match to give yet · {common}"
+        return "Too early to say", f"-# {common}"
     strength = next(words for least, words in _STRENGTHS if match.pearson >= least)
-    rough = match.high - match.low > _WIDEST_USEFUL_INTERVAL
-    return f"{strength}{', at a rough guess' * rough}: {match.pearson:+.2f} · {common}"
+    rough = "a rough guess" if match.high - match.low > _WIDEST_USEFUL_INTERVAL else ""
+    return strength, "-# " + text.dotted(f"{match.pearson:+.2f}", common, rough)
 
 
 def _caveat(match: Match) -> str:
     if match.pearson is not None:
-        return f"-# Pearson's r, from −1 to +1. The true figure is probably {match.low:+.1f} to {match.high:+.1f}."
+        return f"-# On a scale of -1 to +1 (Pearson's r), the truth is probably {match.low:+.1f} to {match.high:+.1f}."
     if match.overlap < MIN_OVERLAP:
         return f"-# A figure from fewer than {MIN_OVERLAP} films would be mostly chance."
     return "-# One of you gave them all the same stars, which leaves nothing to correlate."
@@ -139,7 +148,7 @@ async def share_and_compare(press: Press, other_id: int | None) -> Card:
     try:
         card = await compare_card(press, other_id)
     except UsherError as error:
-        card = Card(text.plain(str(error)))
+        card = error_card(error)
     return card.note("-# You now share your ratings in this server. `/privacy` ends that.")
 
 

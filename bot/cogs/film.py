@@ -63,7 +63,8 @@ async def film_card(visit: Visit, film_id: int, status: Status) -> Card:
         credit(visit, details, plot=True),
     )
     card = Card().text(f"### {text.plain(text.label(film, 200))}", *lines, beside=poster(visit, details))
-    card.text(standing(entry), *(await _forecast(visit, film_id) if known and not entry.stars else ()))
+    forecast = await _forecast(visit, film_id) if known and not entry.stars else []
+    card.text(standing(entry), *forecast)
     card.note(await _in_this_server(visit, film_id))
     card.note(status.text).buttons(*_CONTROLS.buttons(visit, film_id, film_id, entry))
     card.buttons(
@@ -124,21 +125,23 @@ async def _in_this_server(visit: Visit, film_id: int) -> str:
         names = await visit.roster.present(visit.guild_id, [member for member in given if member != visit.member_id])
     except RosterError:
         return ""
-    each = [f"{text.plain(name, 20)} {text.stars(given[member])}" for member, name in names.items()]
+    if not names:
+        return ""
+    each = [f"{text.member(name)} {text.stars(given[member])}" for member, name in names.items()]
     mean = f", {fmean(given[member] for member in names):.1f} from {len(names)} members" if len(names) > 1 else ""
     more = "…" if len(each) > _MEMBERS_NAMED else ""
-    return f"**In this server{mean}:** {text.dotted(*each[:_MEMBERS_NAMED], more)}" if each else ""
+    return f"**In this server{mean}:** {text.dotted(*each[:_MEMBERS_NAMED], more)}"
 
 
 def _links(record: FilmRecord) -> list[Button]:
     imdb, tmdb = imdb_code(record.imdb_id), record.tmdb_id
-    letterboxd = f"imdb/{imdb}" if imdb else f"tmdb/{tmdb}" if tmdb else ""
-    urls = {
-        "IMDb": imdb and f"https://www.imdb.com/title/{imdb}/",
-        "Letterboxd": letterboxd and f"https://letterboxd.com/{letterboxd}/",
-        "Where to watch": f"https://www.themoviedb.org/movie/{tmdb}/watch" if tmdb else "",
-    }
-    return [link(label, url) for label, url in urls.items() if url]
+    links = [link("IMDb", f"https://www.imdb.com/title/{imdb}/")] if imdb else []
+    if imdb or tmdb:
+        path = f"imdb/{imdb}" if imdb else f"tmdb/{tmdb}"
+        links.append(link("Letterboxd", f"https://letterboxd.com/{path}/"))
+    if tmdb:
+        links.append(link("Where to watch", f"https://www.themoviedb.org/movie/{tmdb}/watch"))
+    return links
 
 
 _CONTROLS = FilmControls("film", int, film_card)

@@ -11,11 +11,12 @@ from bot.nights.group_card import STRATEGIES, open_group
 from bot.services import Visit
 from bot.ui import options
 from bot.ui.card import Card
-from bot.ui.options import Genres, Minutes, Words, Year
+from bot.ui.filters import with_filters
+from bot.ui.options import server_only
 from bot.ui.replies import Interaction, announce
 from data.nights.group import GroupOptions
 from engine.errors import UsherError
-from engine.picks import Depth, Strategy
+from engine.picks import Depth, Filters, Strategy
 
 Crowd = Literal["voice", "everyone"]
 
@@ -24,9 +25,7 @@ _CROWDS: dict[Crowd, str] = {"voice": "My voice channel", "everyone": "Everyone 
 
 class Group(Cog):
     @app_commands.command()
-    @app_commands.guild_only()
-    @app_commands.guild_install()
-    @options.describe_filters
+    @server_only
     @app_commands.describe(
         members="Who is watching: @mention them",
         start_from="Or start from a whole crowd",
@@ -38,6 +37,7 @@ class Group(Cog):
     @app_commands.choices(
         start_from=options.choices(_CROWDS), strategy=options.choices(STRATEGIES), depth=options.choices(options.DEPTHS)
     )
+    @with_filters
     async def group(
         self,
         interaction: Interaction,
@@ -46,16 +46,11 @@ class Group(Cog):
         strategy: Strategy = "fair",
         rewatches: bool = False,
         watchlists: bool = False,
-        genre: Genres | None = None,
+        *,
+        filters: Filters,
         depth: Depth = "balanced",
-        without: Genres | None = None,
-        from_year: Year | None = None,
-        to_year: Year | None = None,
-        max_minutes: Minutes | None = None,
-        about: Words | None = None,
     ) -> None:
         """What should we watch? Picks for everyone who joins."""
-        filters = options.filters_from(genre, without, from_year, to_year, max_minutes, about)
         chosen = GroupOptions(
             strategy=strategy, depth=depth, filters=filters, rewatches=rewatches, watchlists=watchlists
         )
@@ -79,5 +74,4 @@ def _in_voice_with(interaction: Interaction) -> list[int]:
     voice = interaction.user.voice if isinstance(interaction.user, discord.Member) else None
     if voice is None or voice.channel is None:
         raise UsherError("You are not in a voice channel of this server.")
-    bots = {member.id for member in voice.channel.members if member.bot}
-    return [member_id for member_id in voice.channel.voice_states if member_id not in bots]
+    return list(voice.channel.voice_states)

@@ -1,8 +1,5 @@
 """/help."""
 
-from collections.abc import Iterable
-from typing import Any
-
 from discord import app_commands
 
 from bot.cog import Cog
@@ -14,10 +11,33 @@ from bot.ui.card import Card, Style, button, link
 from bot.ui.import_guide import import_button
 from bot.ui.replies import Interaction, reply
 
+_GUIDE = (
+    "**Teach me your taste**\n"
+    "`/start` ten quick taps\n"
+    "`/rate` one film\n"
+    "`/import` your history\n"
+    "`/letterboxd` follow your diary\n"
+    "-# Or mention me, or write a DM: “loved Fargo”, “I give Heat 4/5”.",
+    "**Find a film**\n"
+    "`/recommend` picks for you\n"
+    "`/like` films like another\n"
+    "`/popular` a top ten\n"
+    "`/film` would you enjoy it?",
+    "**Watch together**\n"
+    "`/group` picks for everyone\n"
+    "`/night` vote, watch and rate\n"
+    "`/compare` match your tastes\n"
+    "`/settings` for moderators",
+    "**Your films**\n"
+    "`/ratings` see or change them\n"
+    "`/watchlist` what you saved\n"
+    "`/export` take a copy\n"
+    "`/privacy` share or delete",
+)
 _PRIVACY = (
     "I keep your Discord id, your ratings and the films that you mark, and never the text of your messages. "
     "Nobody sees them unless you share them. Your ratings help train the shared model, without your id, "
-    "unless you opt out. `/privacy` shows what I hold, and deletes it."
+    "unless you opt out."
 )
 
 
@@ -25,20 +45,20 @@ class Help(Cog):
     @app_commands.command()
     async def help(self, interaction: Interaction) -> None:
         """What Usher does, what it keeps, and whom to contact."""
-        await reply(interaction, help_card, self.bot.tree.get_commands())
+        await reply(interaction, help_card)
 
 
-async def help_card(visit: Visit, commands: Iterable[Any]) -> Card:
-    settings, edition = visit.settings, visit.library.edition
-    slash = (command for command in commands if isinstance(command, app_commands.Command | app_commands.Group))
+async def help_card(visit: Visit) -> Card:
+    settings = visit.settings
     # The operator's own words, so a link in them may work.
-    contact = settings.contact or "the operator has given none, so ask a moderator of your server"
+    contact = settings.contact or "ask a moderator of your server"
     return (
-        Card("### Usher\nRate a few films and I will tell you what to watch next, and why.")
-        .text("Mention me or write me a DM: `I give Heat 4/5`, `loved Fargo`, `something like Alien`.")
-        .text(*(f"`/{command.name}` {command.description}" for command in slash))
-        .text(f"**Privacy policy.** {_PRIVACY}", f"**Contact:** {contact}")
-        .text(f"-# Catalogue: {text.plain(edition.summary)}")
+        Card("### Usher\nRate a few films and I will tell you what to watch next, and why.", *_GUIDE)
+        .text(
+            f"-# **Privacy policy.** {_PRIVACY}",
+            f"-# **Contact:** {contact}",
+            f"-# **Catalogue:** {text.plain(visit.library.edition.summary)}",
+        )
         .buttons(
             rate_a_few_button(Style.success),
             import_button(),

@@ -8,56 +8,35 @@ from bot.services import Visit
 from bot.ui import options
 from bot.ui.actions import Press, action
 from bot.ui.card import Card, Style
+from bot.ui.filters import with_filters
 from bot.ui.finding import ask_which, find_film
 from bot.ui.import_guide import import_button
-from bot.ui.options import Genres, Minutes, Words, Year
 from bot.ui.pick_pages import FEW_RATINGS, open_listing
 from bot.ui.replies import Interaction, reply
 from data.listing import Listing
 from data.store import panels
-from engine.picks import Depth, Likeness
+from engine.picks import Depth, Filters, Likeness
 
 _LIKENESSES: dict[Likeness, str] = {"both": "Its fans and what it is", "fans": "Its fans", "plot": "Its plot"}
 
 
 class Picks(Cog):
     @app_commands.command()
-    @options.describe_filters
     @app_commands.describe(depth="How far from the best-known films to look")
     @app_commands.choices(depth=options.choices(options.DEPTHS))
-    async def recommend(
-        self,
-        interaction: Interaction,
-        genre: Genres | None = None,
-        depth: Depth = "balanced",
-        without: Genres | None = None,
-        from_year: Year | None = None,
-        to_year: Year | None = None,
-        max_minutes: Minutes | None = None,
-        about: Words | None = None,
-    ) -> None:
+    @with_filters
+    async def recommend(self, interaction: Interaction, *, filters: Filters, depth: Depth = "balanced") -> None:
         """Films picked for you, each with its reason."""
-        filters = options.filters_from(genre, without, from_year, to_year, max_minutes, about)
         await reply(interaction, picks_card, Listing(depth=depth, filters=filters))
 
     @app_commands.command()
-    @options.describe_filters
     @app_commands.describe(title="The film to start from", by="What to go by")
     @app_commands.choices(by=options.choices(_LIKENESSES))
+    @with_filters
     async def like(
-        self,
-        interaction: Interaction,
-        title: options.Title,
-        by: Likeness | None = None,
-        genre: Genres | None = None,
-        without: Genres | None = None,
-        from_year: Year | None = None,
-        to_year: Year | None = None,
-        max_minutes: Minutes | None = None,
-        about: Words | None = None,
+        self, interaction: Interaction, title: options.Title, by: Likeness | None = None, *, filters: Filters
     ) -> None:
         """Films like one that you name."""
-        filters = options.filters_from(genre, without, from_year, to_year, max_minutes, about)
         await reply(interaction, like_typed, title, Listing(by=by, filters=filters))
 
 

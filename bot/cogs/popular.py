@@ -12,9 +12,8 @@ from bot.services import Visit
 from bot.ui import options, text
 from bot.ui.actions import ANYONE, Press, action
 from bot.ui.card import Card, button, select
-from bot.ui.charts import Bar, bar_chart
-from bot.ui.options import Genres, Minutes, Words, Year
-from bot.ui.rankings import RANKINGS, ranking_chart
+from bot.ui.filters import filters_in_words, with_filters
+from bot.ui.rankings import RANKINGS, favourites_chart, ranking_chart
 from bot.ui.replies import Interaction, announce
 from data.rankings import Ranked, favourites
 from data.store import panels, sharing
@@ -41,22 +40,11 @@ class TopList(BaseModel):
 
 class Popular(Cog):
     @app_commands.command()
-    @options.describe_filters
     @app_commands.describe(by="What to rank by")
     @app_commands.choices(by=options.choices(_ORDERS))
-    async def popular(
-        self,
-        interaction: Interaction,
-        genre: Genres | None = None,
-        by: Order = "popular",
-        without: Genres | None = None,
-        from_year: Year | None = None,
-        to_year: Year | None = None,
-        max_minutes: Minutes | None = None,
-        about: Words | None = None,
-    ) -> None:
+    @with_filters
+    async def popular(self, interaction: Interaction, *, filters: Filters, by: Order = "popular") -> None:
         """The top ten films, overall or in a genre."""
-        filters = options.filters_from(genre, without, from_year, to_year, max_minutes, about)
         await announce(interaction, open_top_list, TopList(by=by, filters=filters))
 
 
@@ -89,15 +77,14 @@ async def _page(visit: Visit, panel_id: int, top: TopList, page: int) -> Card:
     # One more than the page, to learn whether there is another.
     ranked = await _ranked(visit, top, start + _PAGE_SIZE + 1)
     shown = dict(enumerate(ranked[start : start + _PAGE_SIZE], start + 1))
-    narrowed = options.filters_in_words(top.filters, visit.library.model)
+    narrowed = filters_in_words(top.filters, visit.library.model)
     card = Card().text(f"### {_ORDERS[top.by]}", narrowed and f"-# {narrowed}")
     if not shown:
         return card.text(_NO_FAVOURITES if top.by == "server" else "No film fits. Try fewer filters.")
 
     card.text(*(f"{rank}. {text.name(entry.film)}" for rank, entry in shown.items()))
     if top.by == "server":
-        bars = (Bar(text.label(each.film, 32), each.figure, text.predicted(each.figure)) for each in shown.values())
-        chart = await asyncio.to_thread(bar_chart, tuple(bars))
+        chart = await asyncio.to_thread(favourites_chart, shown.values())
     else:
         chart = await asyncio.to_thread(ranking_chart, visit.library.model, shown.values(), top.by)
     card.picture("popular.png", chart, "A bar chart of the films listed above")

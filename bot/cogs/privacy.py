@@ -1,12 +1,9 @@
-"""/privacy: what is held about a member, who sees it, and deleting it. Also forgets servers that remove the bot."""
-
-import logging
+"""/privacy: what is held about a member, who sees it, and deleting it."""
 
 import discord
 from discord import app_commands
-from discord.ext import commands
 
-from bot.cog import Cog, every
+from bot.cog import Cog
 from bot.cogs.export import open_export
 from bot.cogs.letterboxd import unlink_button
 from bot.services import Visit
@@ -18,11 +15,9 @@ from bot.ui.sharing import WHAT_SHARING_SHOWS
 from data.store import feeds, holdings, members, shelves
 from data.store.schema import core, imports
 
-log = logging.getLogger(__name__)
-
 _SHOWN_APART = (core.entries, core.films, core.shares, imports.letterboxd_links)
 _EVERYWHERE = 0
-_SERVERS_IN_A_MENU = 24
+_SERVERS_IN_A_MENU = 24  # and "Every server" makes Discord's 25
 
 
 class Privacy(Cog):
@@ -30,28 +25,6 @@ class Privacy(Cog):
     async def privacy(self, interaction: Interaction) -> None:
         """See what I hold about you, choose who sees it, or delete it all."""
         await reply(interaction, privacy_card, self.bot)
-
-    @every(3600, once=True)
-    async def scrub(self) -> None:
-        await holdings.finish_scrubbing(self.bot.services.store)
-
-    @commands.Cog.listener()
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await holdings.forget_servers(self.bot.services.store, [guild.id])
-
-    @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        """Discord does not say which servers removed the bot while it was away."""
-        store, settings = self.bot.services.store, self.bot.settings
-        async with store.reading() as db:
-            held = await holdings.servers(db)
-        ours = {guild_id for guild_id in held if (guild_id >> 22) % settings.shard_count in settings.shard_ids}
-        gone = ours.difference(guild.id for guild in self.bot.guilds)
-        if gone and gone == ours:
-            # More likely another application's token than every server leaving at once, and deleting is for good.
-            log.warning("The bot is in none of the %d servers in its database, so their data is kept", len(gone))
-        elif gone:
-            await holdings.forget_servers(store, gone)
 
 
 async def privacy_card(visit: Visit, client: discord.Client) -> Card:
@@ -70,7 +43,7 @@ async def privacy_card(visit: Visit, client: discord.Client) -> Card:
             f"{sizes['saved']:,} on your watchlist",
             f"{sizes['dismissed']:,} not for you",
         ),
-        f"{text.count(other, 'other record')}: votes, groups, what Undo needs, and the state of your buttons",
+        f"-# And {text.count(other, 'other record')} for votes, groups, Undo and buttons." if other else "",
         "-# I never keep the text of your messages.",
     )
     if feed:
@@ -103,7 +76,7 @@ def _add_sharing(card: Card, visit: Visit, client: discord.Client, shared_in: li
         switch = button(label, set_sharing.id(visit.member_id, visit.guild_id, not here))
     card.text(
         "**Sharing**",
-        f"Others can see your ratings in {where}." if names else "You share your ratings in no server.",
+        f"Others can see your ratings in {where}." if names else "You do not share your ratings in any server.",
         f"-# {WHAT_SHARING_SHOWS}" if switch else "",
         "-# A group or movie night that you join also uses them, in that channel only.",
         beside=switch,

@@ -10,11 +10,11 @@ from bot.cog import Cog
 from bot.cogs.picks import more_like, open_picks
 from bot.services import Visit
 from bot.ui import options, text
-from bot.ui.actions import Press, action, form, opens_form
+from bot.ui.actions import Press, action, opens_form
 from bot.ui.card import Button, Card, Style, button
-from bot.ui.finding import MAX_CANDIDATES, ask_which, chooser, find_film
+from bot.ui.finding import MAX_CANDIDATES, ask_which, chooser, find_film, title_form
 from bot.ui.posters import credit, details_of, poster
-from bot.ui.rating import STAR_STEPS, outcome, save, star_card, take_back, with_training_notice
+from bot.ui.rating import STAR_STEPS, Stars, outcome, save, star_card, take_back, with_training_notice
 from bot.ui.replies import Interaction, reply
 from bot.ui.sharing import may_share, share_button
 from data.store import changes
@@ -77,7 +77,7 @@ def _retype_button(visit: Visit, stars: float, source: Source) -> Button:
 
 
 @action("update")
-async def rate_this(press: Press, film_id: int, stars: float, source: Source) -> Card:
+async def rate_this(press: Press, film_id: int, stars: Stars, source: Source) -> Card:
     return await rate_film(press, film_id, stars, source)
 
 
@@ -94,7 +94,7 @@ async def undo(press: Press, change_id: int) -> Card:
 
 
 @action("update")
-async def wrong_film(press: Press, change_id: int, film_id: int, stars: float, others: Sequence[int]) -> Card:
+async def wrong_film(press: Press, change_id: int, film_id: int, stars: Stars, others: Sequence[int]) -> Card:
     # Taken back at once: a member who walks away now must not be left with a rating that they said was wrong.
     source: Source = "button"
     with suppress(NothingToUndoError):
@@ -103,22 +103,17 @@ async def wrong_film(press: Press, change_id: int, film_id: int, stars: float, o
             source = "conversation"
     wrong = await press.library.film(film_id, press.member_id)
     question = f"I took that back from {text.name(wrong)}. Which film gets {text.stars(stars)}?"
+    # Through `film`, which refuses an id that is another member's own title.
+    others = [(await press.library.film(other, press.member_id)).movie_id for other in others[:MAX_CANDIDATES]]
     card = await chooser(press, question, others, lambda other: rate_this.id(press.member_id, other, stars, source))
     return card.buttons(_retype_button(press, stars, source))
 
 
 @opens_form
-async def retype(press: Press, stars: float, source: Source) -> discord.ui.Modal:
+async def retype(press: Press, stars: Stars, source: Source) -> discord.ui.Modal:
     return title_form(retyped.id(press.member_id, stars, source))
 
 
-def title_form(action_id: str) -> discord.ui.Modal:
-    field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        custom_id="title", placeholder="The Thing 1982", max_length=200
-    )
-    return form("Which film?", action_id, ("Title, and the year if you know it", field))
-
-
 @action("update")
-async def retyped(press: Press, stars: float, source: Source) -> Card:
-    return await rate_typed(press, press.values[0], stars, source)
+async def retyped(press: Press, stars: Stars, source: Source) -> Card:
+    return await rate_typed(press, press.chosen(str), stars, source)

@@ -1,8 +1,8 @@
 """/ratings: the member's own films, to look through and put right."""
 
 import asyncio
-import math
 from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
 from discord import app_commands
@@ -16,13 +16,19 @@ from bot.ui.card import Card, Style, button, select
 from bot.ui.charts import histogram
 from bot.ui.film_controls import FilmControls, Status
 from bot.ui.import_guide import import_button
+from bot.ui.paging import PAGE_SIZE, Page
 from bot.ui.replies import Interaction, reply
 from bot.ui.sharing import may_share, share_button
 from data.store import entries, shelves
 from data.store.shelves import Order, Shelf
 
-_PAGE_SIZE = 10
 _SHELVES: dict[Shelf, str] = {"rated": "Ratings", "saved": "Watchlist", "seen": "Seen", "dismissed": "Not for me"}
+_HOW_TO_FILL: dict[Shelf, str] = {
+    "rated": "Try `/rate`.",
+    "saved": "Press **Save** on any pick.",
+    "seen": "Press **Seen it** on a pick to keep it out of your lists without a rating.",
+    "dismissed": "Press **Not for me** on a pick, and I will not suggest it again.",
+}
 _ORDERS: dict[Order, str] = {
     "newest": "Newest first",
     "highest": "Highest first",
@@ -48,22 +54,17 @@ class Ratings(Cog):
 
 
 async def shelf_page(visit: Visit, place: Place, status: Status) -> Card:
-    me, (shelf, order, page) = visit.member_id, place
+    me, shelf, order = visit.member_id, place.shelf, place.order
     async with visit.store.reading() as db:
         sizes = await shelves.sizes(db, me, tuple(_SHELVES))
-        pages = max(1, math.ceil(sizes[shelf] / _PAGE_SIZE))
-        place = place._replace(page=(page := max(0, min(page, pages - 1))))
-        own = await entries.read(db, me, await shelves.page(db, me, shelf, order, page * _PAGE_SIZE, _PAGE_SIZE))
+        page = Page(place.page, sizes[shelf])
+        own = await entries.read(db, me, await shelves.page(db, me, shelf, order, page.start, PAGE_SIZE))
         counts = await shelves.star_counts(db, me) if shelf == "rated" else {}
     films = await visit.library.films(own)
 
-    mean = sum(stars * count for stars, count in counts.items()) / sum(counts.values()) if counts else None
-    summary = text.dotted(
-        text.count(sizes[shelf], "film"),
-        f"average {mean:.1f}" if mean else "",
-        f"page {page + 1} of {pages}" if pages > 1 else "",
-    )
-    card = Card().text(f"### {_SHELVES[shelf]}", f"-# {summary}" if own else "Nothing here yet. Try `/rate`.")
+    average = f"average {fmean(counts, weights=list(counts.values())):.1f}" if counts else ""
+    summary = text.dotted(text.count(sizes[shelf], "film"), average, page.label)
+    card = Card().text(f"### {_SHELVES[shelf]}", f"-# {summary}" if own else f"Nothing here yet. {_HOW_TO_FILL[shelf]}")
     for shareable, run in groupby(own, lambda film_id: may_share(visit, film_id)):
         add = card.text if shareable else card.note
         add(*(f"{text.name(films[film_id])} {text.stars(own[film_id].stars or 0)}" for film_id in run))
@@ -73,7 +74,7 @@ async def shelf_page(visit: Visit, place: Place, status: Status) -> Card:
     card.note(status.text)
     if own:
         titles = {film_id: text.label(films[film_id]) for film_id in own}
-        card.menu(select("Change or remove one", open_on_shelf.id(me, place), titles))
+        card.menu(select("Change or remove one", open_on_shelf.id(me, Place(shelf, order, page.number)), titles))
     if sizes[shelf] > 1:
         card.menu(select("Order", sort_shelf.id(me, shelf), _ORDERS, order))
     if any(size for other, size in sizes.items() if other != shelf):
@@ -81,8 +82,7 @@ async def shelf_page(visit: Visit, place: Place, status: Status) -> Card:
         card.menu(select("List", switch_shelf.id(me), labels, shelf))
     return card.buttons(
         status.undo,
-        button("Back", _CONTROLS.go(visit, place._replace(page=page - 1))) if page else None,
-        button("Next", _CONTROLS.go(visit, place._replace(page=page + 1))) if page + 1 < pages else None,
+        *page.buttons(lambda number: _CONTROLS.go(visit, Place(shelf, order, number))),
         share_button(visit) if own else None,
         None if sizes["rated"] else rate_a_few_button(Style.success),
         None if sizes["rated"] else import_button(),

@@ -1,6 +1,5 @@
 """/settings: a server's time zone, its channels, and who may start a movie night."""
 
-import asyncio
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -13,9 +12,9 @@ from bot.nights.planning import set_zone, zone_field
 from bot.services import Visit
 from bot.ui.actions import Press, action, form, opens_form
 from bot.ui.card import Card, button, select
-from bot.ui.options import MAX_CHOICES
+from bot.ui.options import Zone, server_only
 from bot.ui.replies import Interaction, reply
-from data.nights.zones import suggest_zones, zone_label
+from data.nights.zones import zone_label
 from data.store import servers
 from data.store.servers import Organisers
 
@@ -31,52 +30,47 @@ _TEXT_CHANNELS = [discord.ChannelType.text, discord.ChannelType.news]
 
 class ServerSetup(Cog):
     @app_commands.command()
-    @app_commands.guild_only()
-    @app_commands.guild_install()
+    @server_only
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.checks.has_permissions(manage_guild=True)
     @app_commands.describe(time_zone="The zone that typed times are in, such as London or New York")
-    async def settings(
-        self, interaction: Interaction, time_zone: app_commands.Range[str, 1, 100] | None = None
-    ) -> None:
+    async def settings(self, interaction: Interaction, time_zone: Zone | None = None) -> None:
         """This server's time zone and channels, and who may start a movie night."""
         await reply(interaction, settings_card, time_zone)
-
-    @settings.autocomplete("time_zone")
-    async def _zones(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        zones = await asyncio.to_thread(suggest_zones, typed)
-        return [app_commands.Choice(name=zone_label(zone), value=zone) for zone in zones[:MAX_CHOICES]]
 
 
 async def settings_card(visit: Visit, new_zone: str | None = None) -> Card:
     if new_zone:
         await set_zone(visit, new_zone)
-    me, now = visit.member_id, await visit.server_settings()
-    zone = now.time_zone
-    clock = f"{zone_label(zone)}, where it is {utcnow().astimezone(ZoneInfo(zone)):%H:%M}" if zone else ""
+    me, settings = visit.member_id, await visit.server_settings()
     card = Card("### Settings").text(
-        "**Time zone**",
-        clock or "Not set. I will ask whoever first types a time.",
-        beside=button("Change", ask_zone.id(me)),
+        "**Time zone**", _zone(settings.time_zone), beside=button("Change", ask_zone.id(me))
     )
-    where = f"Posted in <#{now.night_channel_id}>" if now.night_channel_id else "Posted wherever they are started"
-    card.text("**Movie nights**", where).menu(_channel_menu(me, "night_channel_id", now.night_channel_id))
 
-    role_id = now.organiser_role_id if now.organisers == "role" else None
-    card.text(
-        "**Who may start a night**",
-        f"Moderators and <@&{role_id}>" if role_id else _ORGANISERS[now.organisers],
-        "-# Moderators are those who can manage the server, its events or its messages.",
-    ).menu(select("Who may start a night", set_organisers.id(me), _ORGANISERS, now.organisers))
-    if now.organisers == "role":
-        chosen = [discord.Object(role_id)] if role_id else []
+    channel_id = settings.night_channel_id
+    card.text("**Movie nights**", f"Posted in <#{channel_id}>." if channel_id else "Posted wherever they are started.")
+    card.menu(_channel_menu(me, "night_channel_id", channel_id))
+
+    card.text("**Who may start a night**", "-# Moderators can manage the server, its events or its messages.")
+    card.menu(select("Who may start a night", set_organisers.id(me), _ORGANISERS, settings.organisers))
+    if settings.organisers == "role":
+        chosen = _as_chosen(settings.organiser_role_id)
         card.menu(ui.RoleSelect(custom_id=set_organiser_role.id(me), placeholder="Which role", default_values=chosen))
 
     if visit.settings.message_content:
-        listening = f"In <#{now.film_channel_id}> I answer without being mentioned" if now.film_channel_id else ""
-        card.text("**Film channel**", listening or "None. I answer only when mentioned.")
-        card.menu(_channel_menu(me, "film_channel_id", now.film_channel_id))
+        card.text("**Film channel**", "-# There I notice ratings in ordinary talk, and offer to save them.")
+        card.menu(_channel_menu(me, "film_channel_id", settings.film_channel_id))
     return card
+
+
+def _zone(zone: str | None) -> str:
+    if zone is None:
+        return "Not set. I will ask whoever first types a time."
+    return f"{zone_label(zone)}, where it is {utcnow().astimezone(ZoneInfo(zone)):%H:%M}."
+
+
+def _as_chosen(discord_id: int | None) -> list[discord.Object]:
+    return [discord.Object(discord_id)] if discord_id else []
 
 
 def _channel_menu(me: int, setting: ChannelSetting, current: int | None) -> ui.ChannelSelect[ui.LayoutView]:
@@ -86,7 +80,7 @@ def _channel_menu(me: int, setting: ChannelSetting, current: int | None) -> ui.C
         placeholder="Channel for movie nights" if setting == "night_channel_id" else "Film channel",
         channel_types=_TEXT_CHANNELS,
         min_values=0,
-        default_values=[discord.Object(current)] if current else [],
+        default_values=_as_chosen(current),
     )
 
 

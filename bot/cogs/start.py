@@ -12,7 +12,7 @@ from bot.ui.card import Button, Card, Style, button
 from bot.ui.import_guide import import_button
 from bot.ui.pick_pages import open_listing
 from bot.ui.posters import credit, details_of, poster
-from bot.ui.rating import entry_of, with_training_notice
+from bot.ui.rating import Stars, entry_of, with_training_notice
 from bot.ui.replies import Interaction, reply
 from data.listing import Listing
 from data.store import answers
@@ -50,13 +50,7 @@ async def _answers(visit: Visit) -> list[int]:
 async def _question(visit: Visit, film_id: int, given: list[int]) -> Card:
     me, done = visit.member_id, len(given) % ROUND
     last = given[-1] if done else None
-    films = await visit.library.films({film_id, last or film_id})
-    film = films[film_id]
-    details, before = await details_of(visit, film_id), "What did you make of it? Each answer chooses the next film."
-    if last:
-        stars = (await entry_of(visit, last)).stars
-        said = _FEELINGS.get(stars, text.stars(stars)) if stars else _UNSEEN
-        before = f"{said}: {text.plain(films[last].title, 36)}"
+    film, details = (await visit.library.films([film_id]))[film_id], await details_of(visit, film_id)
     facts = text.dotted(reasons.facts(film), text.plain(text.listed(film.cast[:2] or film.directors[:1]), 60))
     card = Card().text(
         f"-# {'●' * done}{'○' * (ROUND - done)} {done + 1} of {ROUND}",
@@ -67,14 +61,21 @@ async def _question(visit: Visit, film_id: int, given: list[int]) -> Card:
     )
     card.buttons(*(button(label, answer_question.id(me, film_id, stars)) for stars, label in _FEELINGS.items()))
     card.buttons(button(_UNSEEN, answer_question.id(me, film_id, None), Style.primary), _undo_button(visit, last))
-    return card.note(f"-# {before}")
+    footer = await _last_answer(visit, last) if last else "What did you make of it? Each answer chooses the next film."
+    return card.note(f"-# {footer}")
+
+
+async def _last_answer(visit: Visit, film_id: int) -> str:
+    film, stars = (await visit.library.films([film_id]))[film_id], (await entry_of(visit, film_id)).stars
+    answer = _FEELINGS.get(stars, text.stars(stars)) if stars else _UNSEEN
+    return f"{answer}: {text.plain(film.title, 36)}"
 
 
 async def _picks(visit: Visit, given: list[int], *, more: bool) -> Card:
     offers = (
         button("More questions", ask_more.id(visit.member_id)) if more else None,
         import_button(),
-        _undo_button(visit, next(reversed(given), None)),
+        _undo_button(visit, given[-1] if given else None),
     )
     return await open_listing(visit, Listing(), offers)
 
@@ -94,11 +95,12 @@ async def ask_more(press: Press) -> Card:
 
 
 @action("update")
-async def answer_question(press: Press, film_id: int, stars: float | None) -> Card:
+async def answer_question(press: Press, film_id: int, stars: Stars | None) -> Card:
     async with press.store.writing() as db:
         await answers.give(db, press.member_id, film_id, stars)
         given = await answers.read(db, press.member_id)
-    card = await (next_question(press) if len(given) % ROUND else _picks(press, given, more=True))
+    round_is_over = len(given) % ROUND == 0
+    card = await _picks(press, given, more=True) if round_is_over else await next_question(press)
     return await with_training_notice(press, card) if stars else card
 
 

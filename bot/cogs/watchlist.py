@@ -1,7 +1,6 @@
 """/watchlist: the films that a member means to see, the most promising first."""
 
 import asyncio
-import math
 
 from discord import app_commands
 
@@ -12,13 +11,11 @@ from bot.ui import options, reasons, text
 from bot.ui.actions import Press, action
 from bot.ui.card import Card, Style, button, select
 from bot.ui.film_controls import FilmControls, Status
-from bot.ui.finding import ask_which, find_film
+from bot.ui.finding import ask_which, chooser, find_film
+from bot.ui.paging import PAGE_SIZE, Page
 from bot.ui.replies import Interaction, reply
 from bot.ui.sharing import may_share, share_button
 from engine.errors import UsherError
-
-_PAGE_SIZE = 10
-_NO_NEWS = Status()
 
 
 class Watchlist(Cog):
@@ -34,29 +31,42 @@ class Watchlist(Cog):
 async def _command(visit: Visit, add: str | None, remove: str | None) -> Card:
     if add and remove:
         raise UsherError("Add a film or remove one, but not both at once.")
-    if not (typed := add or remove):
-        return await watchlist_card(visit)
-    match = await find_film(visit, typed)
-    film_id = match.movie_id
+    if add:
+        return await _add(visit, add)
     if remove:
-        # Of several namesakes, the one on the list is the one meant.
-        saved = (await visit.taste()).saved
-        listed = [other for other in match.others if other in saved]
-        film_id = listed[0] if film_id is None and len(listed) == 1 else film_id
-    if film_id is None:
-        return await ask_which(visit, typed, match, lambda film: _CONTROLS.mark_id(visit, 0, film, "saved", bool(add)))
-    return await _CONTROLS.mark(visit, 0, film_id, "saved", bool(add))
+        return await _remove(visit, remove)
+    return await watchlist_card(visit, 0, Status())
 
 
-async def watchlist_card(visit: Visit, page: int = 0, status: Status = _NO_NEWS) -> Card:
+async def _add(visit: Visit, typed: str) -> Card:
+    match = await find_film(visit, typed)
+    if match.movie_id is None:
+        return await ask_which(visit, typed, match, lambda film_id: _CONTROLS.mark_id(visit, 0, film_id, "saved", True))
+    return await _CONTROLS.mark(visit, 0, match.movie_id, "saved", True)
+
+
+async def _remove(visit: Visit, typed: str) -> Card:
+    match, saved = await find_film(visit, typed), (await visit.taste()).saved
+    if match.movie_id is not None and match.movie_id in saved:
+        return await _CONTROLS.mark(visit, 0, match.movie_id, "saved", False)
+    # The list may hold a namesake of the film that the title usually means.
+    if on_list := [film_id for film_id in match.others if film_id in saved]:
+        question = "Which film should come off your watchlist?"
+        return await chooser(visit, question, on_list, lambda film_id: _CONTROLS.remove(visit, 0, film_id, "saved"))
+    if match.movie_id is None:
+        raise UsherError(f"I could not find “{typed}” on your watchlist.")
+    film = await visit.library.film(match.movie_id, visit.member_id)
+    raise UsherError(f"{text.label(film)} is not on your watchlist.")
+
+
+async def watchlist_card(visit: Visit, page_number: int, status: Status) -> Card:
     """Personal: show it in private."""
     me, model, taste = visit.member_id, visit.library.model, await visit.taste()
     known = [film_id for film_id in taste.saved if film_id in model]
     stars = dict(zip(known, await asyncio.to_thread(model.predict, taste.ratings, known), strict=True))
     ordered = sorted(taste.saved, key=lambda film_id: (-stars.get(film_id, 0), film_id))
-    pages = max(1, math.ceil(len(ordered) / _PAGE_SIZE))
-    page = max(0, min(page, pages - 1))
-    shown = ordered[page * _PAGE_SIZE : (page + 1) * _PAGE_SIZE]
+    page = Page(page_number, len(ordered))
+    shown = ordered[page.start : page.start + PAGE_SIZE]
     films = await visit.library.films(shown)
 
     card = Card().note(status.text, beside=status.undo)
@@ -64,7 +74,7 @@ async def watchlist_card(visit: Visit, page: int = 0, status: Status = _NO_NEWS)
         card.text("### Watchlist", "Nothing here yet. Press **Save** on any pick, or use `/watchlist add:`.")
         return card.buttons(button("My picks", open_picks.id(me), Style.primary))
     order = "best for you first" if taste.ratings else "best received first"
-    summary = text.dotted(text.count(len(ordered), "film"), order, f"page {page + 1} of {pages}" * (pages > 1))
+    summary = text.dotted(text.count(len(ordered), "film"), order, page.label)
     card.text("### Watchlist", f"-# {summary}")
     for film_id in shown:
         forecast = f"{text.predicted(stars[film_id])} for you" if taste.ratings and film_id in stars else ""
@@ -74,9 +84,8 @@ async def watchlist_card(visit: Visit, page: int = 0, status: Status = _NO_NEWS)
         add = card.text if may_share(visit, film_id) else card.note
         add(text.dotted(text.name(films[film_id]), forecast), facts and f"-# {facts}")
     titles = {film_id: text.label(films[film_id]) for film_id in shown}
-    return card.menu(select("Rate or remove one", open_on_watchlist.id(me, page), titles)).buttons(
-        button("Back", _CONTROLS.go(visit, page - 1)) if page else None,
-        button("Next", _CONTROLS.go(visit, page + 1)) if page + 1 < pages else None,
+    return card.menu(select("Rate or remove one", open_on_watchlist.id(me, page.number), titles)).buttons(
+        *page.buttons(lambda number: _CONTROLS.go(visit, number)),
         share_button(visit),
     )
 

@@ -2,9 +2,7 @@
 
 import tempfile
 import threading
-import tomllib
 import webbrowser
-from importlib.resources import files
 from pathlib import Path
 
 import discord
@@ -13,10 +11,9 @@ from tzlocal import get_localzone_name
 
 from bot.client import UsherBot
 from bot.demo.clock import keep_pace, set_to_now
-from bot.demo.company import Company
-from bot.services import Services
+from bot.demo.sample_members import SampleMembers, add_sample_members
 from bot.settings import Settings
-from data.store import changes, members, servers
+from data.store import servers
 from data.store.sqlite import file_url
 
 WHAT_TO_TRY = """
@@ -66,30 +63,17 @@ async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser
     guild = env.create_guild("Film club")
     channel = guild.create_text_channel("films")
     managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
-    viewers = [guild.add_member(env.create_user("you"), roles=[managers])]
-    for name, ratings in tomllib.loads(files(__package__).joinpath("members.toml").read_text("utf-8")).items():
-        viewers.append(guild.add_member(env.create_user(name)))
-        await _seed(bot.services, viewers[-1].id, guild.id, ratings)
+    visitor = guild.add_member(env.create_user("you"), roles=[managers])
+    samples = await add_sample_members(env, guild, bot.services)
     async with bot.services.store.writing() as db:
         await servers.update(db, guild.id, film_channel_id=channel.id)
-    await viewers[0].slash(channel, "help")
+    await visitor.slash(channel, "help")
 
     zone = get_localzone_name() or "UTC"
-    async with env.preview(channel, viewers=viewers, layout="channel", timezone=zone, port=port) as page:
-        print(
-            f"Usher's demo is at {page.url}\n{WHAT_TO_TRY.format(mention=f'<@{env.backend.bot_user.id}>')}", flush=True
-        )
+    async with env.preview(channel, viewers=[visitor, *samples], layout="channel", timezone=zone, port=port) as page:
+        print(f"Usher's demo is at {page.url}")
+        print(WHAT_TO_TRY.format(mention=f"<@{env.backend.bot_user.id}>"), flush=True)
         if open_browser:
             # A text-mode browser would block here, so it gets a thread that nothing waits for.
             threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
-        await keep_pace(env, page, Company(bot, channel, viewers[1:]).take_part)
-
-
-async def _seed(services: Services, member_id: int, guild_id: int, ratings: dict[str, float]) -> None:
-    found = {services.library.titles.match(title).movie_id: stars for title, stars in ratings.items()}
-    edits = {film_id: changes.rating(stars, "command") for film_id, stars in found.items() if film_id}
-    async with services.store.writing() as db:
-        await changes.apply(db, member_id, edits)
-        await members.set_sharing(db, member_id, guild_id, True)
-        # Invented tastes must not end up in the model that later demos reuse.
-        await members.set_trains(db, member_id, False)
+        await keep_pace(env, page, SampleMembers(bot, channel, samples).take_part)

@@ -5,25 +5,24 @@ Any run may be cut short. The night then falls due again, and a run repeats noth
 
 import asyncio
 import logging
-import zlib
-from contextlib import suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+import aiohttp
 import discord
 from discord.utils import utcnow
 
+from bot.nights.channel import NightChannel, raise_if_temporary, stamp_of
 from bot.nights.events import sync_event
 from bot.nights.gathering import tastes_of
 from bot.nights.night_card import news_card, night_card
 from bot.nights.verdict import verdict_card
 from bot.services import Visit
 from bot.ui.actions import ANYONE
-from bot.ui.card import Card
 from bot.ui.replies import turn_at
 from data.nights import schedule, voting
 from data.nights.group import MAX_MEMBERS
-from data.store import groups, nights
+from data.store import nights
 from data.store.nights import Decider, Night
 from engine.errors import UsherError
 from engine.picks import Film
@@ -35,23 +34,22 @@ log = logging.getLogger(__name__)
 
 RETRY_AFTER = timedelta(minutes=1)
 _MOST_MENTIONS = 80
-_CLOCK_SKEW = timedelta(minutes=1)
 _UNKNOWN_CHANNEL = 10003
 
 
-async def attend(bot: "UsherBot", night_id: int) -> None:
+async def catch_up(bot: "UsherBot", night_id: int) -> None:
     """Do what is due, if anything, and redraw. When Discord fails, what was due is tried again later."""
     try:
         async with turn_at(("night", night_id)):
-            await _Attendant(bot, await _read(bot, night_id)).run()
-    except (discord.HTTPException, OSError, UsherError) as error:
-        log.warning("Could not attend to movie night %d for now: %s", night_id, error)
+            await _Announcer(bot, await _read(bot, night_id)).run()
+    except (discord.HTTPException, aiohttp.ClientError, OSError, UsherError) as error:
+        log.warning("Could not catch up with movie night %d for now: %s", night_id, error)
 
 
 async def post_ballot(bot: "UsherBot", night: Night) -> None:
     """A night whose ballot cannot be posted is cancelled."""
     async with turn_at(("night", night.id)):
-        await _Attendant(bot, night).post_ballot()
+        await _Announcer(bot, night).post_ballot()
 
 
 async def check_ballots(bot: "UsherBot", guild_id: int, channel_id: int) -> None:
@@ -60,7 +58,7 @@ async def check_ballots(bot: "UsherBot", guild_id: int, channel_id: int) -> None
         current = await nights.under_way(db, guild_id)
     for night in current:
         if night.stage == "voting" and night.channel_id == channel_id:
-            await attend(bot, night.id)
+            await catch_up(bot, night.id)
 
 
 async def _read(bot: "UsherBot", night_id: int) -> Night:
@@ -68,19 +66,19 @@ async def _read(bot: "UsherBot", night_id: int) -> Night:
         return await nights.read(db, night_id)
 
 
-class _Attendant:
+class _Announcer:
     def __init__(self, bot: "UsherBot", night: Night) -> None:
         self.bot, self.night, self.store = bot, night, bot.services.store
         self.visit: Visit = bot.services.visit(ANYONE, night.guild_id, private=False)
-        self.channel = bot.get_partial_messageable(night.channel_id, guild_id=night.guild_id)
+        self.channel = NightChannel(bot, night)
 
     async def post_ballot(self) -> None:
-        card = (await night_card(self.visit, self.night)).stamped(_stamp(self.night.id))
+        card = await night_card(self.visit, self.night)
         try:
-            message = await self.channel.send(**card.sending())
+            message = await self.channel.send(card, stamp_of(self.night.id))
         except discord.HTTPException as error:
             await self._abandon()
-            _raise_if_passing(error)
+            raise_if_temporary(error)
             raise UsherError(
                 "I cannot post in the channel for movie nights, so nothing was started. "
                 "A moderator can let me view it and send messages there, or choose another in /settings."
@@ -94,10 +92,10 @@ class _Attendant:
         await self._redraw()
         if not claimed:
             return
-        await self._tell(maybe_told=True)
+        await self._announce(maybe_sent=True)
         await self._step()
         if self.night.news:
-            await self._tell(maybe_told=False)
+            await self._announce(maybe_sent=False)
             await self._redraw()
         film = await self._film()
         await sync_event(self.bot, self.night, film)
@@ -126,36 +124,29 @@ class _Attendant:
         async with self.store.writing() as db:
             await nights.read(db, self.night.id, hold=True)
             tied = voting.leaders(await nights.ballot(db, self.night.id))
-            standings = await groups.standings(db, self.night.group_id)
-            party = {*await nights.guests(db, self.night.id), *(m for m, is_ in standings.items() if is_ != "left")}
+            taking_part = await voting.taking_part(db, self.night)
         if len(tied) < 2:
             return (tied[0], "votes") if tied else None
-        sharers = list(await self.visit.roster.sharers(self.night.guild_id, party))[:MAX_MEMBERS]
+        sharers = list(await self.visit.roster.sharers(self.night.guild_id, taking_part))[:MAX_MEMBERS]
         tastes = [taste.ratings for taste in (await tastes_of(self.visit, sharers)).values()]
         return await asyncio.to_thread(voting.break_tie, self.visit.library.model, tied, tastes)
 
-    async def _tell(self, *, maybe_told: bool) -> None:
+    async def _announce(self, *, maybe_sent: bool) -> None:
         night = self.night
         if night.news is None:
             return
-        stamp = _stamp(night.id, night.news, night.news_at, night.starts_at, night.closes_at)
-        message = (await self._find(stamp) if maybe_told else None) or await self._send(stamp)
+        stamp = stamp_of(night.id, night.news, night.news_at, night.starts_at, night.closes_at)
+        message = (await self._find(stamp) if maybe_sent else None) or await self._send(stamp)
         async with self.store.writing() as db:
             latest = await nights.read(db, night.id, hold=True)
             if message and night.news == "ratings":
                 latest = await nights.update(db, latest, verdict_message_id=message.id)
-            told = (latest.news, latest.news_at) == (night.news, night.news_at)
-            self.night = await nights.update(db, latest, news=None) if told else latest
+            # The organiser may have made newer news while this was being sent.
+            is_latest_news = (latest.news, latest.news_at) == (night.news, night.news_at)
+            self.night = await nights.update(db, latest, news=None) if is_latest_news else latest
 
     async def _find(self, stamp: int) -> discord.Message | None:
-        """The message, if a run that was cut short got as far as sending it."""
-        since = (self.night.news_at or utcnow()) - _CLOCK_SKEW
-        with suppress(discord.Forbidden, discord.NotFound):
-            async for message in self.channel.history(after=since, limit=500):
-                frames = (part for part in message.components if isinstance(part, discord.Container))
-                if message.author == self.bot.user and any(frame.id == stamp for frame in frames):
-                    return message
-        return None
+        return await self.channel.find(stamp, since=self.night.news_at or utcnow())
 
     async def _send(self, stamp: int) -> discord.Message | None:
         night = self.night
@@ -164,25 +155,24 @@ class _Attendant:
         # A result well ahead of the film is no reason to ping anyone: the reminder is still to come.
         urgent = night.news != "result" or night.stage == "reminded"
         mentioned = list(await self.visit.roster.present(night.guild_id, guests if urgent else []))[:_MOST_MENTIONS]
-        card = (await news_card(self.visit, night, mentioned)).stamped(stamp)
-        pings = discord.AllowedMentions(users=list(map(discord.Object, mentioned)), everyone=False, roles=False)
+        card = await news_card(self.visit, night, mentioned)
         try:
-            return await self.channel.send(**card.sending(), allowed_mentions=pings, nonce=stamp)
+            return await self.channel.send(card, stamp, mentioned)
         except discord.HTTPException as error:
-            _raise_if_passing(error)
+            raise_if_temporary(error)
             log.warning("Movie night %d goes without an announcement: %s", night.id, error)
             return None
 
     async def _redraw(self) -> None:
         self.night = await _read(self.bot, self.night.id)
         unrecorded = self.night.ballot_message_id is None and self.night.stage == "voting"
-        if unrecorded and (message := await self._find(_stamp(self.night.id))):
+        if unrecorded and (message := await self._find(stamp_of(self.night.id))):
             await self._record_ballot(message)
         night = self.night
         if night.verdict_message_id:
-            await self._edit(night.verdict_message_id, await verdict_card(self.visit, night))
+            await self.channel.edit(night.verdict_message_id, await verdict_card(self.visit, night))
         if night.ballot_message_id:
-            refusal = await self._edit(night.ballot_message_id, await night_card(self.visit, night))
+            refusal = await self.channel.edit(night.ballot_message_id, await night_card(self.visit, night))
             # A moderator has until the vote closes to give a permission back.
             shut_out = isinstance(refusal, discord.Forbidden) and utcnow() >= night.closes_at
             ballot_lost = shut_out or isinstance(refusal, discord.NotFound)
@@ -190,7 +180,7 @@ class _Attendant:
         else:
             # It is about to be posted, or else the bot stopped before it could be.
             ballot_lost, channel_lost = utcnow() >= (night.news_at or night.closes_at) + RETRY_AFTER, False
-        if (ballot_lost and night.stage == "voting") or (channel_lost and night.stage in ("planned", "reminded")):
+        if (ballot_lost and night.stage == "voting") or (channel_lost and night.stage in schedule.AWAITING_FILM):
             await self._abandon()
 
     async def _record_ballot(self, message: discord.Message) -> None:
@@ -200,22 +190,3 @@ class _Attendant:
     async def _abandon(self) -> None:
         async with self.store.writing() as db:
             self.night = await schedule.cancel(db, self.night, utcnow(), quietly=True)
-
-    async def _edit(self, message_id: int, card: Card) -> discord.HTTPException | None:
-        """Returns Discord's refusal, if it is one that trying again would not change."""
-        try:
-            await self.channel.get_partial_message(message_id).edit(**card.editing())
-        except discord.HTTPException as error:
-            _raise_if_passing(error)
-            return error
-        return None
-
-
-def _stamp(*identity: object) -> int:
-    """A 31-bit id for a message's frame, far above those that a card's other parts get."""
-    return zlib.crc32(" ".join(map(str, identity)).encode()) >> 2 | 1 << 30
-
-
-def _raise_if_passing(error: discord.HTTPException) -> None:
-    if error.status >= 500 or error.status == 429:
-        raise error

@@ -3,25 +3,25 @@
 from discord import ui
 from discord.utils import utcnow
 
-from bot.nights.planning import tell_timer
+from bot.nights.access import night_here, refresh_night
 from bot.services import Visit
 from bot.ui import text
-from bot.ui.actions import Press, action, form, opens_form
+from bot.ui.actions import Press, action, opens_form
 from bot.ui.card import Card, Style, button
-from bot.ui.finding import ask_which, find_film
+from bot.ui.finding import ask_which, find_film, title_form
 from bot.ui.replies import Interaction
 from data.nights import voting
 from data.store import nights
-from engine.errors import UsherError
 
 
 @action("private")
 async def cast_vote(press: Press, night_id: int, film_id: int) -> Card:
+    await night_here(press, night_id)
     me, film = press.member_id, await press.library.film(film_id, press.member_id)
     async with press.store.writing() as db:
         backing = await voting.toggle_vote(db, night_id, me, film.movie_id, utcnow())
         backed = await nights.backed_by(db, night_id, me)
-    tell_timer(press.interaction, night_id)
+    refresh_night(press.interaction, night_id)
     others = [text.title(other) for other in (await press.library.films(backed - {film.movie_id})).values()]
     return Card().text(
         f"You back {text.name(film)}." if backing else f"You no longer back {text.name(film)}.",
@@ -41,11 +41,10 @@ async def switch_coming(press: Press, night_id: int, coming: bool) -> Card:
 
 
 async def _set_coming(press: Press, night_id: int, coming: bool) -> Card:
+    await night_here(press, night_id)
     async with press.store.writing() as db:
-        if (await nights.read(db, night_id)).stage not in ("voting", "planned", "reminded"):
-            raise UsherError("That night is over.")
-        await nights.set_guests(db, night_id, [press.member_id], coming)
-    tell_timer(press.interaction, night_id)
+        await voting.set_coming(db, night_id, press.member_id, coming)
+    refresh_night(press.interaction, night_id)
     said = "You are in. I will mention you in the channel before the film." if coming else "I will not remind you."
     switch = switch_coming.id(press.member_id, night_id, not coming)
     return Card(said).buttons(button("Count me out" if coming else "Count me in", switch))
@@ -53,8 +52,7 @@ async def _set_coming(press: Press, night_id: int, coming: bool) -> Card:
 
 @opens_form
 async def ask_nomination(press: Press, night_id: int) -> ui.Modal:
-    field: ui.TextInput[ui.Modal] = ui.TextInput(custom_id="title", placeholder="Heat 1995", max_length=200)
-    return form("Nominate a film", nominate_from_form.id(press.member_id, night_id), ("Title", field))
+    return title_form(nominate_from_form.id(press.member_id, night_id))
 
 
 @action("private")
@@ -75,10 +73,11 @@ async def nominate_this(press: Press, night_id: int, film_id: int) -> Card:
 
 
 async def _nominate(visit: Visit, interaction: Interaction, night_id: int, film_id: int) -> Card:
+    await night_here(visit, night_id)
     me, film = visit.member_id, await visit.library.film(film_id, visit.member_id)
     async with visit.store.writing() as db:
         await voting.nominate(db, night_id, me, film.movie_id, utcnow())
-    tell_timer(interaction, night_id)
+    refresh_night(interaction, night_id)
     return Card(f"{text.name(film)} is on the ballot.").buttons(
         button("Vote for it", cast_vote.id(me, night_id, film.movie_id), Style.primary),
         button("Take it back", withdraw_nomination.id(me, night_id, film.movie_id)),
@@ -87,8 +86,9 @@ async def _nominate(visit: Visit, interaction: Interaction, night_id: int, film_
 
 @action("update")
 async def withdraw_nomination(press: Press, night_id: int, film_id: int) -> Card:
+    await night_here(press, night_id)
     async with press.store.writing() as db:
         await voting.withdraw(db, night_id, press.member_id, film_id, utcnow())
-    tell_timer(press.interaction, night_id)
+    refresh_night(press.interaction, night_id)
     again = button("Nominate another", ask_nomination.id(press.member_id, night_id))
     return Card("It is off the ballot.").buttons(again)

@@ -6,19 +6,21 @@ from datetime import datetime
 from discord import ui
 from discord.utils import utcnow
 
-from bot.nights.planning import moment, must_be_in_charge, read_times, tell_timer, times_form
+from bot.nights.access import must_be_in_charge, night_here, refresh_night
+from bot.nights.planning import read_times, times_form
+from bot.ui import text
 from bot.ui.actions import Press, action, opens_form
 from bot.ui.card import Card, Style, button
 from data.nights import schedule
+from data.nights.timetable import Timetable
 from data.store import nights
 from data.store.database import Connection
 from data.store.nights import Night
 from engine.errors import UsherError
 
 
-async def _own_night(press: Press, night_id: int) -> Night:
-    async with press.store.reading() as db:
-        night = await nights.read(db, night_id)
+async def _night_in_charge_of(press: Press, night_id: int) -> Night:
+    night = await night_here(press, night_id)
     must_be_in_charge(press.interaction, night)
     return night
 
@@ -26,10 +28,10 @@ async def _own_night(press: Press, night_id: int) -> Night:
 async def _change(
     press: Press, night_id: int, step: Callable[[Connection, Night, datetime], Awaitable[Night]]
 ) -> Night:
-    await _own_night(press, night_id)
+    await _night_in_charge_of(press, night_id)
     async with press.store.writing(alone=True) as db:
         night = await step(db, await nights.read(db, night_id, hold=True), utcnow())
-    tell_timer(press.interaction, night_id)
+    refresh_night(press.interaction, night_id)
     return night
 
 
@@ -47,26 +49,26 @@ async def finish_night(press: Press, night_id: int) -> Card:
 
 @opens_form
 async def ask_new_times(press: Press, night_id: int) -> ui.Modal:
-    night = await _own_night(press, night_id)
+    night = await _night_in_charge_of(press, night_id)
     return await times_form(press, "New times", move_night.id(press.member_id, night_id), night)
 
 
 @action("private")
 async def move_night(press: Press, night_id: int) -> Card:
-    before = await _own_night(press, night_id)
+    before = await _night_in_charge_of(press, night_id)
     times = await read_times(press, press.fields, before)
-    if times == schedule.Timetable(before.closes_at, before.starts_at):
+    if times == Timetable(before.closes_at, before.starts_at):
         raise UsherError("Nothing has changed. Type a new time, such as “Saturday 8pm”.")
     night = await _change(press, night_id, lambda db, night, now: schedule.move(db, night, times, now))
     return Card().text(
-        f"The film starts {moment(night.starts_at)}." if night.starts_at else "",
-        f"The vote closes {moment(night.closes_at)}." if night.stage == "voting" else "",
+        f"The film starts {text.timestamp(night.starts_at)}." if night.starts_at else "",
+        f"The vote closes {text.timestamp(night.closes_at)}." if night.stage == "voting" else "",
     )
 
 
 @action("private")
 async def ask_to_cancel(press: Press, night_id: int) -> Card:
-    await _own_night(press, night_id)
+    await _night_in_charge_of(press, night_id)
     sure = button("Call it off", cancel_night.id(press.member_id, night_id), Style.danger)
     return Card("Call this night off? That cannot be undone. Its film may go on a later ballot.").buttons(sure)
 

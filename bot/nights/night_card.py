@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from bot.nights.ballot import ask_nomination, cast_vote, sign_up
 from bot.nights.managing import ask_new_times, ask_to_cancel, close_vote, finish_night
-from bot.nights.planning import moment
 from bot.nights.verdict import verdict_card
 from bot.services import Visit
 from bot.ui import reasons, text
 from bot.ui.actions import ANYONE
 from bot.ui.card import Button, Card, Style, button
+from data.nights.schedule import AWAITING_FILM
 from data.nights.voting import leaders
 from data.store import nights
 from data.store.nights import Candidate, Decider, Night
@@ -19,6 +19,7 @@ _TIE_BREAKS: dict[Decider | None, str] = {
     "taste": "I broke it by predicted enjoyment, counting only members who share their ratings here.",
     "reception": "I had no shared ratings to go by, so I broke it by how viewers at large rate them.",
 }
+_HOW_TO_VOTE = "Back as many as you like. Only counts are shown, but I mention voters in the reminder."
 _NO_VOTES = "Nobody voted, so no film was chosen."
 
 
@@ -29,24 +30,28 @@ async def night_card(visit: Visit, night: Night) -> Card:
         coming = len(await nights.guests(db, night.id))
     credit = text.dotted(f"Started by <@{night.organiser_id}>" if night.organiser_id else "", f"{coming} coming")
     if night.stage == "voting":
-        card = Card().text("### Movie night: vote", *_times(night), "" if ballot else "Nominate a film to begin.")
-        for candidate in ballot:
-            film, vote = films[candidate.film_id], cast_vote.id(ANYONE, night.id, candidate.film_id)
-            details = text.dotted(text.count(candidate.votes, "vote"), reasons.facts(film))
-            card.text(text.name(film), f"-# {details}", beside=button("Vote", vote, Style.primary))
-        card.text(
-            f"-# Back as many as you like. Only counts are shown, but I mention voters in the reminder.\n-# {credit}"
-        )
+        card = _vote_card(night, ballot, films).text(f"-# {_HOW_TO_VOTE}", f"-# {credit}")
     elif night.stage == "cancelled":
         card = Card("### Movie night is off")
     elif night.film_id is None:
         card = Card(f"### Movie night\n{_NO_VOTES}")
     else:
         card = Card().text(f"### Movie night: {text.plain(text.label(films[night.film_id]))}", *_times(night))
-        ranked = sorted(ballot, key=lambda candidate: (candidate.film_id != night.film_id, -candidate.votes))
-        card.text(*(f"-# {text.count(each.votes, 'vote')} · {text.title(films[each.film_id])}" for each in ranked))
+        winner_first = sorted(ballot, key=lambda candidate: (candidate.film_id != night.film_id, -candidate.votes))
+        card.text(
+            *(f"-# {text.count(each.votes, 'vote')} · {text.title(films[each.film_id])}" for each in winner_first)
+        )
         card.text(f"-# {credit}")
     return card.buttons(*_controls(night))
+
+
+def _vote_card(night: Night, ballot: Sequence[Candidate], films: Mapping[int, Film]) -> Card:
+    card = Card().text("### Movie night: vote", *_times(night), "" if ballot else "Nominate a film to begin.")
+    for candidate in ballot:
+        film, vote = films[candidate.film_id], cast_vote.id(ANYONE, night.id, candidate.film_id)
+        details = text.dotted(text.count(candidate.votes, "vote"), reasons.facts(film))
+        card.text(text.name(film), f"-# {details}", beside=button("Vote", vote, Style.primary))
+    return card
 
 
 async def news_card(visit: Visit, night: Night, guests: Sequence[int]) -> Card:
@@ -86,8 +91,8 @@ def _result(night: Night, ballot: Sequence[Candidate], films: Mapping[int, Film]
 def _times(night: Night) -> list[str]:
     verb = "Watched" if night.stage == "watched" else "Starts"
     return [
-        f"{verb} {moment(night.starts_at)}" if night.starts_at else "Starts as soon as the vote closes",
-        f"Vote closes {moment(night.closes_at)}" if night.stage == "voting" else "",
+        f"{verb} {text.timestamp(night.starts_at)}" if night.starts_at else "Starts as soon as the vote closes",
+        f"Vote closes {text.timestamp(night.closes_at)}" if night.stage == "voting" else "",
     ]
 
 
@@ -97,6 +102,6 @@ def _controls(night: Night) -> list[Button]:
     if night.stage == "voting":
         nominate, close = ask_nomination.id(ANYONE, night.id), close_vote.id(ANYONE, night.id)
         return [button("Nominate", nominate), join, button("Close vote", close), *changes]
-    if night.stage in ("planned", "reminded"):
+    if night.stage in AWAITING_FILM:
         return [join, button("We've watched it", finish_night.id(ANYONE, night.id)), *changes]
     return [button("Vote again", ask_new_times.id(ANYONE, night.id))] if night.stage == "unvoted" else []

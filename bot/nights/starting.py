@@ -5,17 +5,19 @@ from discord.utils import utcnow
 from pydantic import BaseModel
 
 from bot.nights import announcer
+from bot.nights.access import must_be_allowed_to_start
 from bot.nights.gathering import choose, gather, picks_of
-from bot.nights.planning import moment, must_be_organiser, read_times, times_form
+from bot.nights.planning import read_times, times_form
 from bot.services import Visit
+from bot.ui import text
 from bot.ui.actions import Press, action, opens_form
 from bot.ui.card import Card, Style, button
 from bot.ui.replies import Interaction
 from data.listing import PAGE_SIZE
-from data.nights import schedule
+from data.nights import schedule, voting
 from data.nights.group import MAX_MEMBERS, GroupListing, GroupOptions
 from data.nights.times import ZoneNeededError
-from data.store import nights, panels
+from data.store import panels
 from engine.picks import NO_FILTERS, Filters
 
 
@@ -30,7 +32,7 @@ class Draft(BaseModel):
 
 
 async def start_night(visit: Visit, interaction: Interaction, draft: Draft, zone: str = "") -> Card:
-    await must_be_organiser(visit, interaction)
+    await must_be_allowed_to_start(visit, interaction)
     me, guild_id = visit.member_id, visit.server_id
     try:
         times = await read_times(visit, {"when": draft.when, "vote": draft.vote, "zone": zone})
@@ -41,22 +43,26 @@ async def start_night(visit: Visit, interaction: Interaction, draft: Draft, zone
         return question.buttons(button("Set the time zone", ask_zone_for_night.id(me, panel_id), Style.primary))
 
     channel_id = (await visit.server_settings()).night_channel_id or interaction.channel_id or 0
-    film_ids, guests = await _line_up(visit, draft)
+    film_ids, guests = await _films_and_guests(visit, draft)
     await announcer.check_ballots(interaction.client, guild_id, channel_id)
     async with visit.store.writing(alone=True) as db:
-        await schedule.must_be_only_vote(db, guild_id, channel_id)
-        place = {"guild_id": guild_id, "channel_id": channel_id, "group_id": draft.group_id}
-        night = await nights.create(db, me, **place, **vars(times), news_at=utcnow(), due_at=times.closes_at)
-        past = await nights.chosen_films(db, guild_id)
-        for film_id in [film_id for film_id in film_ids if film_id not in past][: draft.picks]:
-            await nights.add_candidate(db, night.id, film_id)
-        await nights.set_guests(db, night.id, {me, *guests}, True)
+        night = await schedule.open_vote(
+            db,
+            me,
+            utcnow(),
+            guild_id=guild_id,
+            channel_id=channel_id,
+            group_id=draft.group_id,
+            times=times,
+            guests=guests,
+        )
+        await voting.fill_ballot(db, night, film_ids, draft.picks)
     await announcer.post_ballot(interaction.client, night)
-    return Card(f"The vote is open in <#{channel_id}> until {moment(night.closes_at)}.")
+    return Card(f"The vote is open in <#{channel_id}> until {text.timestamp(night.closes_at)}.")
 
 
-async def _line_up(visit: Visit, draft: Draft) -> tuple[list[int], list[int]]:
-    """The films, and the members to remind: only those who pressed Join have asked for that."""
+async def _films_and_guests(visit: Visit, draft: Draft) -> tuple[list[int], list[int]]:
+    """Guests get reminders, and only those who pressed Join have asked for that."""
     if draft.group_id:
         gathering = await gather(visit, draft.group_id)
         picks = await picks_of(visit, gathering)
@@ -68,7 +74,7 @@ async def _line_up(visit: Visit, draft: Draft) -> tuple[list[int], list[int]]:
 
 @opens_form
 async def plan_from_group(press: Press, group_id: int) -> ui.Modal:
-    await must_be_organiser(press, press.interaction)
+    await must_be_allowed_to_start(press, press.interaction)
     return await times_form(press, "Movie night", start_from_group.id(press.member_id, group_id))
 
 
@@ -81,7 +87,7 @@ async def start_from_group(press: Press, group_id: int) -> Card:
 async def ask_zone_for_night(press: Press, panel_id: int) -> ui.Modal:
     draft = await _draft(press, panel_id)
     action_id = start_from_draft.id(press.member_id, panel_id)
-    return await times_form(press, "Movie night", action_id, typed=(draft.when, draft.vote))
+    return await times_form(press, "Movie night", action_id, when=draft.when, vote=draft.vote)
 
 
 @action("update")

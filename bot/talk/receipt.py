@@ -7,14 +7,13 @@ from typing import Literal
 
 import discord
 
-from bot.cogs.rate import title_form
 from bot.services import Visit
 from bot.talk.lookups import Titles, look_up_button, titles_on
 from bot.talk.wishes import kept, offered, show_button
 from bot.ui import text
 from bot.ui.actions import Press, action, opens_form
 from bot.ui.card import Button, Card, Style, button
-from bot.ui.finding import MAX_CANDIDATES, find_film
+from bot.ui.finding import MAX_CANDIDATES, find_film, title_form
 from bot.ui.posters import credit, details_of, poster
 from bot.ui.rating import STAR_STEPS, with_training_notice
 from data.reading import Line, Reading, State

@@ -15,8 +15,8 @@ from bot.ui import text
 from bot.ui.actions import ANYONE, Press, action
 from bot.ui.card import Button, Card, Style, button, select
 from bot.ui.film_controls import Status
+from bot.ui.filters import filters_in_words
 from bot.ui.finding import MAX_CANDIDATES, chooser
-from bot.ui.options import filters_in_words
 from bot.ui.pick_pages import open_listing
 from bot.ui.rankings import RANKINGS
 from data.listing import MAX_PAGES, PAGE_SIZE, Listing

@@ -46,7 +46,7 @@ def error_card(error: BaseException) -> Card:
 
 
 async def report(interaction: discord.Interaction, error: BaseException) -> None:
-    """Answer a failed interaction, for the member's eyes only, however far its reply had got."""
+    """Answer a failed interaction, however far its reply had got: in private, unless it was deferred in public."""
     if isinstance(error, discord.NotFound) and error.code in _EXPIRED_CODES:
         log.warning("An interaction expired before its answer was sent")
         return

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from bot.services import Visit
 from bot.ui.actions import Press, action
 from bot.ui.card import Button, Card, Style, button
-from bot.ui.rating import outcome, save, star_card, take_back, with_training_notice
+from bot.ui.rating import Stars, outcome, save, star_card, take_back, with_training_notice
 from data.store import changes
 from data.store.changes import Edit
 from data.store.entries import Entry, Mark
@@ -111,7 +111,7 @@ async def stars_here(press: Press, home: Home, film_id: int) -> Card:
 
 
 @action("update")
-async def rate_here(press: Press, home: Home, film_id: int, stars: float) -> Card:
+async def rate_here(press: Press, home: Home, film_id: int, stars: Stars) -> Card:
     return await with_training_notice(press, await _edit(press, home, film_id, changes.rating(stars, "button")))
 
 

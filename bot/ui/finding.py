@@ -5,8 +5,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import discord
+
 from bot.services import Visit
 from bot.ui import text
+from bot.ui.actions import form
 from bot.ui.adding import add_button
 from bot.ui.card import Card, button
 from data.catalogue.lookup import look_up, may_be_lacking
@@ -55,7 +58,7 @@ async def find_film(visit: Visit, typed: str) -> TitleMatch:
 async def chooser(visit: Visit, question: str, film_ids: Sequence[int], action_id: Callable[[int], str]) -> Card:
     """The candidates, each with a button whose id `action_id` gives."""
     found = await visit.library.films(film_ids[:MAX_CANDIDATES])
-    films = [found[film_id] for film_id in film_ids if film_id in found]
+    films = [found[film_id] for film_id in dict.fromkeys(film_ids) if film_id in found]
     lines = (
         text.dotted(text.name(film), text.plain(", ".join(film.directors[:1] or film.genres[:3]))) for film in films
     )
@@ -70,5 +73,12 @@ async def ask_which(visit: Visit, typed: str, match: TitleMatch, action_id: Call
     else:
         card = Card(f"I could not find {quoted}. Check the spelling, or pick from the suggestions as you type.")
     trouble = "Wikidata is not answering just now. " if isinstance(match, _Unchecked) else ""
-    advice = f"-# {trouble}If it is a film that I lack, add it by title and year."
+    advice = f"-# {trouble}A film that I do not know yet? Add it by title and year."
     return card.note(advice, beside=await add_button(visit, typed, action_id))
+
+
+def title_form(action_id: str) -> discord.ui.Modal:
+    field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id="title", placeholder="The Thing 1982", max_length=200
+    )
+    return form("Which film?", action_id, ("Title, and the year if you know it", field))

@@ -1,7 +1,7 @@
 """Slash-command options that several commands share, with their autocomplete."""
 
 import asyncio
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from discord import app_commands
 from discord.app_commands import Choice
@@ -11,11 +11,13 @@ from bot.ui import text
 from bot.ui.errors import explain
 from bot.ui.finding import CHOSEN_PREFIX, OWN_RATING_MARK
 from bot.ui.replies import Interaction, visit_of
+from data.nights.zones import suggest_zones, zone_label
 from data.store import entries, shelves
-from engine.picks import Depth, Filters
-from engine.recommender import Recommender
+from engine.picks import Depth
 
-MAX_CHOICES = 25
+T = TypeVar("T")
+
+_MAX_CHOICES = 25
 _CHOICE_LENGTH = 100
 
 
@@ -32,7 +34,7 @@ class _Suggested(app_commands.Transformer["Any"]):
     async def autocomplete(self, interaction: Interaction, value: float | str) -> list[Choice[Any]]:
         try:
             with interaction.client.admission.admit(interaction.user.id, "autocomplete"):
-                return (await self.suggest(visit_of(interaction, "private"), str(value)))[:MAX_CHOICES]
+                return (await self.suggest(visit_of(interaction, "private"), str(value)))[:_MAX_CHOICES]
         except Exception as error:
             # A list of choices is all that autocomplete can show. Choosing this one keeps what was typed.
             typed = text.shorten(str(value), _CHOICE_LENGTH) or "?"
@@ -45,24 +47,27 @@ class _Suggested(app_commands.Transformer["Any"]):
 class _Title(_Suggested):
     async def suggest(self, visit: Visit, typed: str) -> list[Choice[str]]:
         library = visit.library
-        film_ids = await library.search(typed, visit.member_id, MAX_CHOICES) if typed.strip() else await _openers(visit)
+        film_ids = (
+            await library.search(typed, visit.member_id, _MAX_CHOICES) if typed.strip() else await _before_typing(visit)
+        )
         films = await library.films(film_ids)
         async with visit.store.reading() as db:
             own = await entries.read(db, visit.member_id, film_ids)
-        names = {
-            film_id: text.label(films[film_id]) + (f"{OWN_RATING_MARK}{text.stars(entry.stars)}" if entry.stars else "")
-            for film_id, entry in own.items()
-        }
-        return [Choice(name=names[film_id], value=f"{CHOSEN_PREFIX}{film_id}") for film_id in film_ids]
+        choices = []
+        for film_id in film_ids:
+            stars = own[film_id].stars
+            name = text.label(films[film_id]) + (f"{OWN_RATING_MARK}{text.stars(stars)}" if stars else "")
+            choices.append(Choice(name=name, value=f"{CHOSEN_PREFIX}{film_id}"))
+        return choices
 
 
-async def _openers(visit: Visit) -> list[int]:
-    """Before the first letter: the member's watchlist and latest ratings, then well-known films they have not rated."""
+async def _before_typing(visit: Visit) -> list[int]:
+    """The member's watchlist and latest ratings, then well-known films they have not rated."""
     async with visit.store.reading() as db:
         saved = await shelves.page(db, visit.member_id, "saved", "newest", 0, 5)
         rated = await shelves.page(db, visit.member_id, "rated", "newest", 0, 5)
     seen = (await visit.taste()).seen
-    known = await asyncio.to_thread(visit.library.model.popular, n=MAX_CHOICES, by="most-rated", exclude=seen)
+    known = await asyncio.to_thread(visit.library.model.popular, n=_MAX_CHOICES, by="most-rated", exclude=seen)
     return list(dict.fromkeys([*saved, *rated, *(pick.movie_id for pick in known)]))
 
 
@@ -75,55 +80,31 @@ class _Genres(_Suggested):
         return [Choice(name=offer, value=offer) for offer in offers if len(offer) <= _CHOICE_LENGTH]
 
 
+class _Zone(_Suggested):
+    async def suggest(self, visit: Visit, typed: str) -> list[Choice[str]]:
+        return [Choice(name=zone_label(zone), value=zone) for zone in await asyncio.to_thread(suggest_zones, typed)]
+
+
 if TYPE_CHECKING:
     Title = Annotated[str, _Title]
+    Zone = Annotated[str, _Zone]
     Genres = Annotated[str, _Genres]
 else:
     Title = app_commands.Transform[str, _Title]
+    Zone = app_commands.Transform[str, _Zone]
     Genres = app_commands.Transform[str, _Genres]
-Year = app_commands.Range[int, 1870, 2100]
-Minutes = app_commands.Range[int, 1, 1000]
-Words = app_commands.Range[str, 1, 100]
-
-describe_filters = app_commands.describe(
-    genre="Only this genre; separate several with commas",
-    without="None of these genres",
-    from_year="Released in this year or later",
-    to_year="Released in this year or earlier",
-    max_minutes="The longest runtime",
-    about="What it is about, such as: time travel heist",
-)
 
 DEPTHS: dict[Depth, str] = {"crowd-pleasers": "Crowd-pleasers", "balanced": "Balanced", "hidden-gems": "Hidden gems"}
 
 
+def server_only(command: T) -> T:
+    """Offer a command only in servers that have the bot.
+
+    Not `guild_only` and `guild_install`: what those leave unsaid is inherited from the tree, which allows everything.
+    """
+    command = app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)(command)
+    return app_commands.allowed_installs(guilds=True, users=False)(command)
+
+
 def choices(labels: dict[Any, str]) -> list[Choice[Any]]:
     return [Choice(name=label, value=value) for value, label in labels.items()]
-
-
-def filters_from(
-    genre: str | None,
-    without: str | None,
-    from_year: int | None,
-    to_year: int | None,
-    max_minutes: int | None,
-    about: str | None,
-) -> Filters:
-    def genres(typed: str | None) -> tuple[str, ...]:
-        return tuple(part.strip() for part in (typed or "").split(",") if part.strip())
-
-    return Filters(genres(genre), genres(without), from_year, to_year, max_minutes, about or "")
-
-
-def filters_in_words(filters: Filters, model: Recommender) -> str:
-    """For a list's heading, so that nobody wonders whether a filter took effect."""
-    wanted, unwanted = (list(dict.fromkeys(map(model.genre, typed))) for typed in (filters.genres, filters.without))
-    start, end = filters.from_year, filters.to_year
-    years = f"{start}–{end}" if start and end else f"from {start}" if start else f"up to {end}" if end else ""
-    return text.dotted(
-        text.plain(" + ".join(wanted), 100),
-        f"no {text.plain(text.listed(unwanted, 'or'), 100)}" if filters.without else "",
-        years,
-        f"up to {filters.max_minutes} min" if filters.max_minutes else "",
-        f"about “{text.plain(filters.about)}”" if filters.about else "",
-    )

@@ -9,7 +9,7 @@ from bot.services import Visit
 from bot.ui import reasons, text
 from bot.ui.card import Button, Card, Style, button
 from bot.ui.film_controls import FilmControls, Status
-from bot.ui.options import DEPTHS, filters_in_words
+from bot.ui.filters import filters_in_words
 from bot.ui.rating import standing
 from bot.ui.sharing import share_button
 from data.listing import MAX_PAGES, PAGE_SIZE, Listing
@@ -89,7 +89,8 @@ async def _draw(
         film, entry = films[pick.movie_id], own[pick.movie_id]
         forecast = f"{text.predicted(pick.stars)} for you" if pick.stars and not entry.stars else ""
         why = reasons.likeness(pick) if listing.like else reasons.reason(pick, films, taste.ratings)
-        details = text.dotted(standing(entry), reasons.facts(film))
+        facts = reasons.facts_beside_likeness(film, pick) if listing.like else reasons.facts(film)
+        details = text.dotted(standing(entry), facts)
         card.text(heading, text.dotted(text.name(film), forecast), why, details and f"-# {details}")
         card.buttons(*_CONTROLS.buttons(visit, place, pick.movie_id, entry))
         heading = ""
@@ -109,9 +110,7 @@ async def _draw(
 
 def _heading(listing: Listing, films: dict[int, Film], model: Recommender) -> str:
     title = f"Films like {text.plain(text.label(films[listing.like]))}" if listing.like else "Your picks"
-    narrowed = text.dotted(
-        DEPTHS[listing.depth] if listing.depth != "balanced" else "", filters_in_words(listing.filters, model)
-    )
+    narrowed = filters_in_words(listing.filters, model, listing.depth)
     return f"### {title}" + (f"\n-# {narrowed}" if narrowed else "")
 
 

@@ -16,15 +16,24 @@ RANKINGS: dict[Ranking, str] = {
     "box-office": "Box office",
 }
 _MOST_BARS = 50
+_LABEL_LENGTH = 38
 
 
 def ranking_chart(model: Recommender, ranked: Iterable[Ranked], by: Ranking) -> bytes:
     return bar_chart(tuple(_bar(entry, by, model.has_popularity) for entry in ranked)[:_MOST_BARS])
 
 
+def favourites_chart(ranked: Iterable[Ranked]) -> bytes:
+    return bar_chart(tuple(Bar(_label(entry), entry.figure, text.predicted(entry.figure)) for entry in ranked))
+
+
+def _label(entry: Ranked) -> str:
+    return text.label(entry.film, _LABEL_LENGTH)
+
+
 def _bar(entry: Ranked, by: Ranking, has_popularity: bool) -> Bar:
     """Captioned in the ranking's own unit."""
-    label, figure = text.label(entry.film, 32), entry.figure
+    label, figure = _label(entry), entry.figure
     if entry.by_members:
         return Bar(label, figure, f"{figure:.0f} members")
     if by == "box-office":

@@ -1,6 +1,10 @@
 """What every way of rating or marking a film has in common: saving it, saying so, and the stars to tap."""
 
 from collections.abc import Callable
+from typing import Annotated
+
+from discord.utils import as_chunks
+from pydantic import Field
 
 from bot.services import Visit
 from bot.ui import text
@@ -11,11 +15,20 @@ from data.store.changes import Change, Edit, Step
 from data.store.entries import Entry, Mark
 
 STAR_STEPS = tuple(half / 2 for half in range(1, 11))
+Stars = Annotated[float, Field(ge=STAR_STEPS[0], le=STAR_STEPS[-1], multiple_of=0.5)]
+"""For an action's argument, which comes back from the client and may be anything."""
 
-_MARKED: dict[Mark, tuple[str, str]] = {
-    "seen": ("Marked {} as seen.", "{} is no longer marked as seen."),
-    "dismissed": ("I won't suggest {} again.", "I may suggest {} again."),
-    "saved": ("Saved {} to your watchlist.", "Took {} off your watchlist."),
+_STARS_IN_A_ROW = 4  # a fifth would wrap on a phone, and stand alone
+
+_MARK_SET: dict[Mark, str] = {
+    "seen": "Marked {} as seen.",
+    "dismissed": "I won't suggest {} again.",
+    "saved": "Saved {} to your watchlist.",
+}
+_MARK_LIFTED: dict[Mark, str] = {
+    "seen": "{} is no longer marked as seen.",
+    "dismissed": "I may suggest {} again.",
+    "saved": "Took {} off your watchlist.",
 }
 
 
@@ -36,16 +49,20 @@ async def outcome(visit: Visit, step: Step) -> str:
     if (after.stars, after.rated_at) != (before.stars, before.rated_at):
         return f"Rated {name} {text.stars(after.stars)}" if after.stars else f"Removed your rating of {name}."
     # A mark that was set explains one that was lifted along with it, so it goes first.
-    for mark in sorted(_MARKED, key=lambda mark: not after.has(mark)):
-        if after.has(mark) != before.has(mark):
-            return _MARKED[mark][not after.has(mark)].format(name)
+    for mark, sentence in _MARK_SET.items():
+        if after.has(mark) and not before.has(mark):
+            return sentence.format(name)
+    for mark, sentence in _MARK_LIFTED.items():
+        if before.has(mark) and not after.has(mark):
+            return sentence.format(name)
     return f"No change to {name}."
 
 
 def standing(entry: Entry) -> str:
     """Where a film stands with the member, in a few words."""
+    seen = "✓ Seen" if entry.has("seen") else ""
     return text.dotted(
-        f"You gave it {text.stars(entry.stars)}" if entry.stars else "✓ Seen" if entry.has("seen") else "",
+        f"You gave it {text.stars(entry.stars)}" if entry.stars else seen,
         "On your watchlist" if entry.has("saved") else "",
         "Not for you" if entry.has("dismissed") else "",
     )
@@ -57,15 +74,20 @@ async def entry_of(visit: Visit, film_id: int) -> Entry:
 
 
 async def star_card(visit: Visit, film_id: int, action_id: Callable[[float], str]) -> Card:
-    """Ten buttons, each with the id that `action_id` gives for its stars."""
     film = await visit.library.film(film_id, visit.member_id)
     current = (await entry_of(visit, film.movie_id)).stars if visit.private else None
-    return Card(f"How many stars for {text.name(film)}?").buttons(
-        *(
-            button(f"{stars:g} ★", action_id(stars), Style.primary if stars == current else Style.secondary)
-            for stars in STAR_STEPS
-        )
+    return add_star_buttons(Card(f"How many stars for {text.name(film)}?"), action_id, current)
+
+
+def add_star_buttons(card: Card, action_id: Callable[[float], str], lit: float | None = None) -> Card:
+    """Ten buttons, each with the id that `action_id` gives for its stars."""
+    buttons = (
+        button(f"{stars:g} ★", action_id(stars), Style.primary if stars == lit else Style.secondary)
+        for stars in STAR_STEPS
     )
+    for row in as_chunks(buttons, _STARS_IN_A_ROW):
+        card.buttons(*row)
+    return card
 
 
 async def with_training_notice(visit: Visit, card: Card) -> Card:

@@ -6,11 +6,18 @@ from bot.ui import text
 from engine.picks import ANONYMOUS_MINIMUM, Film, Pick
 
 _NAMED_FILMS = 2
+_NAMED_TRAITS = 4
 _VERBS = ((4.5, "loved"), (3.5, "liked"), (3.0, "didn't mind"))
 
 
 def facts(film: Film) -> str:
     return text.dotted(text.plain(", ".join(film.genres[:3]), 60), text.runtime(film.minutes))
+
+
+def facts_beside_likeness(film: Film, pick: Pick) -> str:
+    """Without the genres, where `likeness` has just named them all."""
+    repeated = set(film.genres[:3]) <= set(pick.shares[:_NAMED_TRAITS])
+    return text.runtime(film.minutes) if repeated else facts(film)
 
 
 def reception(film: Film) -> str:
@@ -30,8 +37,12 @@ def reason(pick: Pick, films: Mapping[int, Film], ratings: Mapping[int, float]) 
         return f"Because you {verb} {text.listed([text.plain(films[film_id].title, 60) for film_id in behind])}"
     if pick.shares:
         return f"Fits your taste for {_shared(pick)}"
-    viewers = reception(films[pick.movie_id])
-    return f"Others gave it {viewers}" if viewers else "Judged by its genres and year"
+    return others_gave(films[pick.movie_id]) or "Judged by its genres and year"
+
+
+def others_gave(film: Film) -> str:
+    figures = reception(film)
+    return f"Others gave it {figures}" if figures else ""
 
 
 def likeness(pick: Pick) -> str:
@@ -39,4 +50,4 @@ def likeness(pick: Pick) -> str:
 
 
 def _shared(pick: Pick) -> str:
-    return text.plain(", ".join(pick.shares[:4]), 100)
+    return text.plain(", ".join(pick.shares[:_NAMED_TRAITS]), 100)

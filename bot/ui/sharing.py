@@ -5,12 +5,14 @@ from discord import ui
 
 from bot.services import Visit
 from bot.ui.actions import Press, action
-from bot.ui.card import FIRST_NOTE_ID, Button, Card, button
+from bot.ui.card import FIRST_NOTE_ID, Button, Card, Style, button
+from data.store import members
 from data.store.panels import ExpiredError
 
 WHAT_SHARING_SHOWS = (
-    "If you share in this server, its members can see your ratings in `/film` and `/compare`, and can add you to their "
-    "groups. You also count in its favourites, tie-breaks and verdicts. `/privacy` ends it."
+    "If you share in this server, its members can see your ratings in `/film` and `/compare`, and can add you to "
+    "groups, which may pick from your watchlist. You also count in the server's favourites and movie nights. "
+    "You can stop at any time in `/privacy`."
 )
 
 
@@ -33,3 +35,18 @@ async def share(press: Press) -> Card:
     parts = (part for part in ui.LayoutView.from_message(message).walk_children() if isinstance(part, ui.TextDisplay))
     shown = (part.content for part in parts if (part.id or 0) < FIRST_NOTE_ID)
     return Card(f"-# Shared by <@{press.member_id}>").text(*shown)
+
+
+def remember_button(visit: Visit) -> Button:
+    """Starts the member's sharing in this server. Show `WHAT_SHARING_SHOWS` with it."""
+    return button("Remember for this server", remember_sharing.id(visit.member_id, True), Style.primary)
+
+
+@action("update")
+async def remember_sharing(press: Press, sharing: bool) -> Card:
+    async with press.store.writing() as db:
+        await members.set_sharing(db, press.member_id, press.server_id, sharing)
+    if not sharing:
+        return Card("You do not share here.").buttons(remember_button(press))
+    undo = button("Undo", remember_sharing.id(press.member_id, False))
+    return Card("You now share in this server, so groups can count you at once.").buttons(undo)

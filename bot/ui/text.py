@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
+
+from discord.utils import format_dt
 
 from engine.picks import Film
 
@@ -38,6 +41,11 @@ def name(film: Film) -> str:
     return f"**{title(film)}**" + (f" ({film.year})" if film.year else "")
 
 
+def member(display_name: str, limit: int = 32) -> str:
+    """Discord's own limit is 32. Cards that name many members cut them shorter."""
+    return plain(display_name, limit)
+
+
 def stars(value: float) -> str:
     """A rating as it was given: ★★★½."""
     return "★" * int(value) + ("½" if value % 1 else "")
@@ -65,3 +73,8 @@ def runtime(minutes: int | None) -> str:
     if not minutes:
         return ""
     return f"{minutes // 60} h {minutes % 60:02} min" if minutes >= 60 else f"{minutes} min"
+
+
+def timestamp(at: datetime) -> str:
+    """Discord shows it in each reader's own time zone."""
+    return f"{format_dt(at, 'F')} ({format_dt(at, 'R')})"

@@ -33,8 +33,12 @@ class GroupPick:
     film_id: int
     stars: dict[int, float]
     """Predicted for each member who has ratings."""
-    mean_stars: float | None
     shares: tuple[str, ...]
+    """The film's genres that the members have a taste for."""
+
+    @property
+    def mean_stars(self) -> float | None:
+        return fmean(self.stars.values()) if self.stars else None
 
 
 class GroupListing(Pages):
@@ -73,10 +77,9 @@ class GroupListing(Pages):
         picks = [pick for pick in self.fill(self.page, closed, fresh) if pick.movie_id in model]
         film_ids = [pick.movie_id for pick in picks]
         predicted = {member_id: model.predict(ratings, film_ids) for member_id, ratings in raters.items()}
-        each = [{member_id: stars[at] for member_id, stars in predicted.items()} for at in range(len(picks))]
         return [
-            GroupPick(pick.movie_id, stars, fmean(stars.values()) if stars else None, pick.shares)
-            for pick, stars in zip(picks, each, strict=True)
+            GroupPick(pick.movie_id, {member_id: stars[place] for member_id, stars in predicted.items()}, pick.shares)
+            for place, pick in enumerate(picks)
         ]
 
 

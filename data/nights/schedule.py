@@ -1,64 +1,24 @@
-"""A night's timetable, and the steps from one stage to the next.
+"""The steps of a night from one stage to the next.
 
 voting → planned → reminded → watched, or voting → unvoted, or cancelled from any of them. A step records in the same
 commit what the channel must be told, so that a restart neither loses an announcement nor repeats a step.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any
 
-from data.nights.times import read_time
+from data.nights.timetable import Timetable
 from data.store import nights
 from data.store.database import Connection
 from data.store.nights import Decider, News, Night, Stage
 from engine.errors import UsherError
 
 REMINDER_LEAD = timedelta(minutes=30)
-QUICK_VOTE = timedelta(minutes=10)
-SHORTEST_VOTE = timedelta(minutes=1)
-FURTHEST_AHEAD = timedelta(days=366)
 _USUAL_MINUTES = 120
-_NOTICE = timedelta(days=1)
 
-
-@dataclass(frozen=True)
-class Timetable:
-    closes_at: datetime
-    starts_at: datetime | None
-
-
-def timetable(when: str, vote: str, zone: str | None, now: datetime, night: Night | None = None) -> Timetable:
-    """From the typed start and the typed end of the vote. A blank keeps what `night` has, or gets a default."""
-    starts_at = _ahead(when, zone, now) if when.strip() else night.starts_at if night else None
-    if night and night.stage in ("planned", "reminded"):
-        return Timetable(night.closes_at, starts_at)
-    if starts_at and starts_at < now + SHORTEST_VOTE:
-        starts_at = None
-    if vote.strip():
-        closes_at = _ahead(f"{vote} minutes" if vote.strip().isdecimal() else vote, zone, now)
-        if closes_at < now + SHORTEST_VOTE:
-            raise UsherError("A vote needs at least a minute.")
-        if starts_at and closes_at > starts_at:
-            raise UsherError("The vote would close after the film starts. Shorten it, or start later.")
-    elif night and night.stage == "voting" and night.closes_at <= (starts_at or night.closes_at):
-        closes_at = night.closes_at
-    elif starts_at:
-        # Half the time for voting and half for finding the film, though a day is plenty for that.
-        closes_at = max(starts_at - min((starts_at - now) / 2, _NOTICE), now + SHORTEST_VOTE)
-    else:
-        closes_at = now + QUICK_VOTE
-    return Timetable(closes_at, starts_at)
-
-
-def _ahead(typed: str, zone: str | None, now: datetime) -> datetime:
-    try:
-        moment = read_time(typed, zone, now)
-    except OverflowError:
-        moment = datetime.max.replace(tzinfo=now.tzinfo)
-    if not now <= moment <= now + FURTHEST_AHEAD:
-        raise UsherError("Pick a time within the coming year.")
-    return moment
+AWAITING_FILM: tuple[Stage, ...] = ("planned", "reminded")
+"""The stages in which the film is chosen and not yet watched."""
 
 
 def ends_at(starts_at: datetime, minutes: int | None) -> datetime:
@@ -78,22 +38,50 @@ def next_due(night: Night, minutes: int | None) -> datetime | None:
     return None
 
 
+async def open_vote(
+    db: Connection,
+    organiser_id: int,
+    now: datetime,
+    *,
+    guild_id: int,
+    channel_id: int,
+    group_id: int | None,
+    times: Timetable,
+    guests: Collection[int],
+) -> Night:
+    """A new night with an empty ballot. The organiser is coming, and so are `guests`."""
+    await _must_be_only_vote(db, guild_id, channel_id)
+    night = await nights.create(
+        db,
+        organiser_id,
+        guild_id=guild_id,
+        channel_id=channel_id,
+        group_id=group_id,
+        closes_at=times.closes_at,
+        starts_at=times.starts_at,
+        news_at=now,
+        due_at=times.closes_at,
+    )
+    await nights.set_guests(db, night.id, {organiser_id, *guests}, True)
+    return night
+
+
 async def decide(db: Connection, night: Night, winner: tuple[int, Decider] | None, now: datetime) -> Night:
     if winner is None:
         return await _step(db, night, "unvoted", "result", now)
     # If the start went by while the bot was down, nobody knew what to watch, so it starts now.
     starts_at = max(night.starts_at or now, now)
-    chosen = {"film_id": winner[0], "decided_by": winner[1], "starts_at": starts_at}
-    return await _step(db, night, _waiting(starts_at, now), "result", now, **chosen)
+    (film_id, decided_by), stage = winner, _stage_before(starts_at, now)
+    return await _step(db, night, stage, "result", now, film_id=film_id, decided_by=decided_by, starts_at=starts_at)
 
 
 async def pass_time(db: Connection, night: Night, minutes: int | None, now: datetime) -> Night:
     """Remind, or ask for ratings, if it is time. A reminder that the film has outlasted is not sent."""
-    if night.news or night.starts_at is None or night.stage not in ("planned", "reminded"):
+    if night.news or night.starts_at is None or night.stage not in AWAITING_FILM:
         return night
     if now >= ends_at(night.starts_at, minutes):
         return await finish(db, night, now)
-    if night.stage == "planned" and _waiting(night.starts_at, now) == "reminded":
+    if night.stage == "planned" and _stage_before(night.starts_at, now) == "reminded":
         return await _step(db, night, "reminded", "reminder", now)
     return night
 
@@ -109,16 +97,16 @@ async def move(db: Connection, night: Night, to: Timetable, now: datetime) -> Ni
     if night.stage in ("watched", "cancelled"):
         raise UsherError("That night is over.")
     if night.stage in ("voting", "unvoted"):
-        await must_be_only_vote(db, night.guild_id, night.channel_id, night.id)
-        return await _step(db, night, "voting", "moved", now, **vars(to))
+        await _must_be_only_vote(db, night.guild_id, night.channel_id, night.id)
+        return await _step(db, night, "voting", "moved", now, closes_at=to.closes_at, starts_at=to.starts_at)
     starts_at = to.starts_at or now
     # A result that is still to be told will carry the new time.
     news: News = "result" if night.news == "result" else "moved"
-    return await _step(db, night, _waiting(starts_at, now), news, now, starts_at=starts_at)
+    return await _step(db, night, _stage_before(starts_at, now), news, now, starts_at=starts_at)
 
 
 async def finish(db: Connection, night: Night, now: datetime) -> Night:
-    if night.stage not in ("planned", "reminded"):
+    if night.stage not in AWAITING_FILM:
         raise UsherError("That night is over.")
     return await _step(db, night, "watched", "ratings", now, starts_at=min(night.starts_at or now, now))
 
@@ -129,7 +117,7 @@ async def cancel(db: Connection, night: Night, now: datetime, *, quietly: bool =
     return await _step(db, night, "cancelled", None if quietly else "cancelled", now)
 
 
-async def must_be_only_vote(db: Connection, guild_id: int, channel_id: int, night_id: int | None = None) -> None:
+async def _must_be_only_vote(db: Connection, guild_id: int, channel_id: int, night_id: int | None = None) -> None:
     for other in await nights.under_way(db, guild_id):
         if other.stage == "voting" and other.channel_id == channel_id and other.id != night_id:
             raise UsherError(
@@ -137,7 +125,7 @@ async def must_be_only_vote(db: Connection, guild_id: int, channel_id: int, nigh
             )
 
 
-def _waiting(starts_at: datetime, now: datetime) -> Stage:
+def _stage_before(starts_at: datetime, now: datetime) -> Stage:
     """News so close to the start serves as the reminder too."""
     return "reminded" if starts_at - now <= REMINDER_LEAD else "planned"
 

@@ -43,6 +43,20 @@ def posts(person, containing="", channel=None):
     return [post for post in seen if not post.private and containing in post.text]
 
 
+async def open_ballot(person, *titles, **options):
+    assert "The vote is open" in (await person.slash("night start", picks=0, **options)).text
+    for title in titles:
+        assert "is on the ballot" in (await person.slash("night nominate", title=title)).text
+    return posts(person, "Movie night: vote")[-1]
+
+
+async def planned(person, when="in 5 hours"):
+    ballot = await open_ballot(person, "Heat 1995", when=when)
+    await ballot.press("Vote")
+    await ballot.press("Close vote")
+    return ballot
+
+
 def votes(ballot):
     return [int(count) for count in re.findall(r"(\d+) votes?", ballot.text)]
 

@@ -1,5 +1,6 @@
 import copy
 
+import discord
 import pytest
 
 from bot.connecting import invite_link
@@ -37,6 +38,13 @@ async def test_discords_own_spelling_of_a_command_is_no_difference(club):
     assert not same_commands(ours, theirs[1:])
 
 
+async def test_commands_that_need_a_server_are_offered_only_in_servers_that_have_the_bot(club):
+    registered = {name: command for (name, _), command in club.env.backend.commands[None].items()}
+    places = {name: (command["contexts"], command["integration_types"]) for name, command in registered.items()}
+    assert {name for name in places if places[name] == ([0], [0])} == {"group", "night", "compare", "settings"}
+    assert places["rate"] == ([0, 1, 2], [0, 1])
+
+
 async def test_the_invite_link_asks_for_commands(club):
     assert f"client_id={club.bot.application_id}&scope=bot+applications.commands" in invite_link(club.bot)
 
@@ -46,7 +54,8 @@ async def test_help_names_every_command_the_contact_and_the_policy(data_dir, mon
     monkeypatch.setenv("USHER_PRIVACY_URL", "https://example.org/privacy")
     async with running_club() as club:
         reply = await club.join("ann").slash_in_dm("help")
-        assert all(f"/{name}" in reply.text for name in ("rate", "popular", "like", "recommend", "export"))
+        commands = club.bot.tree.get_commands(type=discord.AppCommandType.chat_input)
+        assert {command.name for command in commands if f"`/{command.name}`" not in reply.text} == {"help"}
         assert "operator@example.org" in reply.text
         assert "https://example.org/privacy" in [part.get("url") for part in reply.parts]
 

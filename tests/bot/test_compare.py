@@ -19,9 +19,9 @@ async def test_two_members_match_agree_fight_and_show_each_other_films(ann, bob)
     assert card.private
     assert f"{pearsonr(ANN, BOB).statistic:+.2f} · 10 films in common" in card.text
     assert "rough guess" in card.text
-    assert "Agreed on__\n**Halloween** (1978) ★★★★★ vs ★★★★★" in card.text
-    assert "Fight about__\n**The Evil Dead** (1981) ★★★★ vs ★\n" in card.text
-    assert "ann should show bob__\n**Heat** (1995) ★★★★★\n__bob should show ann__\n**Casablanca**" in card.text
+    assert "Agree on__\n**Halloween** (1978) ★ 5 vs 5" in card.text
+    assert "Fight about__\n**The Evil Dead** (1981) ★ 4 vs 1\n" in card.text
+    assert "ann should show bob__\n**Heat** (1995) ★ 5\n__bob should show ann__\n**Casablanca**" in card.text
 
     shared = await card.press("Share")
     assert (shared.private, shared.text) == (False, card.text)
@@ -34,7 +34,7 @@ async def test_two_members_match_agree_fight_and_show_each_other_films(ann, bob)
 async def test_a_small_overlap_gets_no_figure(ann, bob):
     await seed(ann, given(ANN[:4]), shares=True)
     await seed(bob, given(ANN[:4]), shares=True)
-    assert "No match to give yet · 4 films" in (await ann.slash("compare", member=bob.actor)).text
+    assert "Too early to say\n-# 4 films" in (await ann.slash("compare", member=bob.actor)).text
     assert "Too early" in (await ann.slash("compare")).text
 
 
@@ -49,7 +49,7 @@ async def test_closest_matches_need_the_member_to_share_and_leave_out_those_who_
     assert card.text.index("twin") < card.text.index("bob")
     assert "hermit" not in str(card.parts)
     await card.choose("Compare with", "twin")
-    assert "Much the same taste: +1.00" in card.text
+    assert "Much the same taste\n-# +1.00" in card.text
 
 
 async def test_film_shows_what_sharers_gave_it_but_share_does_not_pass_that_on(club, ann, bob):

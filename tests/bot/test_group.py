@@ -76,6 +76,12 @@ async def test_what_anyone_has_seen_or_dismissed_is_left_out_unless_rewatches_ar
     assert again.titles == ["Heat"]
 
 
+async def test_joining_a_group_that_picks_from_watchlists_says_that_they_will_show(ann):
+    notice = await (await ann.slash("group", watchlists=True)).press("Join")
+    assert "Any film on your watchlist may be among the picks" in notice.text
+    assert "may pick from your watchlist" in notice.text
+
+
 async def test_filters_pages_and_strategies(club, pair):
     ann, _ = pair
     group = await ann.slash("group", start_from="everyone", genre="western", to_year=1980)

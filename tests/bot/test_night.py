@@ -7,24 +7,23 @@ import pytest
 from data.store import holdings, nights
 from engine.errors import UsherError
 from tests.bot.club import FAMILY, HORROR
-from tests.bot.nights import DAY, HOUR, MINUTE, moderator, outage, pinged, posts, seed, votes, wait
+from tests.bot.nights import (
+    DAY,
+    HOUR,
+    MINUTE,
+    moderator,
+    open_ballot,
+    outage,
+    pinged,
+    planned,
+    posts,
+    seed,
+    votes,
+    wait,
+)
 
 # The simulated clock starts on Thursday 1 January 2026, at midnight UTC.
 SATURDAY_8PM_IN_NEW_YORK = datetime(2026, 1, 4, 1, tzinfo=UTC)
-
-
-async def open_ballot(person, *titles, **options):
-    assert "The vote is open" in (await person.slash("night start", picks=0, **options)).text
-    for title in titles:
-        assert "is on the ballot" in (await person.slash("night nominate", title=title)).text
-    return posts(person, "Movie night: vote")[-1]
-
-
-async def planned(person, when="in 5 hours"):
-    ballot = await open_ballot(person, "Heat 1995", when=when)
-    await ballot.press("Vote")
-    await ballot.press("Close vote")
-    return ballot
 
 
 def events(club):

@@ -118,6 +118,12 @@ async def test_like_lists_kindred_films_and_marks_those_seen(ann):
     assert "✓ Seen" in reply.text
 
 
+async def test_like_does_not_repeat_the_genres_that_it_gives_as_the_reason(ann):
+    reply = await ann.slash("like", title="Toy Story")
+    assert "In common: Adventure, Animation, Children" in reply.text
+    assert "-# Adventure, Animation, Children" not in reply.text
+
+
 async def test_like_keeps_its_filters_through_the_chooser(club, ann):
     reply = await ann.slash("like", title="harry potter and the", to_year=1990)
     await reply.press(reply.labels[0])

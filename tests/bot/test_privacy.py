@@ -28,7 +28,7 @@ async def test_privacy_shows_what_is_held_and_switches_sharing_and_training(ann,
     reply = await ann.slash("privacy")
     assert reply.private
     assert "2 ratings" in reply.text
-    assert "in no server" in reply.text
+    assert "do not share your ratings in any server" in reply.text
     await reply.press("Share here")
     await reply.press("Opt out")
     assert await settings_of(ann) == (False, [club.guild.id], None)

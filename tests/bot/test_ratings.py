@@ -1,6 +1,10 @@
 from tests.bot.club import FAMILY, HORROR
 
 
+async def test_an_empty_list_says_what_would_fill_it(ann):
+    assert "**Seen it**" in (await ann.slash("ratings", show="seen")).text
+
+
 async def test_an_empty_list_says_how_to_start(ann):
     assert "/rate" in (await ann.slash("ratings")).text
 

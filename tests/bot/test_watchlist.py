@@ -31,6 +31,16 @@ async def test_removing_can_be_undone(ann):
     assert "could not find" in (await ann.slash("watchlist", remove="qzxv wkjh")).text
 
 
+async def test_removing_looks_among_the_films_on_the_list(ann):
+    await ann.slash("watchlist", add="Cape Fear 1962")
+    absent = await ann.slash("watchlist", remove="Fargo 1996")
+    assert (absent.text, absent.labels) == ("Fargo (1996) is not on your watchlist.", [])
+    assert "Add it" not in (await ann.slash("watchlist", remove="qzxv wkjh")).labels
+    namesake = await ann.slash("watchlist", remove="Cape Fear")
+    await namesake.press("Cape Fear (1962)")
+    assert await ann.entries() == {}
+
+
 async def test_a_long_list_has_pages(ann):
     for title in [*HORROR, *FAMILY, "Heat 1995"]:
         await ann.slash("watchlist", add=title)

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from data.nights.schedule import timetable
 from data.nights.times import ZoneNeededError, read_time
+from data.nights.timetable import timetable
 from data.nights.zones import find_zone, zone_label
 from engine.errors import UsherError
 
@@ -31,6 +31,19 @@ NOW = datetime(2026, 3, 21, 15, tzinfo=UTC)  # a Saturday, a week before the clo
         ("tonight 8", "03-21 20:00"),
         ("8 tonight", "03-21 20:00"),
         ("tonight at 1am", "03-22 01:00"),
+        ("tonight at 12", "03-22 00:00"),
+        ("tonight at 2", "03-22 02:00"),
+        ("Friday night at 12", "03-28 00:00"),
+        ("tomorrow at 12", "03-22 12:00"),
+        ("tomorrow 9 at night", "03-22 21:00"),
+        ("tmr eight pm", "03-22 20:00"),
+        ("sat 8ish", "03-21 20:00"),
+        ("8pm!", "03-21 20:00"),
+        ("8pm (EST)", "03-22 00:00"),
+        ("8pm New York", "03-22 00:00"),
+        ("8pm Eastern time", "03-22 00:00"),
+        ("six hours", "03-21 21:00"),
+        ("twenty minutes", "03-21 15:20"),
         ("tomorrow 20:30", "03-22 20:30"),
         ("tomorrow 08:30", "03-22 08:30"),
         ("2pm", "03-22 14:00"),
@@ -62,6 +75,8 @@ def test_times_as_people_say_them(typed, expected):
         ("April 4", "", "time of day"),
         ("25:00", "", "cannot read"),
         ("someday 8pm", "", "cannot read"),
+        ("Friday 4 April 8pm", "", "is a Saturday"),
+        ("8pm Christmas", "", "cannot read"),
         ("today 2pm", "", "already passed"),
         ("5/4 8pm", "", "month as a word"),
         ("in 99999 weeks", "", "coming year"),
@@ -78,6 +93,18 @@ def test_a_time_that_will_not_do_is_refused_with_the_reason(when, vote, message)
 @pytest.mark.parametrize(("when", "vote_hours"), [("", 1 / 6), ("now", 1 / 6), ("in 2 hours", 1), ("in 7 days", 144)])
 def test_the_vote_has_a_sensible_length_by_default(when, vote_hours):
     assert timetable(when, "", None, NOW).closes_at == NOW + timedelta(hours=vote_hours)
+
+
+def test_in_the_small_hours_tonight_is_the_night_that_has_begun():
+    half_past_midnight = datetime(2026, 3, 22, 0, 30, tzinfo=UTC)
+    assert read_time("tonight at 1am", ZONE, half_past_midnight) == half_past_midnight + timedelta(minutes=30)
+    assert read_time("tonight at 8", ZONE, half_past_midnight) == datetime(2026, 3, 22, 20, tzinfo=UTC)
+    assert read_time("midnight", ZONE, half_past_midnight) == datetime(2026, 3, 23, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("hours", [12, 18, 24])
+def test_a_vote_of_so_many_h_is_a_length_and_no_time_of_day(hours):
+    assert timetable("", f"{hours}h", ZONE, NOW).closes_at == NOW + timedelta(hours=hours)
 
 
 def test_only_a_time_of_day_needs_the_zone():

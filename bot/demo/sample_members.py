@@ -1,7 +1,9 @@
-"""The sample members take part in every movie night, by pressing its buttons as anyone would."""
+"""The demo's sample members. They share their ratings, and take part in every movie night by pressing its buttons."""
 
 import asyncio
+import tomllib
 from collections.abc import Sequence
+from importlib.resources import files
 
 import numpy as np
 import simcord
@@ -10,14 +12,35 @@ from bot.client import UsherBot
 from bot.nights.ballot import cast_vote
 from bot.nights.gathering import tastes_of
 from bot.nights.verdict import rate_night
+from bot.services import Services
 from bot.ui.actions import ANYONE
-from data.store import nights
+from data.store import changes, members, nights
 from data.store.nights import Night
 
 
-class Company:
-    def __init__(self, bot: UsherBot, channel: simcord.ChannelHandle, members: Sequence[simcord.MemberActor]) -> None:
-        self._bot, self._channel, self._members = bot, channel, members
+async def add_sample_members(
+    env: simcord.Env, guild: simcord.GuildHandle, services: Services
+) -> list[simcord.MemberActor]:
+    added = []
+    for name, ratings in tomllib.loads(files(__package__).joinpath("members.toml").read_text("utf-8")).items():
+        added.append(member := guild.add_member(env.create_user(name)))
+        await _seed(services, member.id, guild.id, ratings)
+    return added
+
+
+async def _seed(services: Services, member_id: int, guild_id: int, ratings: dict[str, float]) -> None:
+    found = {services.library.titles.match(title).movie_id: stars for title, stars in ratings.items()}
+    edits = {film_id: changes.rating(stars, "command") for film_id, stars in found.items() if film_id}
+    async with services.store.writing() as db:
+        await changes.apply(db, member_id, edits)
+        await members.set_sharing(db, member_id, guild_id, True)
+        # Invented tastes must not end up in the model that later demos reuse.
+        await members.set_trains(db, member_id, False)
+
+
+class SampleMembers:
+    def __init__(self, bot: UsherBot, channel: simcord.ChannelHandle, actors: Sequence[simcord.MemberActor]) -> None:
+        self._bot, self._channel, self._members = bot, channel, actors
         self._answered: set[int] = set()
 
     async def take_part(self) -> None:
@@ -33,9 +56,8 @@ class Company:
     async def _answer(self, night: Night, message_id: int) -> None:
         services = self._bot.services
         async with services.store.reading() as db:
-            film_ids = (
-                [night.film_id] if night.film_id else [each.film_id for each in await nights.ballot(db, night.id)]
-            )
+            on_ballot = [candidate.film_id for candidate in await nights.ballot(db, night.id)]
+        film_ids = [night.film_id] if night.film_id else on_ballot
         message = next((message for message in self._channel.history() if message.id == message_id), None)
         if message is None or not film_ids:
             return

@@ -1,0 +1,40 @@
+"""Deleting what is no longer needed: the data of servers that remove the bot, and traces of deleted rows."""
+
+import logging
+
+import discord
+from discord.ext import commands
+
+from bot.cog import Cog, every
+from data.store import holdings
+
+log = logging.getLogger(__name__)
+
+
+class Forgetting(Cog):
+    @every(3600, once=True)
+    async def scrub(self) -> None:
+        await holdings.finish_scrubbing(self.bot.services.store)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await holdings.forget_servers(self.bot.services.store, [guild.id])
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        """Discord does not say which servers removed the bot while it was away."""
+        store, settings = self.bot.services.store, self.bot.settings
+        async with store.reading() as db:
+            held = await holdings.servers(db)
+        ours = {guild_id for guild_id in held if _shard_of(guild_id, settings.shard_count) in settings.shard_ids}
+        gone = ours.difference(guild.id for guild in self.bot.guilds)
+        if gone and gone == ours:
+            # More likely another application's token than every server leaving at once, and deleting is for good.
+            log.warning("The bot is in none of the %d servers in its database, so their data is kept", len(gone))
+        elif gone:
+            await holdings.forget_servers(store, gone)
+
+
+def _shard_of(guild_id: int, shard_count: int) -> int:
+    """Discord's rule. discord.py applies it only to servers that the bot is still in."""
+    return (guild_id >> 22) % shard_count

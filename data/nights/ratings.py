@@ -1,0 +1,61 @@
+"""Rating a night's film, and each member's say over whether their stars are in the verdict."""
+
+from dataclasses import replace
+
+from data.store import changes, groups, members, nights
+from data.store.database import Connection
+from data.store.nights import Night, NightRating
+from engine.errors import UsherError
+
+
+async def rate(db: Connection, night_id: int, member_id: int, stars: float) -> tuple[int, float | None]:
+    """Save it as the member's rating and as the night's. Returns what `undo` needs: the change and earlier stars."""
+    night = await nights.read(db, night_id)
+    if night.stage != "watched" or night.film_id is None:
+        raise UsherError("That night was called off. You can still use /rate.")
+    earlier = await _rating_by(db, night, member_id)
+    change = await changes.apply(db, member_id, {night.film_id: changes.rating(stars, "button")})
+    shown = earlier.shown if earlier else await _agreed_by_joining(db, night, member_id)
+    await nights.set_rating(db, night_id, member_id, NightRating(stars, shown))
+    return change.id, earlier.stars if earlier else None
+
+
+async def undo(db: Connection, night: Night, member_id: int, change_id: int, earlier_stars: float | None) -> None:
+    rating = await _rating_by(db, night, member_id)
+    await changes.undo(db, member_id, change_id)
+    restored = replace(rating, stars=earlier_stars) if rating and earlier_stars else None
+    await nights.set_rating(db, night.id, member_id, restored)
+
+
+async def set_shown(db: Connection, night: Night, member_id: int, shown: bool) -> None:
+    rating = await _kept_rating(db, night, member_id)
+    await nights.set_rating(db, night.id, member_id, replace(rating, shown=shown))
+
+
+async def own_rating(db: Connection, night: Night, member_id: int) -> tuple[float, bool]:
+    """The member's stars, and whether they are in the verdict."""
+    rating = await _kept_rating(db, night, member_id)
+    return rating.stars, await _shares(db, night, member_id) if rating.shown is None else rating.shown
+
+
+async def _agreed_by_joining(db: Connection, night: Night, member_id: int) -> bool | None:
+    """Join covers the group's own channel. For a member who shares it is left to that, which they can end."""
+    if night.group_id is None or await _shares(db, night, member_id):
+        return None
+    group = await groups.read(db, night.guild_id, night.group_id)
+    joined_here = group.standings.get(member_id) == "joined" and group.channel_id == night.channel_id
+    return True if joined_here else None
+
+
+async def _shares(db: Connection, night: Night, member_id: int) -> bool:
+    return night.guild_id in await members.shared_guilds(db, member_id)
+
+
+async def _rating_by(db: Connection, night: Night, member_id: int) -> NightRating | None:
+    return (await nights.ratings(db, night)).get(member_id)
+
+
+async def _kept_rating(db: Connection, night: Night, member_id: int) -> NightRating:
+    if (rating := await _rating_by(db, night, member_id)) is None:
+        raise UsherError("You no longer have a rating for that night.")
+    return rating
