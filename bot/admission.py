@@ -14,6 +14,8 @@ PER_MINUTE = {
     **dict.fromkeys(("import", "export", "letterboxd"), 30),
     **dict.fromkeys(("recommend", "like", "popular", "ratings", "group", "compare"), 60),
     **dict.fromkeys(("button", "message"), 300),
+    "button open_export": 30,
+    "button delete_everything": 10,  # it may rewrite the database file while everyone else waits
 }
 """Each kind has its own allowance, so that nothing else can use up a member's /export. Other kinds have no limit."""
 
@@ -55,7 +57,7 @@ class Admission:
                 await asyncio.wait_for(self._idle.wait(), seconds)
 
     def _spend(self, member_id: int, kind: str) -> None:
-        if not (limit := PER_MINUTE.get(kind.split()[0])):
+        if not (limit := PER_MINUTE.get(kind) or PER_MINUTE.get(kind.split()[0])):
             return
         key = (member_id, kind)
         allowance = self._allowances.setdefault(key, Cooldown(limit, 60))

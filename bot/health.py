@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy.exc import DBAPIError
-
 from bot.settings import Settings
 from bot.ui import text
 from data.store import totals
@@ -41,7 +39,7 @@ async def _database(settings: Settings) -> Check:
     try:
         async with opened_store(settings.store_url, create=False) as store, store.reading() as db:
             return Check("Database", True, f"{db.dialect.name}, {text.count(await totals.member_count(db), 'member')}")
-    except (UsherError, DBAPIError) as error:
+    except UsherError as error:
         return Check("Database", False, str(error))
 
 

@@ -1,7 +1,9 @@
 """Backups. One is a SQLite file with the same tables, whichever database it came from or goes back to."""
 
+import asyncio
 import secrets
 import shutil
+import sqlite3
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,7 @@ import sqlalchemy as sa
 from data.store.database import Connection, Store, StoreError, opened_store
 from data.store.schema import core, metadata
 from data.store.schema.base import Moment
-from data.store.sqlite import file_url
+from data.store.sqlite import file_url, overwrite, secure_file
 
 _BATCH_ROWS = 20_000
 _SQLITE_HEADER = b"SQLite format 3"
@@ -25,9 +27,12 @@ async def back_up(store: Store, path: Path) -> int:
         raise StoreError(f"There is no folder {path.parent}.")
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".usher-backup-") as scratch:
         draft = Path(scratch) / "backup.db"
-        is_copied = await store.copy_file(draft)
+        if store.file:
+            secure_file(draft, create=True)
+            async with store.reading() as db:
+                await db.execute(sa.text("VACUUM INTO :path"), {"path": str(draft)})
         async with opened_store(file_url(draft)) as backup, backup.writing() as target:
-            if not is_copied:
+            if not store.file:
                 async with store.snapshot() as source:
                     await _replace_contents(source, target)
             ratings = await _ratings(target)
@@ -45,15 +50,25 @@ async def restore(store: Store, path: Path, *, replace: bool) -> int:
         copy = shutil.copyfile(path, Path(scratch) / "backup.db")
         if (wal := path.with_name(f"{path.name}-wal")).exists():  # a database's own file serves as a backup too
             shutil.copyfile(wal, f"{copy}-wal")
-        async with opened_store(file_url(copy), create=False) as backup, backup.snapshot() as source:
+        async with opened_store(file_url(copy), create=False) as backup, backup.writing() as source:
             if (await source.exec_driver_sql("PRAGMA quick_check")).scalar() != "ok":
                 raise StoreError(f"{path} is damaged.")
+            ratings = await _ratings(source)
             async with store.writing(alone=True) as target:
                 if not replace and await target.scalar(sa.select(sa.exists().select_from(core.entries))):
                     raise StoreError("The database holds ratings. Back it up, then pass --replace to overwrite it.")
-                await _replace_contents(source, target)
-                ratings = await _ratings(target)
-                await target.execute(sa.update(core.generation).values(token=secrets.randbits(62)))
+                if store.file:
+                    await _continue_ids(source, after=target)
+                else:
+                    await _replace_contents(source, target)
+                # From this commit on, a running bot refuses changes until it has opened the store afresh.
+                for db in (source, target):
+                    await db.execute(sa.update(core.generation).values(token=secrets.randbits(62)))
+        if store.file:
+            try:
+                await asyncio.to_thread(overwrite, store.file, copy)
+            except sqlite3.Error as error:
+                raise StoreError(f"Nothing was restored: {error}.") from error
     return ratings
 
 
@@ -74,8 +89,7 @@ async def _replace_contents(source: Connection, target: Connection) -> None:
         stored = sa.select(*map(_as_stored, table.columns)).order_by(*order)
         async for rows in (await source.stream(stored)).partitions(_BATCH_ROWS):
             await _load(target, table, list(map(tuple, rows)))
-        if table.autoincrement_column is not None:
-            await _continue_ids(target, table, max(await _last_id(source, table), await _last_id(target, table)))
+    await _continue_ids(target, after=source)
     for index in rebuilt:
         await target.execute(sa.schema.CreateIndex(index))
 
@@ -100,8 +114,14 @@ async def _ratings(db: Connection) -> int:
     return int(await db.scalar(sa.select(sa.func.count(core.entries.c.stars))) or 0)
 
 
+async def _continue_ids(db: Connection, after: Connection) -> None:
+    """Buttons hold ids of deleted rows too, so no id that either database gave out may come round again."""
+    for table in metadata.sorted_tables:
+        if table.autoincrement_column is not None:
+            await _set_last_id(db, table, max(await _last_id(db, table), await _last_id(after, table)))
+
+
 async def _last_id(db: Connection, table: sa.Table) -> int:
-    """The highest id ever given out. Buttons hold ids of deleted rows too, so those must not come round again."""
     if db.dialect.name == "sqlite":
         query = "SELECT seq FROM sqlite_sequence WHERE name = :name"
     else:
@@ -109,7 +129,7 @@ async def _last_id(db: Connection, table: sa.Table) -> int:
     return int(await db.scalar(sa.text(query), {"name": table.name}) or 0)
 
 
-async def _continue_ids(db: Connection, table: sa.Table, last: int) -> None:
+async def _set_last_id(db: Connection, table: sa.Table, last: int) -> None:
     if db.dialect.name == "sqlite":
         statements = [
             "DELETE FROM sqlite_sequence WHERE name = :name",

@@ -39,8 +39,10 @@ class Store:
         connect = partial(create_async_engine, url, hide_parameters=True, pool_use_lifo=True)
         self._generation: int | None = None
         self._turn: AbstractAsyncContextManager[None] = nullcontext()
-        if _is_sqlite(url):
-            connect = partial(connect, async_creator=partial(sqlite_driver.connect, Path(url.database or "")))
+        self.file = Path(url.database or "") if _is_sqlite(url) else None
+        """Where the database is, if it is SQLite."""
+        if self.file:
+            connect = partial(connect, async_creator=partial(sqlite_driver.connect, self.file))
             self._engine = connect()
             # Each call to the driver is a trip to its thread, and this spares every read the one for a rollback.
             self._readers = connect(
@@ -57,8 +59,8 @@ class Store:
         address = _async_url(url)
         store = cls(address)
         try:
-            if _is_sqlite(address):
-                sqlite_driver.secure_file(Path(address.database or ""), create)
+            if store.file:
+                sqlite_driver.secure_file(store.file, create)
             async with store.writing(alone=True) as db:
                 await db.run_sync(_migrate, create)
                 store._generation = await db.scalar(_GENERATION)
@@ -79,19 +81,11 @@ class Store:
     async def snapshot(self) -> AsyncIterator[Connection]:
         """For reads that must all see the same moment."""
         async with self._engine.connect() as db:
-            if db.dialect.name == "sqlite":
+            if self.file:
                 await db.exec_driver_sql("BEGIN")
             else:
                 await db.execution_options(isolation_level="REPEATABLE READ")
             yield db
-
-    async def copy_file(self, path: Path) -> bool:
-        """Have SQLite copy itself, as it is at one moment. False for any other database."""
-        async with self.reading() as db:
-            if is_sqlite := db.dialect.name == "sqlite":
-                sqlite_driver.secure_file(path, create=True)
-                await db.execute(sa.text("VACUUM INTO :path"), {"path": str(path)})
-        return is_sqlite
 
     async def scrub(self, *, however_long: bool = False) -> None:
         """Leave no trace of deleted rows in SQLite's files. PostgreSQL's are for its own vacuum to clean.
@@ -100,7 +94,7 @@ class Store:
         rewriting the file while all writers wait, so for a large file that is only noted: see `scrub_is_owed`.
         """
         async with self._turn, self._engine.connect() as db:
-            if db.dialect.name == "sqlite":
+            if self.file:
                 await db.execution_options(isolation_level="AUTOCOMMIT")
                 await db.exec_driver_sql("PRAGMA user_version = 1")
                 if however_long or await db.scalar(_SQLITE_BYTES) <= QUICK_REWRITE_BYTES:
@@ -110,7 +104,7 @@ class Store:
 
     async def scrub_is_owed(self) -> bool:
         async with self.reading() as db:
-            return db.dialect.name == "sqlite" and bool(await db.scalar(sa.text("PRAGMA user_version")))
+            return bool(self.file) and bool(await db.scalar(sa.text("PRAGMA user_version")))
 
     async def was_restored(self) -> bool:
         """Whether a backup has replaced the contents since this was opened. If so, open it again."""
@@ -121,7 +115,7 @@ class Store:
     async def writing(self, *, alone: bool = False) -> AsyncIterator[Connection]:
         """One transaction, committed on leaving. No two with `alone` overlap, even in different processes."""
         async with self._turn, self._engine.begin() as db:
-            if db.dialect.name == "sqlite":
+            if self.file:
                 # Lock before reading: a transaction that upgrades later fails at once if another process wrote.
                 await db.exec_driver_sql("BEGIN IMMEDIATE")
             elif alone:
@@ -135,9 +129,12 @@ class Store:
 
 @asynccontextmanager
 async def opened_store(url: str, *, create: bool = True) -> AsyncIterator[Store]:
+    """For one job from start to end, such as a command-line verb. A failure of the database ends it in one line."""
     store = await Store.open(url, create=create)
     try:
         yield store
+    except sa.exc.DBAPIError as error:
+        raise StoreError(f"The database cannot be used: {error.orig}.") from error
     finally:
         await store.close()
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import aiosqlite
 _PRAGMAS = (
     "busy_timeout = 30000",
     "journal_mode = WAL",
+    "journal_size_limit = 64000000",  # or the log stays as large as the largest import or restore made it
     "synchronous = FULL",  # a confirmed rating survives a power cut
     "foreign_keys = ON",
     "secure_delete = ON",
@@ -42,16 +43,23 @@ class _Connection(aiosqlite.Connection):
         return await super()._execute(fn, *args, **kwargs)  # type: ignore[no-untyped-call]
 
 
-async def connect(path: Path) -> aiosqlite.Connection:
-    def configured() -> sqlite3.Connection:
-        connection = sqlite3.connect(path, check_same_thread=False)
-        for pragma in _PRAGMAS:
-            connection.execute(f"PRAGMA {pragma}")
-        return connection
+def _configured(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, check_same_thread=False)
+    for pragma in _PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+    return connection
 
-    connection = _Connection(configured, iter_chunk_size=64)
+
+async def connect(path: Path) -> aiosqlite.Connection:
+    connection = _Connection(lambda: _configured(path), iter_chunk_size=64)
     connection._thread.daemon = True  # as SQLAlchemy does: an idle connection must not keep the process alive
     return await connection
+
+
+def overwrite(path: Path, source: Path) -> None:
+    """Replace a database's pages with another's, in one transaction. Other processes may have it open."""
+    with closing(_configured(path)) as target, closing(sqlite3.connect(source)) as pages:
+        pages.backup(target)
 
 
 def file_url(path: Path | str) -> str:

@@ -169,3 +169,11 @@ async def test_costly_commands_are_limited_for_each_member_and_never_use_up_expo
     assert sum("try again in" in answer.text for answer in answers) == 2
     assert "try again" not in (await discord.slash(ANN, "export")).text
     assert "try again" not in (await discord.slash(BOB, "ratings")).text
+
+
+async def test_deleting_over_and_over_cannot_hold_up_the_database(discord, process):
+    privacy = await discord.slash(ANN, "privacy")
+    asked = await discord.press(ANN, privacy, privacy.control("Delete"))
+    limit = PER_MINUTE["button delete_everything"]
+    answers = [await discord.press(ANN, asked, asked.control("Yes")) for _ in range(limit + 1)]
+    assert ["Deleted" in answer.text for answer in answers] == [True] * limit + [False]

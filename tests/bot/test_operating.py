@@ -78,6 +78,18 @@ async def test_a_file_that_is_no_backup_changes_nothing(ann, tmp_path, kind):
     assert await ann.ratings() == {"Fargo": 4}
 
 
+@pytest.mark.parametrize("share", [0.02, 0.3, 0.6, 0.9])
+async def test_a_damaged_backup_changes_nothing(ann, tmp_path, share):
+    await usher("backup", path := tmp_path / "backup.db")
+    await ann.slash("rate", title="Fargo", stars=4)
+    with path.open("r+b") as file:
+        file.seek(int(share * path.stat().st_size))
+        file.write(b"\xff" * 20_000)
+    with pytest.raises(StoreError, match=r"damaged|malformed"):
+        await usher("restore", path, "--replace")
+    assert await ann.ratings() == {"Fargo": 4}
+
+
 async def test_a_store_moves_from_sqlite_to_postgresql_and_back(data_dir, postgres_url, tmp_path, monkeypatch):
     async with running_club() as club:
         ann = club.join("ann")
