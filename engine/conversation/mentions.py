@@ -56,4 +56,4 @@ class Films:
     def is_marked(self, text: str) -> bool:
         """Whether a year, a link, quotes or bold say that this is a title."""
         typed = split_typed(text)
-        return text in self._emphasised or bool(typed.year or typed.imdb_id or typed.tmdb_id)
+        return text in self._emphasised or bool(typed.year) or typed.is_link

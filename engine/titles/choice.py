@@ -1,12 +1,12 @@
 """Decides which of the films that resemble a title is meant, or that nobody could be sure."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.titles.fame import CLEARLY_BETTER_KNOWN, FAMOUS, FAR_BETTER_KNOWN, WELL_KNOWN
-from engine.titles.likeness import Fit, Name, allowed_typos, is_longer_form, name_of, typos_between
-from engine.titles.shelf import Entry
-from engine.titles.words import key_of
+from engine.titles.likeness import MIN_INITIALS, Fit, Name, name_of
+from engine.titles.segment import Entry
 
 # How much more fame a film needs to be preferred although the text fits it less well.
 _HANDICAP = {
@@ -23,7 +23,17 @@ _HANDICAP = {
     Fit.NONE: 2.0,
 }
 _OTHER_NAME_HANDICAP = 0.3
-_LONG_KEY = 16
+
+# Among namesakes, a worse spelling counts as so many years between the film and the year asked for.
+_YEARS_IF_RESPELT = 0.1
+_YEARS_IF_OTHER_NAME = 0.2
+_YEARS_IF_ARTICLE_DIFFERS = 1.2
+_YEARS_IF_UNDATED = 1.5
+
+_MIN_MISTYPED_IF_WELL_KNOWN = 5
+_MIN_MISTYPED_LETTERS = 7
+_LONG_WORD_LETTERS = 9
+_LONG_TITLE_LETTERS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +42,16 @@ class Candidate:
     fit: Fit
 
     @property
+    def name(self) -> Name:
+        return name_of(self.entry.name)
+
+    @property
     def merit(self) -> float:
         return self.entry.fame - _HANDICAP[self.fit] - (0 if self.entry.is_title else _OTHER_NAME_HANDICAP)
 
     def years_from(self, year: int) -> float:
         """A film of unknown year ranks after one that is a year off."""
-        return 1.5 if self.entry.year is None else abs(self.entry.year - year)
+        return _YEARS_IF_UNDATED if self.entry.year is None else abs(self.entry.year - year)
 
 
 def best_first(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -52,10 +66,13 @@ def among_namesakes(namesakes: Sequence[Candidate], year: int | None, newest_yea
     """Those of the films with the very title that the year and the spelling point to, best known first."""
     if year is not None:
         is_unique = len(best_first(namesakes)) == 1
-        namesakes = [film for film in namesakes if film.years_from(year) <= _reach(film, is_unique, year, newest_year)]
+        namesakes = [
+            film for film in namesakes if film.years_from(year) <= _max_years_off(film, is_unique, year, newest_year)
+        ]
 
     def distance(film: Candidate) -> float:
-        spelling = (film.fit < Fit.RESPELT) * 1.2 + (film.fit < Fit.EXACT) * 0.1 + (not film.entry.is_title) * 0.2
+        spelling = _YEARS_IF_ARTICLE_DIFFERS * (film.fit < Fit.RESPELT) + _YEARS_IF_RESPELT * (film.fit < Fit.EXACT)
+        spelling += _YEARS_IF_OTHER_NAME * (not film.entry.is_title)
         return spelling + (film.years_from(year) if year is not None else 0)
 
     least = min(map(distance, namesakes), default=0)
@@ -69,87 +86,68 @@ def remake_of(film: Candidate, candidates: Sequence[Candidate]) -> Entry | None:
 
 
 def stands_out(films: Sequence[Candidate], by: float) -> bool:
+    """Whether the first film leads the second by so much fame."""
     return len(films) == 1 or films[0].entry.fame - films[1].entry.fame >= by
 
 
-def _reach(film: Candidate, is_unique: bool, year: int, newest_year: int) -> float:
+def _max_years_off(film: Candidate, is_unique: bool, year: int, newest_year: int) -> float:
     """How many years from `year` the catalogue may date this film, for it still to be the one meant."""
-    words = len(name_of(film.entry.name).core)
+    words = len(film.name.core)
     if 0 < newest_year <= year and not is_unique and words == 1 and film.entry.fame < WELL_KNOWN:
         return 0  # Where the catalogue ends, a much-used title has likelier been used again.
     if 0 < newest_year < year:
         return 1  # A film of unknown year cannot have come out after the catalogue was made.
     # It can take two years from a first festival to the release, and sources date a film by either.
-    return 2 if is_unique and words > 1 and film.fit >= Fit.RESPELT else 1.5
-
-
-def under_other_wording(
-    typed: Name, year: int, entries: Sequence[Entry], is_rare: Callable[[Name], bool]
-) -> int | None:
-    """The one film of about that year whose title is a longer, shorter or slightly misspelt form of `typed`."""
-    films: dict[int, tuple[int, int]] = {}
-    for entry in entries:
-        if rank := _rewording(typed, year, entry, is_rare):
-            films[entry.movie_id] = min(rank, films.get(entry.movie_id, rank))
-    closest = [movie_id for movie_id, rank in films.items() if rank == min(films.values())]
-    return closest[0] if len(closest) == 1 else None
-
-
-def _rewording(typed: Name, year: int, entry: Entry, is_rare: Callable[[Name], bool]) -> tuple[int, int] | None:
-    """How far `entry` is from `typed`, for comparing with others, or None where it may be another film's."""
-    name, years_later = name_of(entry.name), year - (entry.year or 0)
-    gap = abs(years_later)
-    typos = typos_between(typed, name)
-    if typed.bare_key == name.bare_key:
-        return 0, gap
-    if typed.numbers == name.numbers and typos <= allowed_typos(len("".join(name.core)) - 3 - 3 * gap):
-        return min(typos, 1), gap
-    if gap == 0 and (is_longer_form(typed, name) or is_longer_form(name, typed)):
-        return 2, len(set(typed.core) ^ set(name.core)) > 2
-    short, long = sorted((typed, name), key=lambda either: len(either.core))
-    kept = len(short.core)
-    is_an_end = kept > 1 and short.numbers == long.numbers and short.core in (long.core[:kept], long.core[-kept:])
-    if gap == 0 and is_an_end and is_rare(short):
-        return 3, gap  # "Wallace & Gromit in The Curse of the Were-Rabbit"
-    # A film with a subtitle that came out before the plain title cannot be its sequel.
-    is_main_title = years_later == 1 and typed.key in map(key_of, name.main_titles())
-    return (3, gap) if is_main_title and (len(typed.core) > 1 or entry.fame >= WELL_KNOWN) else None
+    return 2 if is_unique and words > 1 and film.fit >= Fit.RESPELT else _YEARS_IF_UNDATED
 
 
 def meant_by(typed: Name, candidates: Sequence[Candidate], has_rare_word: bool) -> Candidate | None:
     """The film to act on at once, out of `candidates` in order of merit."""
-    if not candidates:
+    if not candidates or not _is_sure(typed, candidates, has_rare_word):
         return None
+    best = candidates[0]
+    if best.fit not in (Fit.MAIN_TITLE, Fit.INITIALS):
+        return best
+    # The name of a series stands for its first film.
+    peers = [film for film in candidates if best.merit - film.merit < CLEARLY_BETTER_KNOWN]
+    series = [film for film in peers if film.name.parts[0] == best.name.parts[0]]
+    return min(series, key=lambda film: release_order(film.entry))
+
+
+def release_order(entry: Entry) -> float:
+    """A film of unknown year comes last."""
+    return entry.year or math.inf
+
+
+def _is_sure(typed: Name, candidates: Sequence[Candidate], has_rare_word: bool) -> bool:
     best, *rest = candidates
-    rivals = [film for film in rest if name_of(film.entry.name).key != name_of(best.entry.name).key]
-    lead = best.merit - rivals[0].merit if rivals else 1.0
-    well_known = best.entry.fame >= WELL_KNOWN
+    # A namesake is no rival: the better known is taken, with Wrong film beside it.
+    lead = next((best.merit - film.merit for film in rest if film.name.key != best.name.key), 1.0)
+    fame, letters, has_several_words = best.entry.fame, len(typed.key), len(typed.core) > 1
     match best.fit:
         case Fit.EXACT | Fit.RESPELT | Fit.ARTICLE_DROPPED:
             # An obscure title can be the usual misspelling of a famous one: "Inglorious Bastards".
-            misspelt = [film.entry.fame for film in rest if film.fit is Fit.TYPO and len(typed.key) >= _LONG_KEY]
-            sure = max(misspelt, default=0) - best.entry.fame < WELL_KNOWN
+            misspelt = (film for film in rest if film.fit is Fit.TYPO and letters >= _LONG_TITLE_LETTERS)
+            return all(film.entry.fame - fame < WELL_KNOWN for film in misspelt)
         case Fit.MAIN_TITLE:
-            sure = well_known or (lead >= FAR_BETTER_KNOWN and (has_rare_word or len(typed.core) > 1))
+            return fame >= WELL_KNOWN or (lead >= FAR_BETTER_KNOWN and (has_rare_word or has_several_words))
         case Fit.SUBTITLE:
-            sure = lead >= CLEARLY_BETTER_KNOWN and all(film.fit < Fit.RESPELT for film in rest)
+            return lead >= CLEARLY_BETTER_KNOWN and all(film.fit < Fit.RESPELT for film in rest)
         case Fit.INITIALS:
-            sure = well_known or len(typed.key) >= 4
+            return fame >= WELL_KNOWN or letters > MIN_INITIALS
         case Fit.TYPO:
-            sure = lead >= CLEARLY_BETTER_KNOWN / 2 and len(typed.key) >= (5 if well_known else 7)
-            # Few slips are in the first letter: "Furiosa" is not "Curiosa".
-            sure &= typed.key[0] == name_of(best.entry.name).key[0] or best.entry.fame >= FAMOUS
-            # A plural is how sequels are named: "Twisters".
-            sure &= typed.key != name_of(best.entry.name).key + "s"
+            return lead >= CLEARLY_BETTER_KNOWN / 2 and _is_plausible_slip(typed, best)
         case Fit.OPENING | Fit.FRAGMENT:
-            sure = lead >= FAR_BETTER_KNOWN and well_known
-            sure &= len(typed.core) > 1 or (has_rare_word and (best.entry.fame >= FAMOUS or len(typed.key) > 8))
+            is_telling = has_several_words or (has_rare_word and (fame >= FAMOUS or letters >= _LONG_WORD_LETTERS))
+            return is_telling and fame >= WELL_KNOWN and lead >= FAR_BETTER_KNOWN
         case _:
             # "The Batman" may well be a film that the catalogue lacks, rather than "Batman".
-            sure = False
-    if sure and best.fit in (Fit.MAIN_TITLE, Fit.INITIALS):
-        # The name of a series stands for its first film.
-        peers = [film for film in candidates if best.merit - film.merit < CLEARLY_BETTER_KNOWN]
-        series = [film for film in peers if name_of(film.entry.name).parts[0] == name_of(best.entry.name).parts[0]]
-        return min(series, key=lambda film: film.entry.year or 9999)
-    return best if sure else None
+            return False
+
+
+def _is_plausible_slip(typed: Name, film: Candidate) -> bool:
+    if typed.key == film.name.key + "s":
+        return False  # A plural is how sequels are named: "Twisters".
+    if typed.key[0] != film.name.key[0] and film.entry.fame < FAMOUS:
+        return False  # Few slips are in the first letter: "Furiosa" is not "Curiosa".
+    return len(typed.key) >= (_MIN_MISTYPED_IF_WELL_KNOWN if film.entry.fame >= WELL_KNOWN else _MIN_MISTYPED_LETTERS)

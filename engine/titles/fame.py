@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.titles.shelf import whole_numbers
+from engine.titles.columns import whole_numbers
 
 OBSCURE = 0.2
 LITTLE_KNOWN = 0.3
@@ -23,8 +23,9 @@ FAR_BETTER_KNOWN = 0.35
 
 _MOST_GUESSED = 0.7
 _FADING_YEARS = 250
-# A handful of films say nothing by their order.
-_FULL_YEAR, _FULL_CATALOGUE = 50, 10_000
+# A handful of films say nothing by their order, so a year and a catalogue count as at least this many.
+_FULL_YEAR = 50
+_FULL_CATALOGUE = 10_000
 
 
 def counted_fame(films: pd.DataFrame, most_votes: float) -> NDArray[np.float64]:

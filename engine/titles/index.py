@@ -1,6 +1,7 @@
 """Finds films by title: for autocomplete, for imports, and from whatever a person typed."""
 
 import copy
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -11,22 +12,26 @@ from engine.titles.choice import (
     among_namesakes,
     best_first,
     meant_by,
+    release_order,
     remake_of,
     stands_out,
-    under_other_wording,
 )
+from engine.titles.columns import whole_numbers
 from engine.titles.fame import CLEARLY_BETTER_KNOWN, FAR_BETTER_KNOWN, counted_fame, guessed_fame
-from engine.titles.likeness import Fit, Name, fit_of, name_of
-from engine.titles.shelf import Entry, Shelf, whole_numbers
+from engine.titles.likeness import MIN_INITIALS, Fit, Name, fit_of, name_of
+from engine.titles.rewording import reworded_film
+from engine.titles.segment import ALL_FOUND, Entry, Segment
 from engine.titles.spelling import names_in
 from engine.titles.typed import MAX_TITLE_LENGTH, TypedTitle, split_typed
 
 _MAX_OTHERS = 10
-_SMALL_SHELF = 400
-_COMPARED = 24
+_MAX_REINDEXED_FILMS = 400
+_MAX_COMPARED = 24
+_MAX_YEARS_OFF_TO_OFFER = 3
+_MAX_INITIALS = 8
 _MAX_SEARCHED_WORDS = 12
 _RARE_WORD_USES = 3
-_INITIALS_SCORE = 4.0
+_MIN_RARE_TITLE_LETTERS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +56,10 @@ class TitleIndex:
     def __init__(self, films: pd.DataFrame) -> None:
         self._most_votes = int(whole_numbers(films, "votes").max(initial=0))
         fame = counted_fame(films, self._most_votes) if self._most_votes else guessed_fame(films)
-        self._shelves = [Shelf(films, fame)] if len(films) else []
+        self._segments = [Segment(films, fame)] if len(films) else []
         self.film_count = len(films)
         self._added: pd.DataFrame | None = None
+        """The films of the last segment, if `extended` made it."""
         self._hidden: frozenset[int] = frozenset()
 
     def extended(self, films: pd.DataFrame) -> "TitleIndex":
@@ -62,10 +68,10 @@ class TitleIndex:
             return self
         index = copy.copy(self)
         index.film_count += len(films)
-        is_full = self._added is None or len(self._added) >= _SMALL_SHELF
-        index._added = films if is_full else pd.concat([self._added, films], ignore_index=True)
-        first = self._shelves if is_full else self._shelves[:-1]
-        index._shelves = [*first, Shelf(index._added, counted_fame(index._added, self._most_votes))]
+        kept, index._added = self._segments, films
+        if self._added is not None and len(self._added) < _MAX_REINDEXED_FILMS:
+            kept, index._added = self._segments[:-1], pd.concat([self._added, films], ignore_index=True)
+        index._segments = [*kept, Segment(index._added, counted_fame(index._added, self._most_votes))]
         return index
 
     def without(self, movie_ids: Iterable[int]) -> "TitleIndex":
@@ -79,7 +85,7 @@ class TitleIndex:
         if n <= 0:
             return []
         if not text.strip():
-            return [movie_id for shelf in self._shelves for movie_id in shelf.best_known(n)][:n]
+            return [movie_id for segment in self._segments for movie_id in segment.best_known(n)][:n]
         typed = split_typed(text)
         return (self._linked(typed) or _film_ids(self._ranked(typed, n)))[:n]
 
@@ -91,8 +97,9 @@ class TitleIndex:
         for name in names:
             if films := among_namesakes(self._namesakes(name), year, self.newest_year):
                 # With no year to go by, only real votes can choose between remakes.
-                lead = CLEARLY_BETTER_KNOWN if year else FAR_BETTER_KNOWN if self.knows_fame else 1.0
-                return films[0].entry.movie_id if stands_out(films, lead) else None
+                lead_without_year = FAR_BETTER_KNOWN if self.knows_fame else math.inf
+                is_sure = stands_out(films, by=CLEARLY_BETTER_KNOWN if year else lead_without_year)
+                return films[0].entry.movie_id if is_sure else None
         typed = split_typed(title)
         if linked := self._linked(typed):
             return linked[0]
@@ -101,23 +108,24 @@ class TitleIndex:
         if year is None or not names:
             return None
         name = name_of(names_in(title)[0])
-        entries = self._shown(shelf.entry(row) for shelf in self._shelves for row in shelf.sharing_words(name, year, 8))
-        return under_other_wording(name, year, entries, self._has_rare_word)
+        entries = self._shown(entry for segment in self._segments for entry in segment.sharing_words(name, year))
+        return reworded_film(name, year, entries, self._has_rare_word)
 
     def near(self, title: str, year: int | None = None, n: int = 5) -> list[int]:
         """Films worth offering for a title and year that `resolve` refused. Often there are none."""
         typed = TypedTitle(names_in(title[:MAX_TITLE_LENGTH])[0], year)
         films = [film for film in self._candidates(typed) if film.fit not in (Fit.NONE, Fit.INITIALS)]
         if year is not None:
-            films = sorted((film for film in films if film.years_from(year) <= 3), key=lambda f: f.years_from(year))
-        return _film_ids([film.entry for film in films])[:n]
+            films = [film for film in films if film.years_from(year) <= _MAX_YEARS_OFF_TO_OFFER]
+            films.sort(key=lambda film: film.years_from(year))
+        return _film_ids(film.entry for film in films)[:n]
 
     def match(self, text: str) -> TitleMatch:
         """The film that a person means by `text`, which may hold a year or be a link."""
         typed = split_typed(text)
         if linked := self._linked(typed):
-            return TitleMatch(linked[0], (), Fit.EXACT, 1.0)
-        if (typed.imdb_id or typed.tmdb_id) and typed.year is None:
+            return TitleMatch(linked[0], fit=Fit.EXACT, fame=1.0)
+        if typed.is_link and typed.year is None:
             return TitleMatch(None, tuple(self.search(text, _MAX_OTHERS)))
         whole = f"{typed.title} {typed.year}"
         if typed.year is not None and text.rstrip()[-1].isdigit() and self._namesakes(name_of(whole)):
@@ -139,14 +147,14 @@ class TitleIndex:
     def has_title(self, text: str) -> bool:
         """Whether `text`, with or without a year, is some film's whole title. Far quicker than `match`."""
         typed = split_typed(text)
-        if typed.imdb_id or typed.tmdb_id:
+        if typed.is_link:
             return " " not in text and bool(self._linked(typed))
         titles = dict.fromkeys((text[:MAX_TITLE_LENGTH], typed.title))
-        return any(shelf.named(name_of(title)) for title in titles for shelf in self._shelves)
+        return any(segment.has_name(name_of(title)) for title in titles for segment in self._segments)
 
     def uses_of(self, word: str) -> int:
         """How often a plain word occurs in titles, which tells everyday words from names."""
-        return sum(shelf.uses_of(word) for shelf in self._shelves)
+        return sum(segment.uses_of(word) for segment in self._segments)
 
     @property
     def knows_fame(self) -> bool:
@@ -156,46 +164,49 @@ class TitleIndex:
     @property
     def newest_year(self) -> int:
         """Where the catalogue ends, not counting the films added since."""
-        return self._shelves[0].newest_year if self._shelves else 0
+        return self._segments[0].newest_year if self._segments else 0
 
     def _linked(self, typed: TypedTitle) -> list[int]:
         wanted = [(column, id_) for column, id_ in (("imdb_id", typed.imdb_id), ("tmdb_id", typed.tmdb_id)) if id_]
-        films = (film for key in wanted for shelf in self._shelves for film in shelf.with_outside_id(*key))
+        films = (film for key in wanted for segment in self._segments for film in segment.with_outside_id(*key))
         return [film for film in dict.fromkeys(films) if film not in self._hidden]
 
     def _shown(self, entries: Iterable[Entry]) -> list[Entry]:
         return [entry for entry in entries if entry.movie_id not in self._hidden]
 
     def _namesakes(self, name: Name) -> list[Candidate]:
-        entries = self._shown(shelf.entry(row) for shelf in self._shelves for row in shelf.named(name))
+        entries = self._shown(entry for segment in self._segments for entry in segment.named(name))
         return [Candidate(entry, fit_of(name, name_of(entry.name))) for entry in entries]
 
     def _ranked(self, typed: TypedTitle, n: int) -> list[Entry]:
         name = name_of(names_in(typed.title)[0])
         if not name.plain:
             return []
-        readings = dict.fromkeys((words, typed.year) for words in (name.plain, name.words))
+        readings = [(words, typed.year) for words in dict.fromkeys((name.plain, name.words))]
         if typed.year is not None:
-            readings[(*name.plain, str(typed.year)), None] = None
+            readings.append(((*name.plain, str(typed.year)), None))  # The year may be the title's last word.
+        may_be_initials = MIN_INITIALS <= len(name.key) <= _MAX_INITIALS and self._is_rare(name.plain[0])
         scored: list[tuple[float, Entry]] = []
-        for shelf in self._shelves:
+        for segment in self._segments:
             for words, year in readings:
-                rows = shelf.ranked(words[:_MAX_SEARCHED_WORDS], year, 2 * n)
-                scored += [(score, shelf.entry(row)) for score, row in rows]
-            if 3 <= len(name.key) <= 8 and self.uses_of(name.plain[0]) <= _RARE_WORD_USES:
-                entries = map(shelf.entry, shelf.with_initials(name.key))
+                # Twice as many, as a film may be there under several names.
+                scored += segment.scored(words[:_MAX_SEARCHED_WORDS], year, 2 * n)
+            if may_be_initials:
+                entries = segment.with_initials(name.key)
                 spelt = [entry for entry in entries if fit_of(name, name_of(entry.name)) is Fit.INITIALS]
-                scored += [(_INITIALS_SCORE + entry.fame / 2, entry) for entry in spelt]
+                scored += [(ALL_FOUND + entry.fame / 2, entry) for entry in spelt]
         return self._shown(entry for _, entry in sorted(scored, key=lambda pair: -pair[0]))
 
     def _candidates(self, typed: TypedTitle) -> list[Candidate]:
         """The films that resemble the title, by merit, then whatever else a search finds."""
         names = [name_of(name) for name in dict.fromkeys((typed.title, names_in(typed.title)[0]))]
-        found = self._ranked(typed, _COMPARED)[:_COMPARED]
+        found = self._ranked(typed, _MAX_COMPARED)[:_MAX_COMPARED]
         compared = [Candidate(entry, max(fit_of(name, name_of(entry.name)) for name in names)) for entry in found]
-        alike = best_first([film for name in names for film in self._namesakes(name)] + [f for f in compared if f.fit])
-        seen = {film.entry.movie_id for film in alike}
-        return alike + list({f.entry.movie_id: f for f in compared if f.entry.movie_id not in seen}.values())
+        namesakes = [film for name in names for film in self._namesakes(name)]
+        alike = best_first(namesakes + [film for film in compared if film.fit])
+        alike_ids = {film.entry.movie_id for film in alike}
+        rest = {film.entry.movie_id: film for film in compared if film.entry.movie_id not in alike_ids}
+        return [*alike, *rest.values()]
 
     def _instalment(self, typed: TypedTitle) -> TitleMatch | None:
         """For "Shrek 1" or "Harry Potter 3", where no title has the number: the series, that film of it first."""
@@ -209,7 +220,7 @@ class TitleIndex:
             return TitleMatch(chosen.entry.movie_id, others[:_MAX_OTHERS], Fit.FRAGMENT, chosen.entry.fame)
         series = [film.entry for film in films if film.fit and film.fit is not Fit.TYPO]
         series = [entry for entry in series if series[0].fame - entry.fame < FAR_BETTER_KNOWN]
-        series.sort(key=lambda entry: entry.year or 9999)
+        series.sort(key=release_order)
         ids = _film_ids(series[int(number) - 1 :] + series)[:_MAX_OTHERS]
         return TitleMatch(None, tuple(ids), Fit.FRAGMENT, series[0].fame) if ids else None
 
@@ -220,14 +231,16 @@ class TitleIndex:
             namesakes = [film for film in films if film.fit >= Fit.ARTICLE_ADDED]
             if of_that_year := among_namesakes(namesakes, year, self.newest_year):
                 return of_that_year[0]
-            films = [film for film in films if film.entry.year == year] or [
-                film for film in films if film.years_from(year) <= 1 and film.fit is Fit.TYPO
-            ]
+            mistyped = [film for film in films if film.years_from(year) <= 1 and film.fit is Fit.TYPO]
+            films = [film for film in films if film.entry.year == year] or mistyped
         return meant_by(name, films, self._has_rare_word(name))
 
     def _has_rare_word(self, name: Name) -> bool:
-        return len(name.key) >= 6 and any(self.uses_of(word) <= _RARE_WORD_USES for word in name.core)
+        return len(name.key) >= _MIN_RARE_TITLE_LETTERS and any(map(self._is_rare, name.core))
+
+    def _is_rare(self, word: str) -> bool:
+        return self.uses_of(word) <= _RARE_WORD_USES
 
 
-def _film_ids(entries: list[Entry]) -> list[int]:
+def _film_ids(entries: Iterable[Entry]) -> list[int]:
     return list(dict.fromkeys(entry.movie_id for entry in entries))

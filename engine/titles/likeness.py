@@ -1,19 +1,27 @@
 """Says in what way a typed title resembles one of a film's names."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from engine.titles.words import ARTICLES, MINOR_WORDS, key_of, plain_words, standard_words, without_article
+from engine.titles.words import ARTICLES, MINOR_WORDS, key_of, plain_words, standard_words, title_words, without_article
 
-_SUBTITLE_BREAK = re.compile(r": | [-–—] |[()]|,? or[,:]? (?=How |The )|(?<=\.[A-Z]\.) (?=the )")
-
-
-_BILLING = re.compile(r"^[A-Z]\S+ [A-Z]\S+(?:['’]s|s['’]) |(?: in)? 3-?D$")
-_TWO_TYPOS_FROM = 10
+_SUBTITLE_BREAK = re.compile(
+    r"""
+      :[ ] | [ ][-–—][ ] | [()]
+    | ,?[ ]or[,:]?[ ](?=How[ ]|The[ ])      # Birdman or The Unexpected Virtue of Ignorance
+    | (?<=\.[A-Z]\.)[ ](?=the[ ])           # E.T. the Extra-Terrestrial
+    """,
+    re.VERBOSE,
+)
+_MAKER_OR_FORMAT = re.compile(r"^[A-Z]\S+ [A-Z]\S+(?:['’]s|s['’]) |(?: in)? 3-?D$")
+_LENGTHS_FOR_ONE_MORE_TYPO = (4, 8, 18)
+_MIN_LENGTH_FOR_TWO_TYPOS = 10
+MIN_INITIALS = 3
 
 
 class Fit(IntEnum):
@@ -48,13 +56,17 @@ class Name:
     """`words` without the minor ones."""
     parts: tuple[tuple[str, ...], ...]
     """`words`, divided into the main title and its subtitles."""
-
     bare_key: str
     """The key without a maker's name or a format: "Lee Daniels' The Butler", "My Bloody Valentine 3-D"."""
 
     @property
     def key(self) -> str:
         return key_of(self.words)
+
+    @property
+    def lookup_keys(self) -> tuple[str, ...]:
+        """As it is spelt, and in standard spelling where that differs."""
+        return tuple(dict.fromkeys((key_of(self.plain), self.key)))
 
     @property
     def numbers(self) -> set[str]:
@@ -71,18 +83,17 @@ class Name:
 
 @lru_cache(maxsize=2048)
 def name_of(text: str) -> Name:
-    # A title of nothing but signs, such as "$", stands for itself.
-    plain = plain_words(text) or text.split()
+    plain = title_words(text)
     # "Part" is dropped before a number only inside a title, so each part is read as if a word came before it.
     parts = [tuple(standard_words(["", *plain_words(part)])[1:]) for part in _SUBTITLE_BREAK.split(text)]
     words = tuple(standard_words(plain))
     core = tuple(word for word in words if word not in MINOR_WORDS) or words
-    bare = standard_words(plain_words(_BILLING.sub("", text))) or words
+    bare = standard_words(plain_words(_MAKER_OR_FORMAT.sub("", text))) or words
     return Name(tuple(plain), words, core, tuple(part for part in parts if part), key_of(bare))
 
 
 def allowed_typos(length: int) -> int:
-    return 0 if length < 4 else 1 if length < 8 else 2 if length < 18 else 3
+    return bisect_right(_LENGTHS_FOR_ONE_MORE_TYPO, length)
 
 
 def fit_of(typed: Name, name: Name) -> Fit:
@@ -98,37 +109,22 @@ def fit_of(typed: Name, name: Name) -> Fit:
         return Fit.ARTICLE_ADDED if typed.words[0] in ARTICLES - {name.words[0]} else Fit.MAIN_TITLE
     if key in map(key_of, subtitles):
         return Fit.SUBTITLE
-    if len(mains) > 0 and any(
-        key == key_of(_unnumbered(name.parts[0]) + tail) for tail in (name.parts[-1], *subtitles)
-    ):
+    # The series and the subtitle, without what stands between: "Terminator: Judgment Day".
+    if mains and any(key == key_of(_unnumbered(name.parts[0]) + tail) for tail in (name.parts[-1], *subtitles)):
         return Fit.SUBTITLE
     if any(_is_typo(typed, words) for words in (name.words, name.plain, *mains)):
         return Fit.TYPO
     if any(key in _initials(words) for words in (name.words, *mains, *subtitles)):
         return Fit.INITIALS
-    # An opening may stop short of a possessive: "Ferris Bueller".
-    *first, last = typed.core or ("",)
-    if name.core[: len(typed.core)] in (typed.core, (*first, f"{last}s") if first else typed.core):
+    if _opens(typed.core, name.core):
         return Fit.OPENING
     return Fit.FRAGMENT if f" {' '.join(typed.core)} " in f" {' '.join(name.core)} " else Fit.NONE
 
 
-def is_longer_form(short: Name, long: Name) -> bool:
-    """Whether `long` could be `short` written out, with a subtitle, a series or an author. A sequel is not."""
-    kept, added = set(short.core), set(long.core) - set(short.core)
-    if added and all(word.isdigit() and word != "1" for word in added):
-        return len(short.parts) > 1 and not short.numbers and kept <= set(long.core)
-    if short.key in map(key_of, (*long.main_titles(), *long.subtitles())):
-        return True
-    if len(kept) < 2 or not kept <= set(long.core):
-        return False
-    if len(long.parts) > 1:
-        return len(kept) >= 3 or short.core[0] == long.core[0]
-    return len(added) <= len(kept) - (1 if short.numbers else 2)
-
-
-def typos_between(typed: Name, name: Name) -> int:
-    return OSA.distance("".join(typed.core), "".join(name.core))
+def _opens(typed: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    opening = name[: len(typed)]
+    # It may stop short of a possessive: "Ferris Bueller".
+    return opening == typed or (len(typed) > 1 and opening == (*typed[:-1], f"{typed[-1]}s"))
 
 
 def _is_typo(typed: Name, words: tuple[str, ...]) -> bool:
@@ -141,7 +137,7 @@ def _is_typo(typed: Name, words: tuple[str, ...]) -> bool:
         return False
     key = key_of(words)
     allowed = allowed_typos(min(len(key), len(typed.key) + 1))
-    if len(typed.key) < _TWO_TYPOS_FROM:
+    if len(typed.key) < _MIN_LENGTH_FOR_TWO_TYPOS:
         allowed = min(allowed, 1)
     if len(without_article(typed.words)) > len(without_article(words)):
         allowed = min(allowed, 1)  # An extra word is no slip of the finger.
@@ -153,4 +149,4 @@ def _unnumbered(words: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _initials(words: tuple[str, ...]) -> set[str]:
-    return {"".join(word[0] for word in form) for form in (words, without_article(words)) if len(form) >= 3}
+    return {"".join(word[0] for word in form) for form in (words, without_article(words)) if len(form) >= MIN_INITIALS}

@@ -7,25 +7,18 @@ from collections.abc import Sequence
 
 from anyascii import anyascii
 
+from engine.titles.numbers import NUMBER_WORDS, ROMAN_NUMERALS, number_at
+
 ARTICLES = frozenset(("the", "a", "an"))
 MINOR_WORDS = ARTICLES | {"and", "of", "or", "le", "la", "les", "l", "el", "il", "der", "das"}
 """Words that do not tell one film from another."""
 
 _PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation, " ") | {"'": "", "`": "", "&": " and ", "+": " and "})
-_DOT_IN_ACRONYM = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|(?<=\d),(?=\d{3}\b)")
-_HEART = re.compile(r"(?<=\w )[♥❤♡]\ufe0f?(?= \w)")
-_PICTURES = frozenset(("So", "Cf", "Cs", "Co"))
+_SIGN_INSIDE_WORD = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|(?<=\d),(?=\d{3}\b)")  # L.A., 20,000
+_HEART = re.compile(r"(?<=\w )[♥❤♡]\ufe0f?(?= \w)")  # I ♥ Huckabees
+_PICTURE_CATEGORIES = frozenset(("So", "Cf", "Cs", "Co"))
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ROMAN = "ii iii iv v vi vii viii ix x xi xii xiii xiv xv"
-_CARDINAL = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
-_CARDINAL |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
-_ORDINAL = {word: value for value, word in enumerate(_ORDINALS.split(), 1)} | {"twentieth": 20}
-_NUMBER_WORDS = _CARDINAL | _ORDINAL
-_SCALES = {"hundred": 100, "thousand": 1000}
-_SAME_AS = {word: str(value) for value, word in enumerate(_ROMAN.split(), 2)} | {
+_SAME_AS = ROMAN_NUMERALS | {
     "doctor": "dr",
     "drive": "dr",
     "mister": "mr",
@@ -47,33 +40,39 @@ _SAME_AS = {word: str(value) for value, word in enumerate(_ROMAN.split(), 2)} | 
     "grey": "gray",
 }
 _INSTALMENT = frozenset(("part", "pt", "vol", "volume", "chapter", "episode", "ep"))
-_REWRITTEN = frozenset((*_NUMBER_WORDS, *_SCALES, *_SAME_AS, *_INSTALMENT))
+_REWRITTEN = frozenset((*NUMBER_WORDS, *_SAME_AS, *_INSTALMENT))
 
 
 def plain_words(text: str) -> list[str]:
     """Lower-case ASCII words, without accents, punctuation or emoji."""
     if not text.isascii():
         letters = _HEART.sub("heart", unicodedata.normalize("NFC", text))
-        text = anyascii("".join(" " if unicodedata.category(char) in _PICTURES else char for char in letters))
+        text = anyascii("".join(" " if unicodedata.category(char) in _PICTURE_CATEGORIES else char for char in letters))
     text = text.lower()
     if "." in text or ",0" in text:
-        text = _DOT_IN_ACRONYM.sub("", text)
+        text = _SIGN_INSIDE_WORD.sub("", text)
     return text.translate(_PUNCTUATION).split()
+
+
+def title_words(title: str) -> list[str]:
+    """`plain_words`, except that a title of nothing but signs, such as "$", stands for itself."""
+    return plain_words(title) or title.split()
 
 
 def standard_words(words: list[str]) -> list[str]:
     """One spelling for numbers and abbreviations: "vol ii", "part two" and "2" are all "2"."""
     # On its own, "X" is a letter.
-    if _REWRITTEN.isdisjoint(words) or (len(words) == 1 and words[0] in _ROMAN.split()):
+    if _REWRITTEN.isdisjoint(words) or (len(words) == 1 and words[0] in ROMAN_NUMERALS):
         return words
     standard: list[str] = []
     at = 0
     while at < len(words):
-        word, at = _number_at(words, at) or (_SAME_AS.get(words[at], words[at]), at + 1)
-        if words[at - 1] == "v" and standard and at < len(words) and standard[-1] not in _INSTALMENT:
-            word = "vs"
+        word, at = number_at(words, at) or (_SAME_AS.get(words[at], words[at]), at + 1)
+        is_between_words = bool(standard) and at < len(words)
+        if words[at - 1] == "v" and is_between_words and standard[-1] not in _INSTALMENT:
+            word = "vs"  # "Batman v Superman"
         if len(standard) > 1 and standard[-1] in _INSTALMENT and (word.isdigit() or word == "i"):
-            standard[-1] = "1" if word == "i" else word
+            standard[-1] = "1" if word == "i" else word  # The number takes the place of "part".
         else:
             standard.append(word)
     return standard
@@ -86,30 +85,3 @@ def without_article(words: Sequence[str]) -> Sequence[str]:
 def key_of(words: Sequence[str]) -> str:
     """What a title is filed under. It has no spaces, so that "Spiderman" is "Spider-Man"."""
     return "".join(without_article(words))
-
-
-def _number_at(words: list[str], at: int) -> tuple[str, int] | None:
-    """The digits for the number that is spelt out from `at` on, and where it ends."""
-    if words[at] not in _NUMBER_WORDS and words[at] not in _SCALES:
-        return None
-    total = 0
-    room = 10**6  # The next word continues the number only if it is smaller than this.
-    while at < len(words):
-        word = words[at]
-        if word in _SCALES and max(total, 1) < _SCALES[word]:
-            room = _SCALES[word]
-            total = max(total, 1) * room
-        elif word in _NUMBER_WORDS and (value := _NUMBER_WORDS[word]) < room:
-            total += value
-            if word in _ORDINAL:
-                return _as_ordinal(total), at + 1
-            room = 10 if value >= 20 else 0
-        elif not (word == "and" and room >= 100 and at + 1 < len(words) and words[at + 1] in _NUMBER_WORDS):
-            break
-        at += 1
-    return str(total), at
-
-
-def _as_ordinal(number: int) -> str:
-    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{ending}"
