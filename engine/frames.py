@@ -12,10 +12,10 @@ from engine.errors import UsherError
 from engine.picks import MAX_STARS, MIN_STARS
 
 OUTSIDE_IDS = ("movielens_id", "imdb_id", "tmdb_id", "wikidata_id")
-_NUMBERS = ("year", "votes", "expected_votes", "mean_stars", "popularity", "revenue", "minutes", *OUTSIDE_IDS)
-_TEXTS = ("title", "original_title", "plot")
-_LISTS = ("genres", "other_titles", "tags", "directors", "cast")
-_CHUNK = 1 << 21
+_NUMBER_COLUMNS = ("year", "votes", "expected_votes", "mean_stars", "popularity", "revenue", "minutes", *OUTSIDE_IDS)
+_TEXT_COLUMNS = ("title", "original_title", "plot")
+_LIST_COLUMNS = ("genres", "other_titles", "tags", "directors", "cast")
+_RATINGS_AT_ONCE = 1 << 21
 
 
 def clean_films(films: pd.DataFrame) -> pd.DataFrame:
@@ -24,13 +24,13 @@ def clean_films(films: pd.DataFrame) -> pd.DataFrame:
     given = films.reset_index(drop=True)
     absent = pd.Series(None, index=given.index, dtype=object)
     clean: dict[str, Any] = {"movie_id": unique_ids(given["movie_id"])}
-    for name in _NUMBERS:
+    for name in _NUMBER_COLUMNS:
         numbers = pd.to_numeric(given.get(name, absent), errors="coerce").to_numpy(np.float64, na_value=np.nan)
         # Datasets write an unknown runtime, revenue or year as zero.
         clean[name] = np.where(np.isfinite(numbers) & (numbers > 0), numbers, np.nan)
-    for name in _TEXTS:
+    for name in _TEXT_COLUMNS:
         clean[name] = given.get(name, absent).astype(object).fillna("").astype(str).str.strip()
-    for name in _LISTS:
+    for name in _LIST_COLUMNS:
         clean[name] = pd.Series([_names(cell) for cell in given.get(name, absent)], dtype=object)
     released = pd.to_datetime(given.get("released", absent), errors="coerce", utc=True, format="ISO8601")
     clean["released"] = released.dt.tz_localize(None)
@@ -40,7 +40,7 @@ def clean_films(films: pd.DataFrame) -> pd.DataFrame:
 
 
 def unique_ids(column: "pd.Series[Any]") -> Ints:
-    ids = _whole_numbers(column).astype(np.int64)
+    ids = _checked_ids(column).astype(np.int64)
     repeated = ids[pd.Index(ids).duplicated()]
     if len(repeated):
         raise UsherError(f"Every film needs a movie_id of its own, but {repeated[0]} is there more than once.")
@@ -65,10 +65,11 @@ class RatingTable:
             return cls(csr_array((0, len(movie_ids)), dtype=np.float32), None, np.empty(0, np.int64))
         _require(ratings, "ratings", ("user_id", "movie_id", "rating"))
         stars = _checked_stars(ratings["rating"])
-        films = _positions(pd.Index(movie_ids), _whole_numbers(ratings["movie_id"]))
+        films = _positions(pd.Index(movie_ids), _checked_ids(ratings["movie_id"]))
         if films.max() < 0:
             raise UsherError("None of the ratings has the movie_id of one of the films.")
         user_ids = pd.Index(np.asarray(ratings["user_id"].unique())).dropna()
+        # Ids of mixed types can only be ordered as text.
         user_ids = user_ids[np.argsort(user_ids.astype(str) if user_ids.dtype == object else user_ids)]
         users = _positions(user_ids, ratings["user_id"].array)
         times = _seconds(ratings["timestamp"]) if "timestamp" in ratings else None
@@ -82,8 +83,8 @@ class RatingTable:
         """For each film, the sum of `values ** power` (in step with `stars.data`), or else the number of ratings."""
         totals = np.zeros(self.stars.shape[1])
         # In chunks, because bincount widens its input to 16 bytes a rating.
-        for start in range(0, self.stars.nnz, _CHUNK):
-            chunk = slice(start, start + _CHUNK)
+        for start in range(0, self.stars.nnz, _RATINGS_AT_ONCE):
+            chunk = slice(start, start + _RATINGS_AT_ONCE)
             weights = None if values is None else values[chunk].astype(np.float64) ** power
             totals += np.bincount(self.stars.indices[chunk], weights, len(totals))
         return totals
@@ -103,7 +104,7 @@ def _names(cell: Any) -> tuple[str, ...]:
     return tuple(name.strip() for name in cell if isinstance(name, str) and name.strip())
 
 
-def _whole_numbers(column: "pd.Series[Any]") -> Ints:
+def _checked_ids(column: "pd.Series[Any]") -> Ints:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind == "i":
         return column.to_numpy()
     numbers = pd.to_numeric(column, errors="coerce")
@@ -128,7 +129,8 @@ def _seconds(column: "pd.Series[Any]") -> Any:
 
 
 def _positions(index: "pd.Index[Any]", ids: Any) -> Ints:
-    chunks = (ids[start : start + _CHUNK] for start in range(0, len(ids), _CHUNK))
+    """Each id's place in `index`, or -1. In chunks, because the lookup answers in 64 bits."""
+    chunks = (ids[start : start + _RATINGS_AT_ONCE] for start in range(0, len(ids), _RATINGS_AT_ONCE))
     return np.concatenate([index.get_indexer(chunk).astype(np.int32) for chunk in chunks])
 
 
@@ -137,6 +139,7 @@ def _latest(users: Ints, films: Ints, times: Any, usable: Any) -> Any:
     in_order = (users[1:] > users[:-1]) | ((users[1:] == users[:-1]) & (films[1:] > films[:-1]))
     if usable.all() and in_order.all():
         return slice(None)  # As MovieLens comes: nothing is sorted or copied.
+    # One number for each (user, film), built in place: at 32 million rows every copy is 256 MB.
     pairs = users.astype(np.int64)
     pairs <<= 32
     pairs |= films
@@ -145,6 +148,7 @@ def _latest(users: Ints, films: Ints, times: Any, usable: Any) -> Any:
     pairs.sort()
     repeats = pairs[1:] == pairs[:-1]
     if times is not None:
+        # Repeats of a pair go in order of time, so that the last of each run is the latest.
         tied = np.flatnonzero(np.r_[repeats, False] | np.r_[False, repeats])
         order[tied] = order[tied][np.lexsort((times[order[tied]], pairs[tied]))]
     return order[np.r_[~repeats, True] & (pairs >= 0)]

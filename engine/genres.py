@@ -43,6 +43,7 @@ def genre_key(name: str) -> str:
     return _SYNONYMS.get(letters, letters)
 
 
+@lru_cache(maxsize=1024)
 def is_true_genre(name: str) -> bool:
     """Whether it says what a film is like, as "IMAX" and "(no genres listed)" do not."""
     return genre_key(name) not in _FORMATS and genre_key(name) not in _PLACEHOLDERS

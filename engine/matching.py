@@ -11,7 +11,9 @@ from engine.picks import LIKED_STARS
 MIN_OVERLAP = 5
 """With fewer films in common, a correlation says next to nothing."""
 _Z_90 = 1.645
-_AGREED_WITHIN, _FIGHT_FROM = 0.5, 1.5
+"""Nine in ten normal values lie within this many standard deviations of their mean."""
+_AGREED_WITHIN = 0.5
+_FIGHT_FROM = 1.5
 _NEUTRAL_STARS = 3.0
 
 Ratings = Mapping[int, float]

@@ -70,7 +70,9 @@ class Block:
 
     def dot(self, keys: Ints, weights: Floats) -> Floats:
         found, rows = find_keys(self.keys, keys)
-        products: Floats = weights[found] @ self.values[rows] if len(rows) else np.zeros(self.values.shape[1], "f4")
+        if not len(rows):
+            return np.zeros(self.values.shape[1], np.float32)
+        products: Floats = weights[found] @ self.values[rows]
         return products
 
 
@@ -95,7 +97,8 @@ class Postings:
 
     def dot(self, keys: Ints, weights: Floats) -> Floats:
         """For each film, Σ weight(term) · value(term, film)."""
-        return np.concatenate([block.dot(keys, weights) for block in self.blocks])
+        products = self.fitted.dot(keys, weights)
+        return products if self.added is None else np.concatenate([products, self.added.dot(keys, weights)])
 
     def idf(self, keys: Ints) -> Floats:
         """ln((1 + films) / (1 + films with the term)) + 1, over the fitted films."""

@@ -17,7 +17,9 @@ MOST_OF_A_SERIES = 3
 MOST_OF_A_DECADE = 8
 
 _POOL = 400
+"""The most-rated films, which can be asked about."""
 _TARGETS = 200
+"""The first of them, among which the answers are to find a top ten."""
 _MOST_USERS = 20_000
 _FEWEST_RATERS = 5
 _USUAL_HISTORY = 20
@@ -28,11 +30,23 @@ _DECADE_DISCOUNT = 0.7
 _UNSEEN_NOISE = 3.0
 """A film missing from somebody's ratings is weaker evidence than one that is there."""
 _STARS_NOISE = 3.0
-_PLACES = 1 / np.log2(np.arange(2, 12, dtype=np.float32))
+_RANK_DISCOUNTS = 1 / np.log2(np.arange(2, 12, dtype=np.float32))
 
 
 @dataclass(frozen=True, eq=False)
-class Clue:
+class Inference:
+    """What some known facts suggest."""
+
+    fact_shifts: Floats
+    """For each film of the pool, how far the same fact is now expected from its mean."""
+    like_shifts: Floats
+    """The same for liking each target."""
+    like_slopes: Floats
+    """pool × targets: the further shift in each like for a unit of surprise about one more film."""
+
+
+@dataclass(frozen=True, eq=False)
+class Covariances:
     """One kind of fact about each film of the pool, and how it goes with the same fact of others and with liking."""
 
     own: Floats
@@ -49,19 +63,15 @@ class Clue:
     def variance(self) -> Floats:
         return np.maximum(np.diag(self.own), 1e-4)
 
-    def given(self, known: Mask, surprise: Floats, noise: Floats | float) -> tuple[Floats, Floats, Floats]:
-        """Conditions on the known films, whose facts lie `surprise` from their means. `noise` is in variances.
-
-        Returns the shift in each film's fact, the shift in each like, and pool × targets: the further shift in each
-        like for a unit of surprise about one more film.
-        """
+    def given(self, known: Mask, surprise: Floats, noise: Floats | float) -> Inference:
+        """Conditions on the known films, whose facts lie `surprise` from their means. `noise` is in variances."""
         error = self.variance * noise
         gram = self.own[np.ix_(known, known)] + np.diag(error[known])
         solved = np.linalg.solve(gram, np.column_stack([self.own[known], surprise[known]]))
         slopes, pulls = solved[:, :-1].T, solved[:, -1]
-        left = self.variance - (slopes * self.own[:, known]).sum(axis=1)
-        further = (self.with_likes - slopes @ self.with_likes[known]) / (left + error)[:, None]
-        return pulls @ self.own[known], pulls @ self.with_likes[known], further
+        unexplained = self.variance - (slopes * self.own[:, known]).sum(axis=1)
+        further = (self.with_likes - slopes @ self.with_likes[known]) / (unexplained + error)[:, None]
+        return Inference(pulls @ self.own[known], pulls @ self.with_likes[known], further)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +90,8 @@ class Questions:
     seen_share: Floats
     liked_share: Floats
     mean_stars: Floats
-    seen: Clue
-    stars: Clue
+    seen: Covariances
+    stars: Covariances
 
     @classmethod
     def fit(cls, table: RatingTable) -> Self:
@@ -95,14 +105,14 @@ class Questions:
         weights /= weights.sum()
         seen, likes = (stars > 0).astype(np.float32), (stars[:, :_TARGETS] >= LIKED_STARS).astype(np.float32)
         means = divide(weights @ stars, weights @ seen)
-        clues = (Clue.fit(facts, likes, weights) for facts in (seen, seen * (stars - means)))
-        return cls(pool, weights @ seen, weights @ likes, means, *clues)
+        covariances = (Covariances.fit(facts, likes, weights) for facts in (seen, seen * (stars - means)))
+        return cls(pool, weights @ seen, weights @ likes, means, *covariances)
 
     def next(self, library: Library, member: Member, asked: Ints, allowed: Mask) -> int | None:
         """The position to ask about. `asked` holds the earlier questions in order; the unrated ones were not seen."""
         allowed = allowed & ~library.series.entries_of(np.concatenate([member.positions, asked]))
         recent, series, decades = asked[-(ROUND - 1) :], library.series.series, self._decades(library)
-        varied = allowed & ~_met(series, recent, MOST_OF_A_SERIES) & ~_met(decades, recent, MOST_OF_A_DECADE)
+        varied = allowed & ~_used_up(series, recent, MOST_OF_A_SERIES) & ~_used_up(decades, recent, MOST_OF_A_DECADE)
         allowed = varied if varied.any() else allowed
         if allowed[self.pool].any():
             stars = np.zeros(len(allowed), np.float32)
@@ -126,16 +136,15 @@ class Questions:
         """`stars` is zero where the member has not rated the film."""
         rated = stars > 0
         surprise = rated - self.seen_share
-        chance = (
-            self.seen_share + self.seen.given(rated | asked, surprise, np.where(asked & ~rated, _UNSEEN_NOISE, 1))[0]
-        )
+        noise = np.where(asked & ~rated, _UNSEEN_NOISE, 1)
+        chance = self.seen_share + self.seen.given(rated | asked, surprise, noise).fact_shifts
 
         # Picks are made from ratings alone, so "Haven't seen" has no part in these.
-        expected, by_seen, per_seen = self.seen.given(rated, surprise, 1)
-        _, by_stars, per_star = self.stars.given(rated, stars - self.mean_stars, _STARS_NOISE)
-        now = self.liked_share + by_seen + by_stars
-        if_seen = now + per_seen * np.clip(1 - self.seen_share - expected, 0, 1)[:, None]
-        swing = per_star * np.sqrt(divide(self.stars.variance, self.seen_share))[:, None]
+        by_seen = self.seen.given(rated, surprise, 1)
+        by_stars = self.stars.given(rated, stars - self.mean_stars, _STARS_NOISE)
+        now = self.liked_share + by_seen.like_shifts + by_stars.like_shifts
+        if_seen = now + by_seen.like_slopes * np.clip(1 - self.seen_share - by_seen.fact_shifts, 0, 1)[:, None]
+        swing = by_stars.like_slopes * np.sqrt(divide(self.stars.variance, self.seen_share))[:, None]
         gains = [_gains(now, after, ~rated[: len(now)]) for after in (if_seen + swing, if_seen - swing)]
         worth: Floats = np.clip(chance, 1e-3, 1) * np.mean(gains, axis=0)
         return worth
@@ -145,9 +154,9 @@ def _gains(now: Floats, after: Floats, unrated: Mask) -> Floats:
     """For each row of `after`, how much better its own top ten is than the top ten of `now`."""
     # A film that the member has seen is no use as a pick, so finding one among the top ten is a gain too.
     np.fill_diagonal(after, 0)
-    top = best(now, unrated, len(_PLACES))
+    top = best(now, unrated, len(_RANK_DISCOUNTS))
     ideal = np.sort(after[:, unrated], axis=1)[:, ::-1][:, : len(top)]
-    gains: Floats = (ideal - after[:, top]) @ _PLACES[: len(top)]
+    gains: Floats = (ideal - after[:, top]) @ _RANK_DISCOUNTS[: len(top)]
     return gains
 
 
@@ -157,7 +166,7 @@ def _misses(groups: Floats | Ints, asked: Floats | Ints, seen: Mask) -> Ints:
     return misses
 
 
-def _met(groups: Floats | Ints, recent: Ints, times: int) -> Mask:
+def _used_up(groups: Floats | Ints, recent: Ints, times: int) -> Mask:
     """The films whose group has come up this many times in the recent questions."""
     names, counts = np.unique(groups[recent], return_counts=True)
     return np.isin(groups, names[counts >= times])
@@ -167,8 +176,10 @@ def _famous_and_different(library: Library, member: Member, recent: Ints, allowe
     """Where ratings have nothing more to say: the best-known film, marked down for resembling a recent question."""
     fame = library.catalogue.votes if library.catalogue.votes.any() else library.popularity.popular
     famous = best(fame + 1.0, allowed, _POOL)
-    if not len(famous) or not len(recent):
-        return int(famous[0]) if len(famous) else None
+    if not len(famous):
+        return None
+    if not len(recent):
+        return int(famous[0])
     # A film like one that they have not seen is a worse question than a film like one that they have rated.
     likeness = library.content.pairwise(famous, recent) * np.where(np.isin(recent, member.positions), 1, 2)
     return int(famous[np.argmax(np.log(fame[famous] + 1.0) - likeness.clip(0).sum(axis=1))])

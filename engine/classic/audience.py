@@ -50,6 +50,7 @@ class Audience:
             chunk = table.stars[order[start : start + _USERS_AT_ONCE]].tocsc()
             counts, rows = np.diff(chunk.indptr), chunk.indices.astype(np.int32) + start
             columns = np.repeat(np.arange(films, dtype=np.int32), counts)
+            # For each rating, how many users before this one rated its film.
             earlier_raters = np.arange(chunk.nnz) + np.repeat(raters - chunk.indptr[:-1], counts)
             kept = (rows < whole) | (earlier_raters < fewest_raters)
             np.minimum.at(horizons, columns[~kept], rows[~kept])

@@ -9,7 +9,7 @@ from engine.arrays import Floats, Ints, Mask, best, divide
 from engine.catalogue import Member
 from engine.classic.audience import STEPS_PER_STAR, Audience
 from engine.errors import UnsupportedError
-from engine.picks import Similarity
+from engine.picks import MAX_STARS, Similarity
 
 MOST_NEIGHBOURS = 100
 _TRUSTED_OVERLAP = 25
@@ -43,33 +43,46 @@ def nearest_users(
     if not audience.by_user.nnz:
         raise UnsupportedError("This catalogue has no ratings, so there are no neighbours to ask.")
     users = audience.whole
-    raters = audience.histories[:users] > 0
-    sums = np.zeros((6, users))
-    for position, mine in zip(member.positions.tolist(), member.stars.tolist(), strict=True):
-        rows, steps = audience.raters(position)
-        rows, theirs = rows[rows < users], steps[rows < users] / STEPS_PER_STAR
-        if not complete_only or len(rows) == np.count_nonzero(raters):
-            sums[:, rows] += np.broadcast_arrays(1, mine, theirs, mine * mine, theirs * theirs, mine * theirs)
-    overlap, x, y, xx, yy, xy = sums
+    sums = _sums_over_shared_films(audience, member, complete_only)
+    overlap = sums[0]
     if complete_only and len(member.positions) and not overlap.any():
         raise UnsupportedError("None of these films was rated by everyone, so there is nothing complete to compare.")
-
-    if similarity == "pearson":
-        # Rounding keeps ratings that do not vary from looking as if they did.
-        spreads = np.round(overlap * xx - x * x, 6) * np.round(overlap * yy - y * y, 6)
-        values = divide(np.round(overlap * xy - x * y, 6), np.sqrt(np.maximum(spreads, 0)))
-    elif similarity == "cosine":
-        values = divide(xy, np.sqrt(xx * yy))
-    elif similarity == "euclidean":
-        values = 1 / (1 + np.sqrt(np.maximum(xx + yy - 2 * xy, 0)))
-    else:
-        either = len(member.positions) + audience.histories[:users] - overlap
-        values = divide(overlap, overlap if complete_only else either)
+    rated_by_either = overlap if complete_only else len(member.positions) + audience.histories[:users] - overlap
+    values = _similarities(similarity, sums, rated_by_either)
     usable = (overlap > 0) & (values > 0)
-    own = audience.rows_of(user)
-    usable[own[own < users]] = False
+    own_rows = audience.rows_of(user)
+    usable[own_rows[own_rows < users]] = False
     rows = best(values * overlap / (overlap + _TRUSTED_OVERLAP), usable, MOST_NEIGHBOURS)
     return Neighbours(rows, values[rows])
+
+
+def _sums_over_shared_films(audience: Audience, member: Member, complete_only: bool) -> Floats:
+    """6 × users: Σ 1, Σ x, Σ y, Σ x², Σ y² and Σ xy, with x the member's stars and y the user's."""
+    users = audience.whole
+    everyone = np.count_nonzero(audience.histories[:users])
+    sums = np.zeros((6, users))
+    for position, x in zip(member.positions.tolist(), member.stars.tolist(), strict=True):
+        rows, steps = audience.raters(position)
+        rows, y = rows[rows < users], steps[rows < users] / STEPS_PER_STAR
+        if not complete_only or len(rows) == everyone:
+            sums[:, rows] += np.broadcast_arrays(1, x, y, x * x, y * y, x * y)
+    return sums
+
+
+def _similarities(similarity: Similarity, sums: Floats, rated_by_either: Floats) -> Floats:
+    overlap, x, y, xx, yy, xy = sums
+    match similarity:
+        case "pearson":
+            # Rounding keeps ratings that do not vary from looking as if they did.
+            spreads = np.round(overlap * xx - x * x, 6) * np.round(overlap * yy - y * y, 6)
+            return divide(np.round(overlap * xy - x * y, 6), np.sqrt(np.maximum(spreads, 0)))
+        case "cosine":
+            return divide(xy, np.sqrt(xx * yy))
+        case "euclidean":
+            distances: Floats = np.sqrt(np.maximum(xx + yy - 2 * xy, 0))
+            return 1 / (1 + distances)
+        case "jaccard":
+            return divide(overlap, rated_by_either)
 
 
 def neighbour_picks(
@@ -85,13 +98,14 @@ def neighbour_picks(
     theirs = audience.by_user[neighbours.rows]
     rated = theirs.astype(bool).T
     weighted = theirs.T @ neighbours.similarities / STEPS_PER_STAR
+    # Rounded, so that equal predictions tie whatever the order of summing.
     predictions = np.round(divide(weighted, rated @ neighbours.similarities), 10)
     support = rated @ np.ones(len(neighbours.rows))
-    supported = (support >= math.sqrt(len(neighbours.rows))) & (
-        np.diff(audience.by_film.indptr) >= math.sqrt(audience.whole) / 2
-    )
+    all_raters = np.diff(audience.by_film.indptr)
+    supported = (support >= math.sqrt(len(neighbours.rows))) & (all_raters >= math.sqrt(audience.whole) / 2)
     unseen = allowed.copy()
     unseen[member.positions] = False
     wanted = unseen[: len(support)] & (support > 0 if everything else supported & (predictions > member.stars.mean()))
-    positions = best(predictions + 10 * supported, wanted, n)
+    # No prediction is above MAX_STARS, so this puts every supported film first.
+    positions = best(predictions + 2 * MAX_STARS * supported, wanted, n)
     return positions, predictions[positions]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -26,26 +27,34 @@ class PlotSimilarity:
 
     @classmethod
     def fit(cls, catalogue: Catalogue) -> Self:
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # Slow to import, so they are saved.
 
         counts = Postings(Block.of(_words(catalogue, film, ENGLISH_STOP_WORDS) for film in range(len(catalogue))))
         return cls(tuple(sorted(ENGLISH_STOP_WORDS)), counts, _norms(counts.fitted, counts))
 
     def extended(self, catalogue: Catalogue) -> Self:
         """Takes in the films at the end of `catalogue` that it lacks."""
-        stop_words = frozenset(self.stop_words)
-        block = Block.of(
-            _words(catalogue, film, stop_words) for film in range(len(self.norms["tfidf"]), len(catalogue))
-        )
+        new_films = range(len(self.norms["tfidf"]), len(catalogue))
+        block = Block.of(_words(catalogue, film, self._stop_word_set) for film in new_films)
         norms = {kind: np.concatenate([self.norms[kind], new]) for kind, new in _norms(block, self.counts).items()}
         return replace(self, counts=self.counts.extended(block), norms=norms)
 
     def cosines(self, catalogue: Catalogue, position: int, weights: Weights = "tfidf") -> Floats:
-        words = _words(catalogue, position, frozenset(self.stop_words))
+        words = _words(catalogue, position, self._stop_word_set)
         keys, query = term_keys(words), np.fromiter(words.values(), np.float64)
         if weights == "tfidf":
             query *= self.counts.idf(keys) ** 2
-        return divide(self.counts.dot(keys, query), self.norms[weights] * self.norms[weights][position])
+        inverse_norms = self._inverse_norms[weights]
+        return self.counts.dot(keys, query * inverse_norms[position]) * inverse_norms
+
+    @cached_property
+    def _inverse_norms(self) -> dict[str, Floats]:
+        """Zero for a film without words. Dividing anew for each query would cost as much as its dot products."""
+        return {kind: divide(np.ones_like(norms), norms) for kind, norms in self.norms.items()}
+
+    @cached_property
+    def _stop_word_set(self) -> frozenset[str]:
+        return frozenset(self.stop_words)
 
 
 def _words(catalogue: Catalogue, position: int, stop_words: frozenset[str]) -> Counter[str]:

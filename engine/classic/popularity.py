@@ -6,13 +6,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints, Mask
 from engine.catalogue import Catalogue
 from engine.errors import UnsupportedError
 from engine.frames import RatingTable
 from engine.picks import LIKED_STARS, Ranking
 
-_YEAR_DAYS = 365
+_YEAR = pd.Timedelta(days=365)
 _USUAL_STARS = 3.5
 _DAMPING_VOTES = 5
 _NEEDS = {
@@ -48,21 +48,16 @@ class Popularity:
             popular = table.per_film(table.stars.data >= LIKED_STARS)
         else:
             popular = catalogue.votes.astype(np.float64)
+        # A film whose votes are only a guess gets the figure that so many votes usually bring.
         counted = ~catalogue.guessed
         per_vote = float(popular[counted].sum() / max(catalogue.votes[counted].sum(), 1))
         popular = np.maximum(popular, catalogue.guessed * catalogue.votes * per_vote)
-        if table.timestamps is not None:
-            trending = table.per_film(table.timestamps > table.timestamps.max() - _YEAR_DAYS * 86_400)
-        elif films["released"].notna().any():
-            trending = popular * (films["released"] > films["released"].max() - pd.Timedelta(days=_YEAR_DAYS))
-        else:
-            trending = popular * (films["year"] == films["year"].max())
-        rated = (catalogue.votes > 0) & ~np.isnan(catalogue.mean_stars)
+        rated = _has_mean(catalogue)
         votes = catalogue.votes[rated]
         return cls(
             popular=popular,
             counts_likes=not own_figure and table.stars.nnz > 0,
-            trending=np.asarray(trending),
+            trending=_trending(films, table, popular),
             revenue=films["revenue"].fillna(0).to_numpy(),
             popular_per_vote=per_vote,
             mean_stars=float(np.average(catalogue.mean_stars[rated], weights=votes)) if rated.any() else _USUAL_STARS,
@@ -83,7 +78,7 @@ class Popularity:
         if by == "popular":
             return self.popular
         if by == "top-rated":
-            rated = (catalogue.votes > 0) & ~np.isnan(catalogue.mean_stars)
+            rated = _has_mean(catalogue)
             scores = rated * self._bayesian_mean(catalogue.mean_stars, catalogue.votes, self.mean_votes)
         elif by == "most-rated":
             scores = np.where(catalogue.guessed, 0.0, catalogue.votes)
@@ -93,11 +88,25 @@ class Popularity:
             raise UnsupportedError(f"This catalogue has no {_NEEDS[by]}.")
         return scores
 
-    def typical_stars(self, catalogue: Catalogue, positions: np.ndarray) -> Floats:
+    def typical_stars(self, catalogue: Catalogue, positions: Ints) -> Floats:
         """What a typical viewer gives these films: their means, damped where votes are few."""
         return self._bayesian_mean(catalogue.mean_stars[positions], catalogue.votes[positions], _DAMPING_VOTES)
 
-    def _bayesian_mean(self, means: Floats, votes: np.ndarray, prior_votes: float) -> Floats:
+    def _bayesian_mean(self, means: Floats, votes: Ints, prior_votes: float) -> Floats:
         """(votes · mean + prior votes · overall mean) / (votes + prior votes)."""
         damped: Floats = self.mean_stars + np.nan_to_num(means - self.mean_stars) * votes / (votes + prior_votes)
         return damped
+
+
+def _has_mean(catalogue: Catalogue) -> Mask:
+    return (catalogue.votes > 0) & ~np.isnan(catalogue.mean_stars)
+
+
+def _trending(films: pd.DataFrame, table: RatingTable, popular: Floats) -> Floats:
+    if table.timestamps is not None:
+        return table.per_film(table.timestamps > table.timestamps.max() - _YEAR.total_seconds())
+    if films["released"].notna().any():
+        is_recent = films["released"] > films["released"].max() - _YEAR
+    else:
+        is_recent = films["year"] == films["year"].max()
+    return np.where(is_recent, popular, 0.0)

@@ -45,6 +45,7 @@ class Facet:
             places = np.flatnonzero((positions >= start) & (positions < start + by_film.shape[0]))
             first = by_film.indptr[positions[places] - start]
             sizes = by_film.indptr[positions[places] - start + 1] - first
+            # The rows' cells, end to end. This spares building a matrix for a few rows.
             cells = np.repeat(first - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
             parts.append((np.repeat(places, sizes), block.keys[by_film.indices[cells]], by_film.data[cells]))
             start += by_film.shape[0]
@@ -74,6 +75,7 @@ def _described(block: Block) -> int:
 
 
 def _weighted(block: Block, film_counts: Ints, described: int) -> Block:
+    """count · ln(1 + described / films with the term), at unit length for each film, in bytes."""
     counts = block.values
     values = counts.data * np.repeat(np.log1p(described / film_counts), np.diff(counts.indptr))
     values = divide(values, np.sqrt(np.bincount(counts.indices, values**2))[counts.indices])

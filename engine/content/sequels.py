@@ -1,7 +1,7 @@
 """Reads from a title which other titles it may continue."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.titles.spelling import names_in
@@ -14,12 +14,13 @@ _AFTER = (
     "|reborn|again|strikes back|strikes again|rides again"
 )
 _BEFORE = "return|revenge|bride|son|curse|rise|dawn|escape|beneath|conquest"
+# Over a title's standard words. The group is the stem.
 _CONTINUATIONS = (
-    re.compile(rf"(.+?) {_NUMBER}(?: (?:1 2|1 3|the .+|3d|3 d))?"),
-    re.compile(rf"(.+?)(?: the)? (?:{_AFTER})"),
-    re.compile(r"(\S+ \S+) and the .+"),
-    re.compile(rf"(?:{_BEFORE}) (?:of|to|from) (.+)"),
-    re.compile(r"([a-z]{3,})[2-9]"),
+    re.compile(rf"(.+?) {_NUMBER}(?: (?:1 2|1 3|the .+|3d|3 d))?"),  # Rocky 2, The Naked Gun 2 1/2
+    re.compile(rf"(.+?)(?: the)? (?:{_AFTER})"),  # Batman Returns
+    re.compile(r"(\S+ \S+) and the .+"),  # Harry Potter and the ...
+    re.compile(rf"(?:{_BEFORE}) (?:of|to|from) (.+)"),  # Bride of Frankenstein
+    re.compile(r"([a-z]{3,})[2-9]"),  # Alien3
 )
 _LONGEST_PHRASE = 5
 
@@ -44,19 +45,26 @@ def read_title(raw: str, stop_words: frozenset[str]) -> Title:
     words = without_article(standard_words(plain_words(names[0])))
     stems = [_stem(names[0], words), *(_stem(name, standard_words(plain_words(name))) for name in names[1:])]
     whole = "".join(words)
-    mentions = [
-        "".join(words[start:end])
-        for start in range(len(words) - 1)
-        for end in range(start + 2, min(len(words), start + _LONGEST_PHRASE) + 1)
-        if words[start] not in MINOR_WORDS
-        and words[end - 1] not in MINOR_WORDS
-        and sum(word not in stop_words for word in words[start:end]) > 1
-    ]
+    return Title(
+        whole=whole,
+        stem=stems[0] or whole,
+        lead=words[0] if words else "",
+        continues=tuple(filter(None, stems)),
+        mentions=tuple(_possible_series_names(words, stop_words)),
+    )
+
+
+def _possible_series_names(words: Sequence[str], stop_words: frozenset[str]) -> Iterator[str]:
+    for start in range(len(words) - 1):
+        for end in range(start + 2, min(len(words), start + _LONGEST_PHRASE) + 1):
+            run = words[start:end]
+            is_trimmed = run[0] not in MINOR_WORDS and run[-1] not in MINOR_WORDS
+            if is_trimmed and sum(word not in stop_words for word in run) > 1:
+                yield "".join(run)
     if len(words) == 1:
-        mentions.append(whole.removesuffix("s"))
+        yield words[0].removesuffix("s")  # Aliens
     elif len(words) > 2 and words[1] in ("and", "vs", "meets"):
-        mentions.append(words[0])
-    return Title(whole, stems[0] or whole, words[0] if words else "", tuple(filter(None, stems)), tuple(mentions))
+        yield words[0]  # Batman & Robin
 
 
 def numbered_stems(titles: Collection[Title]) -> set[str]:

@@ -1,33 +1,22 @@
 """Which films belong to one series, and which entries are one film."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from engine.arrays import Ints, Mask
 from engine.catalogue import Catalogue
 from engine.content.features import Content
-from engine.content.sequels import Title, numbered_stems, read_title
-from engine.content.terms import stems
+from engine.content.links import Link, TitleLinks, duplicate_links
+from engine.content.sequels import numbered_stems, read_title
 from engine.postings import term_keys
 
 MOST_OF_A_SERIES = 2
-_SEQUEL_OVERLAP = 0.25
-_MENTION_OVERLAP = 0.3
-_NAMESAKE_OVERLAP = 0.5
-_STOCK_PHRASE_TITLES = 30
-_STOCK_PHRASE_SHARE = 0.001
-_OUTSHINING = 8
-_NAMESAKES = range(3, 21)
-_NAMESAKES_ALIKE = 0.75
-
-Link = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,15 +47,14 @@ class Series:
             kind: np.concatenate([known, term_keys(getattr(title, kind) for title in titles.values())])
             for kind, known in self.keys.items()
         }
-        same_film = _duplicates(catalogue, keys["whole"])
-        kin = _Kin(catalogue)
+        same_film = duplicate_links(catalogue, keys["whole"])
         numbered = numbered_stems(titles.values())
         titles = {film: title for film, title in titles.items() if numbered.isdisjoint((title.stem, title.lead))}
-        sequels = kin.links(keys["stem"], {film: title.continues for film, title in titles.items()}, _SEQUEL_OVERLAP)
-        series = _joined(self.series, len(catalogue), sequels)
-        in_series = np.bincount(series)[series] > 1
-        looser = kin.mentions(np.where(in_series, keys["stem"], 0), titles)
-        looser += kin.namesakes(keys["lead"], titles, content)
+        links = TitleLinks(catalogue, titles)
+        series = _joined(self.series, len(catalogue), links.of_sequels(keys["stem"]))
+        # Only a stem that has plain sequels is a name that looser titles can join.
+        series_names = np.where(np.bincount(series)[series] > 1, keys["stem"], 0)
+        looser = links.of_mentions(series_names) + links.of_first_words(keys["lead"], content)
         series = _joined(series, len(catalogue), looser + same_film)
         return type(self)(series, _joined(self.original, len(catalogue), same_film), keys)
 
@@ -91,82 +79,6 @@ class Series:
                 counts[series] += 1
                 films.add(film)
         return np.array(kept, np.intp)
-
-
-class _Kin:
-    """Finds the links between films whose titles and genres agree."""
-
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._votes = catalogue.votes
-        self._genres = np.ascontiguousarray(np.packbits(catalogue.genres.table, axis=0).T)
-
-    def links(self, filed: Ints, claims: dict[int, tuple[str, ...]], overlap: float) -> list[Link]:
-        """Links each film, for each of its claims, to the best-known film filed there that has like genres."""
-        claimants = [film for film, names in claims.items() for _ in names]
-        keys = term_keys(name for names in claims.values() for name in names)
-        shelves = self._shelves(filed, keys)
-        links = []
-        for film, key in zip(claimants, keys.tolist(), strict=True):
-            for other in shelves.get(key, ()):
-                if other != film and self._overlap(film, other) >= overlap:
-                    links.append((film, other))
-                    break
-        return links
-
-    def mentions(self, series_names: Ints, titles: dict[int, Title]) -> list[Link]:
-        """Links a film to one series that it names, unless the name is a stock phrase or the series far less known."""
-        phrases = Counter(phrase for title in titles.values() for phrase in title.mentions)
-        leads = Counter(title.lead for title in titles.values())
-        most = max(_STOCK_PHRASE_TITLES, _STOCK_PHRASE_SHARE * len(self._votes))
-        claims = {
-            film: (title.stem, *(p for p in title.mentions if (leads if p == title.lead else phrases)[p] <= most))
-            for film, title in titles.items()
-        }
-        first: dict[int, int] = {}
-        for film, other in self.links(series_names, claims, _MENTION_OVERLAP):
-            if self._votes[film] <= _OUTSHINING * (self._votes[other] + 1):
-                first.setdefault(film, other)
-        return list(first.items())
-
-    def namesakes(self, leads: Ints, titles: dict[int, Title], content: Content) -> list[Link]:
-        """A word that opens a few titles, nearly all of like genres, and is seldom met elsewhere, is a name."""
-        words = dict(zip(leads[list(titles)].tolist(), (title.lead for title in titles.values()), strict=True))
-        stop_words = frozenset(content.stop_words)
-        links = []
-        for key, (first, *others) in self._shelves(leads, leads[list(titles)]).items():
-            if len(others) + 1 not in _NAMESAKES or np.bitwise_count(self._genres[first]).sum() < 2:
-                continue
-            alike = [other for other in others if self._overlap(first, other) >= _NAMESAKE_OVERLAP]
-            if len(alike) >= _NAMESAKES_ALIKE * len(others):
-                terms = term_keys(set(stems(words[key], stop_words)) - stop_words)
-                if 0 < content.facets["title"].postings.film_counts(terms).sum() <= 2 * len(alike) + 1:
-                    links += [(first, other) for other in alike]
-        return links
-
-    def _shelves(self, filed: Ints, wanted: Ints) -> dict[int, list[int]]:
-        """The films filed under each of the wanted keys, best known first."""
-        films = np.flatnonzero(pd.Index(filed).isin(wanted))
-        films = films[np.argsort(-self._votes[films], kind="stable")]
-        shelves = defaultdict(list)
-        for key, film in zip(filed[films].tolist(), films.tolist(), strict=True):
-            shelves[key].append(film)
-        return shelves
-
-    def _overlap(self, film: int, other: int) -> float:
-        """Shared genres over all their genres. Where one has none, enough for a plain sequel only."""
-        mine, theirs = int.from_bytes(self._genres[film].tobytes()), int.from_bytes(self._genres[other].tobytes())
-        return (mine & theirs).bit_count() / (mine | theirs).bit_count() if mine and theirs else _SEQUEL_OVERLAP
-
-
-def _duplicates(catalogue: Catalogue, titles: Ints) -> list[Link]:
-    dated = np.where(catalogue.years > 0, titles + np.nan_to_num(catalogue.years).astype(np.uint64), 0)
-    links: list[Link] = []
-    for keys in (dated, *catalogue.outside_ids.values()):
-        films = np.flatnonzero(keys)
-        films = films[np.argsort(keys[films])]
-        repeats = np.flatnonzero(keys[films[1:]] == keys[films[:-1]])
-        links += zip(films[repeats].tolist(), films[repeats + 1].tolist(), strict=True)
-    return links
 
 
 def _joined(groups: Ints, size: int, links: list[Link]) -> Ints:

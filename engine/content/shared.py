@@ -1,36 +1,39 @@
 """Says in words what films have in common."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from engine.catalogue import Catalogue
 from engine.content.terms import is_about_the_film
 from engine.texts import unpack
 
-MOST_SHARES = 4
+_MOST_SAID = 4
 _MOST_OF_A_KIND = {"directors": 1, "cast": 2, "tags": 2, "genres": 3, "decade": 1}
-_LEADS = 6
+_LEADING_ROLES = 6
+
+Traits = dict[str, Sequence[str]]
 
 
-def traits(catalogue: Catalogue, position: int) -> dict[str, Sequence[str]]:
+def traits(catalogue: Catalogue, position: int) -> Traits:
     """What can be said of a film, the most telling kinds first."""
     year = float(catalogue.years[position])
     return {
         "directors": unpack(catalogue.texts["directors"][position]),
-        "cast": unpack(catalogue.texts["cast"][position])[:_LEADS],
+        "cast": unpack(catalogue.texts["cast"][position])[:_LEADING_ROLES],
         "tags": unpack(catalogue.texts["tags"][position]),
         "genres": catalogue.genres.of_film(position),
         "decade": (f"{year // 10:.0f}0s",) if year > 0 else (),
     }
 
 
-def in_common(film: dict[str, Sequence[str]], others: Iterable[dict[str, Sequence[str]]]) -> tuple[str, ...]:
+def in_common(film: Traits, others: Iterable[Traits]) -> tuple[str, ...]:
     """The traits of `film` that the most of `others` have too."""
     others = list(others)
-    said: dict[str, str] = {}
+    said: dict[str, str] = {}  # By lower-case name, as a tag may repeat a genre or a person.
     for kind, most in _MOST_OF_A_KIND.items():
         own = set(film[kind])
-        names = [name for other in others for name in other[kind] if name in own]
-        commonest = sorted(dict.fromkeys(names), key=names.count, reverse=True)
-        fresh = (name for name in commonest if name.lower() not in said and is_about_the_film(name))
-        said |= {name.lower(): name for name, _ in zip(fresh, range(most), strict=False)}
-    return tuple(said.values())[:MOST_SHARES]
+        if shared := [name for other in others for name in other[kind] if name in own]:
+            commonest = sorted(dict.fromkeys(shared), key=shared.count, reverse=True)
+            unsaid = (name for name in commonest if name.lower() not in said and is_about_the_film(name))
+            said |= {name.lower(): name for name in islice(unsaid, most)}
+    return tuple(said.values())[:_MOST_SAID]

@@ -40,35 +40,37 @@ def _stem(word: str) -> str:
 
 def facet_bags(films: pd.DataFrame, stop_words: frozenset[str]) -> dict[str, Iterable[Bag]]:
     """For each facet, every film's terms and how strongly it has them. `films` comes from `clean_films`."""
-    tags = [_tags(given) if given else {} for given in films["tags"]]
+    tags = [_tag_bag(given) if given else {} for given in films["tags"]]
     return {
         "genres": (dict.fromkeys(map(genre_key, true_genres(names)), 1.0) for names in films["genres"]),
-        "era": map(_era, films["year"].fillna(0).astype(int)),
-        "title": (_title(title, stop_words) for title in films["title"].tolist()),
+        "era": map(_era_bag, films["year"].fillna(0).astype(int)),
+        "title": (_title_bag(title, stop_words) for title in films["title"].tolist()),
         "tags": tags,
-        "words": (_words(plot, bag, stop_words) for plot, bag in zip(films["plot"].tolist(), tags, strict=True)),
+        "words": (_word_bag(plot, bag, stop_words) for plot, bag in zip(films["plot"].tolist(), tags, strict=True)),
         "directors": (dict.fromkeys(map(str.casefold, names), 1.0) for names in films["directors"]),
-        "cast": map(_cast, films["cast"]),
+        "cast": map(_cast_bag, films["cast"]),
     }
 
 
-def _tags(given: tuple[str, ...]) -> Bag:
+def _tag_bag(given: tuple[str, ...]) -> Bag:
     counts = Counter(map(str.lower, given)).most_common(MOST_TAGS)
     return {tag: math.sqrt(count) for tag, count in counts if is_about_the_film(tag)}
 
 
 @lru_cache(maxsize=256)
-def _era(year: int) -> Bag:
+def _era_bag(year: int) -> Bag:
     """Overlapping five-year steps, so that likeness fades with the gap and has no edge at a decade's end."""
     steps = range(year // _ERA_YEARS - 1, year // _ERA_YEARS + 3) if year else ()
+    # A little over 2, so that the farthest step is never zero.
     return {str(step): 2.01 - abs(step - year / _ERA_YEARS) for step in steps}
 
 
-def _title(title: str, stop_words: frozenset[str]) -> Bag:
+def _title_bag(title: str, stop_words: frozenset[str]) -> Bag:
     return {stem: 1.0 for stem in stems(display_title(title), stop_words) if len(stem) > 2 and not stem.isdigit()}
 
 
-def _words(plot: str, tags: Bag, stop_words: frozenset[str]) -> Bag:
+def _word_bag(plot: str, tags: Bag, stop_words: frozenset[str]) -> Bag:
+    """Each stem counts √(its uses in the plot + how often it was given as a tag)."""
     if not plot and not tags:
         return {}
     squares: dict[str, float] = dict(Counter(stems(plot, stop_words)))
@@ -78,5 +80,5 @@ def _words(plot: str, tags: Bag, stop_words: frozenset[str]) -> Bag:
     return {stem: math.sqrt(square) for stem, square in squares.items()}
 
 
-def _cast(names: tuple[str, ...]) -> Bag:
+def _cast_bag(names: tuple[str, ...]) -> Bag:
     return {name.casefold(): 1 / math.sqrt(billing) for billing, name in enumerate(names[:MOST_CAST], 1)}

@@ -9,11 +9,12 @@ from engine.arrays import Floats, Ints, best, unit_rows
 from engine.content.facet import Facet
 from engine.postings import find_keys
 
-MOST_TOPICS = 64
+_MOST_TOPICS = 64
 _MOST_WORDS = 20_000
 _FILMS_PER_TOPIC = 10
 _FILMS_AT_ONCE = 2048
 _STEPS = 127
+"""A topic's value is kept in one signed byte, as a share of this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +35,10 @@ class Topics:
         block = words.postings.fitted
         film_counts = np.diff(block.values.indptr)
         rows = np.sort(best(film_counts.astype(np.float32), film_counts > 1, _MOST_WORDS))
-        topics = min(MOST_TOPICS, words.described // _FILMS_PER_TOPIC, len(rows) - 1)
+        topics = min(_MOST_TOPICS, words.described // _FILMS_PER_TOPIC, len(rows) - 1)
         if topics < 2:
             return None
-        from sklearn.utils.extmath import randomized_svd
+        from sklearn.utils.extmath import randomized_svd  # Slow to import, and only training needs it.
 
         matrix = block.values[rows]
         # The first direction is what all texts have in common, and tells no two apart.
@@ -52,9 +53,9 @@ class Topics:
         return replace(self, added=np.concatenate([self.added, _in_bytes(vectors)]))
 
     def vectors(self, positions: Ints) -> Floats:
-        late = positions >= len(self.fitted)
-        vectors = self.fitted[np.where(late, 0, positions)]
-        vectors[late] = self.added[positions[late] - len(self.fitted)]
+        is_added = positions >= len(self.fitted)
+        vectors = self.fitted[np.where(is_added, 0, positions)]
+        vectors[is_added] = self.added[positions[is_added] - len(self.fitted)]
         return vectors / np.float32(_STEPS)
 
     def scan(self, positions: Ints, weights: Floats) -> Floats:

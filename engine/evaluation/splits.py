@@ -11,7 +11,7 @@ from engine.errors import UnsupportedError
 
 FEWEST_RATINGS = 20
 MOST_HELD_OUT = 600
-_HELD_OUT_SHARE = 3
+_HOLD_OUT_ONE_IN = 3
 
 Ratings = dict[int, float]
 
@@ -36,10 +36,10 @@ class Split:
         random = np.random.default_rng(seed)
         histories = ratings["user_id"].value_counts().sort_index()
         eligible = histories.index[histories >= FEWEST_RATINGS]
-        count = min(len(eligible) // _HELD_OUT_SHARE, MOST_HELD_OUT)
+        count = min(len(eligible) // _HOLD_OUT_ONE_IN, MOST_HELD_OUT)
         if not count:
             raise UnsupportedError(
-                f"Measuring needs at least {_HELD_OUT_SHARE} users with {FEWEST_RATINGS} ratings each, "
+                f"Measuring needs at least {_HOLD_OUT_ONE_IN} users with {FEWEST_RATINGS} ratings each, "
                 f"and this dataset has {len(eligible)}."
             )
         is_held_out = ratings["user_id"].isin(eligible[random.permutation(len(eligible))[:count]])

@@ -11,11 +11,14 @@ from engine.catalogue import Catalogue
 from engine.classic.audience import STEPS_PER_STAR, Audience
 from engine.frames import RatingTable
 
-MOST_RATERS = 400
-_DOUBT_RATINGS = 3
-_DOUBT_HISTORY = 10
-_DOUBT_GENEROSITY = 5
-_DOUBT_AGREEMENT = 12
+_MOST_RATERS = 400
+
+# Each damps a figure, as if so many neutral ratings were added to those behind it.
+_PRIOR_RATINGS = 3
+_PRIOR_PROFILE = 2
+_PRIOR_HISTORY = 10
+_PRIOR_GENEROSITY = 5
+_PRIOR_AGREEMENT = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,21 +41,22 @@ class Fans:
         if not stars.nnz:
             return None
         histories = np.diff(stars.indptr)
-        liking = csr_array((_warmth(stars.data), stars.indices, stars.indptr), shape=stars.shape)
-        liking.data *= np.repeat(_say(histories), histories)
+        liking = csr_array((_liking(stars.data), stars.indices, stars.indptr), shape=stars.shape)
+        liking.data *= np.repeat(_rater_weights(histories), histories)
 
+        # users × traits: how each user's liked films differ from everyone's, standardised.
         tastes = divide(liking @ _traits(catalogue), liking.sum(axis=1)[:, None])
-        tastes = (tastes - tastes.mean(axis=0)) * (histories / (histories + _DOUBT_HISTORY))[:, None]
+        tastes = (tastes - tastes.mean(axis=0)) * (histories / (histories + _PRIOR_HISTORY))[:, None]
         tastes = (tastes / (tastes.std(axis=0) + 0.01)).astype(np.float32)
         totals = liking.T @ np.ones(len(histories), np.float32)
-        profiles = liking.T @ tastes / (totals[:, None] + 2)
+        profiles = liking.T @ tastes / (totals[:, None] + _PRIOR_PROFILE)
         raters = table.per_film().astype(np.float32)
         profiles -= np.average(profiles, axis=0, weights=raters)
         squares = table.per_film(liking.data, power=2)
         return cls(
             raters,
             squares.astype(np.float32),
-            float(_DOUBT_RATINGS * squares.sum() / stars.nnz),
+            float(_PRIOR_RATINGS * squares.sum() / stars.nnz),
             unit_rows(profiles * (totals[:, None] > 0)),
         )
 
@@ -64,26 +68,29 @@ class Fans:
         agreement    the damped cosine of how far they rate each film above what they and it usually get
         """
         rows, steps = audience.raters(position)
-        horizon = rows[MOST_RATERS] if len(rows) > MOST_RATERS else audience.horizons[position]
-        rows, mine = rows[:MOST_RATERS], steps[:MOST_RATERS] / np.float32(STEPS_PER_STAR)
+        # Only the users before this row are read, so every film's totals are scaled to that sample.
+        horizon = rows[_MOST_RATERS] if len(rows) > _MOST_RATERS else audience.horizons[position]
+        rows, own_stars = rows[:_MOST_RATERS], steps[:_MOST_RATERS] / np.float32(STEPS_PER_STAR)
         theirs = audience.by_user[rows]
         stars, sizes = theirs.data / np.float32(STEPS_PER_STAR), np.diff(theirs.indptr)
         sampled = np.minimum(audience.horizons, horizon).astype(np.float32) / len(audience.histories)
         raters = sampled * self.raters
 
         def summed(values: Floats, weights: Floats) -> Floats:
-            theirs.data = values
+            """For each film, Σ over these raters of weight · value. `values` are in step with their ratings."""
+            theirs.data = values  # `theirs` is a copy, and reusing it spares building a matrix for each sum.
             sums: Floats = weights.astype(np.float32) @ theirs
             return sums
 
-        liking = summed(_warmth(stars), _warmth(mine) * _say(audience.histories[rows]) ** 2)
+        liking = summed(_liking(stars), _liking(own_stars) * _rater_weights(audience.histories[rows]) ** 2)
         norms = np.sqrt((sampled * self.squares + self.doubt) * sampled * self.squares[position])
         shared = summed(np.ones_like(stars), np.ones(len(rows)))
         surprises = stars - quality.take(theirs.indices)
-        generosity = np.add.reduceat(surprises, theirs.indptr[:-1]) / (sizes + _DOUBT_GENEROSITY).astype(np.float32)
-        my_surprises = mine - quality[position] - generosity
-        agreement = summed(surprises - np.repeat(generosity, sizes), my_surprises)
-        spread = np.sqrt((raters + _DOUBT_AGREEMENT) * (my_surprises @ my_surprises + _DOUBT_AGREEMENT))
+        # How far above the usual each of them rates everything.
+        generosity = np.add.reduceat(surprises, theirs.indptr[:-1]) / (sizes + _PRIOR_GENEROSITY).astype(np.float32)
+        own_surprises = own_stars - quality[position] - generosity
+        agreement = summed(surprises - np.repeat(generosity, sizes), own_surprises)
+        spread = np.sqrt((raters + _PRIOR_AGREEMENT) * (own_surprises @ own_surprises + _PRIOR_AGREEMENT))
         return {
             "same fans": np.sqrt(liking / (norms + 1e-9)),
             "lift": np.log((shared + 1) / (raters * (len(rows) / int(horizon)) + 1)),
@@ -91,16 +98,17 @@ class Fans:
         }
 
 
-def _warmth(stars: Floats) -> Floats:
-    warmth = stars - 2
-    return np.maximum(warmth, 0.25, out=warmth)
+def _liking(stars: Floats) -> Floats:
+    liking = stars - 2
+    return np.maximum(liking, 0.25, out=liking)
 
 
-def _say(histories: Ints) -> Floats:
+def _rater_weights(histories: Ints) -> Floats:
     return (np.maximum(histories, 1) ** -0.25).astype(np.float32)
 
 
 def _traits(catalogue: Catalogue) -> Floats:
+    """films × (genres, age, fame), each on a scale of about one."""
     years = catalogue.years
     age = np.nan_to_num(years - np.nanmean(years)) / 40 if (years > 0).any() else np.zeros(len(years))
     genres = unit_rows(catalogue.genres.table.T.astype(np.float32))

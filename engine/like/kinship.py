@@ -18,7 +18,7 @@ WEIGHTS = {
     "same fans": 13.0,
     "lift": 1.2,
     "agreement": 10.0,
-    "like fans": 4.5,
+    "fan profile": 4.5,
     "genres covered": 4.0,
     "genres missing": -0.65,
     "genres added": -0.4,
@@ -39,10 +39,10 @@ WEIGHTS = {
 _SCANNED_FACETS = ("title", "tags", "words", "directors", "cast")
 _SHORTLIST = 300
 _FEW_RATINGS = 5
-_USUAL_GAP = 15
-_PEERS = 20
+_YEARS_APART_IF_UNKNOWN = 15
+_NEAREST_FILMS = 20
 _FREE_INSTALMENTS = 3
-_CROWDING = 1.0
+_PENALTY_PER_INSTALMENT = 1.0
 _MIDDLING_SCORE = 8
 
 
@@ -59,19 +59,21 @@ class Kinship:
 
     def kindred(self, position: int, allowed: Mask, n: int) -> tuple[Ints, Floats]:
         """The `n` allowed films most like one, and their scores, squeezed to between 0 and 1."""
-        nature = _weighed(self._nature_signals(position))
-        scores = nature + self._following(position, nature)
+        content_scores = _weighted_sum(self._content_signals(position))
+        scores = content_scores + self._audience_scores(position, content_scores)
         shortlist = best(scores, allowed, max(_SHORTLIST, 2 * n))
+        # Topics are too slow to compare across the whole catalogue.
         scores[shortlist] += self.content.pairwise(np.array([position]), shortlist, {"topics": WEIGHTS["topics"]})[0]
         shortlist = shortlist[np.argsort(-scores[shortlist], kind="stable")]
 
         # A long series would otherwise fill the page with what the member already knows about.
-        scores[shortlist] -= _CROWDING * np.maximum(_counted(self.series.series[shortlist]) - _FREE_INSTALMENTS, 0)
+        instalments = _occurrence_numbers(self.series.series[shortlist])
+        scores[shortlist] -= _PENALTY_PER_INSTALMENT * np.maximum(instalments - _FREE_INSTALMENTS, 0)
         positions = self.series.page(shortlist[np.argsort(-scores[shortlist], kind="stable")], n, most=n)
         return positions, (1 + np.tanh(scores[positions].astype(np.float64) / _MIDDLING_SCORE - 1)) / 2
 
-    def _nature_signals(self, position: int) -> dict[str, Floats]:
-        """What the film's nature says of every other film. Signals that it cannot give are left out."""
+    def _content_signals(self, position: int) -> dict[str, Floats]:
+        """What the film's content says of every other film. Signals that it cannot give are left out."""
         genres = self.catalogue.genres.table[:, position] & (self._genre_rarity > 0)
         rows = self.catalogue.genres.table[genres].astype(np.float32)
         shared = self._genre_rarity[genres] @ rows
@@ -86,34 +88,35 @@ class Kinship:
             signals["more famous"] = np.maximum(self._fame - self._fame[position], 0)
         if self.catalogue.years[position] > 0:
             gaps = np.abs(self.catalogue.years - self.catalogue.years[position])
-            gaps[np.isnan(gaps)] = _USUAL_GAP
+            gaps[np.isnan(gaps)] = _YEARS_APART_IF_UNKNOWN
             signals["years apart"] = np.log(1 + gaps / 5)
         for name in _SCANNED_FACETS:
             if self.content.facets[name].described:
                 signals[name] = self.content.facets[name].scan(np.array([position]), np.ones(1))
         return signals
 
-    def _following(self, position: int, nature: Floats) -> Floats:
+    def _audience_scores(self, position: int, content_scores: Floats) -> Floats:
         """What the film's raters say of every other film. The fewer they are, the more fame stands in for them."""
-        stand_in = _weighed({"fame": self._fame, "quality": self._quality})
+        by_fame = _weighted_sum({"fame": self._fame, "quality": self._quality})
         if self.fans is None or not len(self.audience.raters(position)[0]):
-            return stand_in
+            return by_fame
         raters = self.fans.raters
+        # A profile made of few raters counts for less.
         enough = max(_FEW_RATINGS, min(self.popularity.mean_votes, float(raters[position])) / 2)
         signals = self.fans.evidence(self.audience, position, self._quality)
-        signals["like fans"] = self.fans.profiles @ self.fans.profiles[position] * raters / (raters + enough)
-        following = np.pad(_weighed(signals), (0, len(nature) - len(raters)))
-        if len(self._newcomers):
-            # Films newer than the ratings have no fans yet, so they borrow those of the films nearest in nature.
-            peers = best(nature[: len(raters)], raters >= min(_FEW_RATINGS, raters[position]), _PEERS)
-            votes = self.catalogue.votes[self._newcomers] + _FEW_RATINGS
-            borrowed = np.median(following[peers]) * votes / (votes + _FEW_RATINGS)
-            following[self._newcomers] = np.maximum(following[self._newcomers], borrowed)
+        signals["fan profile"] = self.fans.profiles @ self.fans.profiles[position] * raters / (raters + enough)
+        scores = np.pad(_weighted_sum(signals), (0, len(content_scores) - len(raters)))
+        if len(self._new_films):
+            # Films newer than the ratings have no fans yet, so they borrow those of the films nearest in content.
+            nearest = best(content_scores[: len(raters)], raters >= min(_FEW_RATINGS, raters[position]), _NEAREST_FILMS)
+            votes = self.catalogue.votes[self._new_films] + _FEW_RATINGS
+            borrowed = np.median(scores[nearest]) * votes / (votes + _FEW_RATINGS)
+            scores[self._new_films] = np.maximum(scores[self._new_films], borrowed)
         trust = float(raters[position] / (raters[position] + _FEW_RATINGS))
-        return trust * following + (1 - trust) * stand_in
+        return trust * scores + (1 - trust) * by_fame
 
     @cached_property
-    def _newcomers(self) -> Ints:
+    def _new_films(self) -> Ints:
         fitted = len(self.audience.horizons)
         return np.flatnonzero(self.catalogue.guessed | (np.arange(len(self.catalogue)) >= fitted))
 
@@ -139,14 +142,14 @@ class Kinship:
         return self._genre_rarity @ self.catalogue.genres.table
 
 
-def _weighed(signals: dict[str, Floats]) -> Floats:
+def _weighted_sum(signals: dict[str, Floats]) -> Floats:
     total: Floats = np.zeros(len(next(iter(signals.values()))), np.float32)
     for name, values in signals.items():
         total += WEIGHTS[name] * values
     return total
 
 
-def _counted(labels: Ints) -> Ints:
+def _occurrence_numbers(labels: Ints) -> Ints:
     """1 for the first of each label, 2 for the second, and so on."""
     order = np.argsort(labels, kind="stable")
     counts = np.empty(len(labels), int)
