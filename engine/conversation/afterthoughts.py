@@ -7,7 +7,7 @@ from engine.conversation.cues import CUES, names_whose_opinion
 from engine.conversation.everyday import is_name, is_plain_talk
 from engine.conversation.meanings import Reason
 from engine.conversation.mentions import Films, Mention
-from engine.conversation.verdicts import SCORE
+from engine.conversation.verdicts import SCORE, Kind
 from engine.conversation.vocabulary import TALK, as_phrase, has_phrase, words_of
 from engine.conversation.wording import NO_WORDS, wording_of
 
@@ -73,7 +73,8 @@ def names_other_work(text: str) -> bool:
 
 def continues_the_score(remark: Clause, previous: Clause) -> bool:
     """Whether the sentence goes on to say whose score it is: "4/5 on most sites", "4/5 for Sarah"."""
-    if previous.gap != " " or remark.verdict:
+    has_own_number = remark.verdict is not None and remark.verdict.kind is not Kind.FEELING
+    if previous.gap != " " or has_own_number:
         return False
     first, _, rest = remark.text.partition(" ")
     return first.lower() in TALK["continuations"] or (first == "for" and _is_person(rest))

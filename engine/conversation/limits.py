@@ -8,11 +8,11 @@ _FIGURES: dict[str, str] = VOCABULARY["wishes"]["figures"]
 _SPELT = re.compile(rf"\b(?:{'|'.join(_FIGURES)})\b")
 _AT_MOST = "under|below|within|up to|at most|max|(?:no |not )?(?:less|shorter) than|(?:no|not) (?:longer|more) than"
 RUNTIME = re.compile(
-    rf"(?:\b(?:{_AT_MOST}) |< ?)?"
-    r"(?<!over )(?<!least )\b"  # There is no filter for a shortest runtime.
+    # There is no filter for a shortest runtime, so "over two hours" must not pass for a longest.
+    rf"(?:\b(?:{_AT_MOST}) |< ?|(?<!over )(?<!least )(?<!than )(?<!> )(?<!>)(?<!\d\.))\b"
     r"(?:(?P<hours>\d(?:\.\d+)?) ?(?:hours?|hrs?|h)(?: ?(?P<extra_minutes>\d\d)(?: ?m(?:in\w*)?)?)?"  # 1h 45m
     r"|(?P<minutes>\d{2,3}) ?(?:minutes?|mins?|m))\b"  # 100 minutes
-    r"(?: (?:or less|or under|max|tops))?"
+    r"(?! or (?:more|longer|over)|\+| plus)(?: (?:or less|or under|max|tops))?"
 )
 _YEAR = r"(?:19|20)\d\d"
 YEARS = re.compile(

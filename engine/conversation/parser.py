@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from engine.conversation.afterthoughts import is_correction
 from engine.conversation.clauses import Clause
 from engine.conversation.cues import cue_in
 from engine.conversation.lines import clauses_of
 from engine.conversation.markup import unformatted
-from engine.conversation.meanings import Help, NothingSaved, Reason, Request, Understanding
+from engine.conversation.meanings import Help, NothingSaved, Reason, Request, Understanding, Undo
 from engine.conversation.mentions import Films
 from engine.conversation.ratings import ratings_of
 from engine.conversation.requests import request_in
@@ -21,6 +22,7 @@ MAX_MESSAGE_LENGTH = 4000
 """The most that Discord lets anybody send."""
 
 _MAX_REQUEST_CLAUSES = 4
+_MAX_GREETING_WORDS = 4
 _MAX_SEARCHED_LENGTH = 300
 
 
@@ -58,9 +60,18 @@ def _closing_request(clauses: list[Clause], films: Films, genres: Sequence[str])
             continue
         text = "".join(clause.text + clause.gap for clause in clauses[start:])
         last_title = _first_sure_title(reversed(clauses[:start]), films)
-        if request := request_in(" ".join(text.split()), films, genres, last_title):
+        request = request_in(" ".join(text.split()), films, genres, last_title)
+        if isinstance(request, Undo) and _rate_a_film(clauses[:start]):
+            return None  # "Heat 4/5, scratch that" takes back its own rating, not the one saved before.
+        if request:
             return request
     return None
+
+
+def _rate_a_film(clauses: list[Clause]) -> bool:
+    """Not in "ok", nor in "I meant 4/5", which is about an earlier message."""
+    names_a_film = any(clause.title and not is_correction(clause.text) for clause in clauses)
+    return names_a_film and any(clause.verdict for clause in clauses)
 
 
 def _first_sure_title(clauses: Iterable[Clause], films: Films) -> str | None:
@@ -76,7 +87,7 @@ def _why_nothing(text: str, clauses: list[Clause], films: Films) -> NothingSaved
     if movie_id is not None:
         return NothingSaved(Reason.NO_STARS, movie_id)
     has_lone_verdict = any(clause.verdict and clause.title is None for clause in clauses)
-    if has_phrase(text, TALK["greetings"]) and not has_lone_verdict:
+    if has_phrase(text, TALK["greetings"]) and len(text.split()) <= _MAX_GREETING_WORDS and not has_lone_verdict:
         return NothingSaved(Reason.GREETING)
     if has_phrase(text, TALK["courtesies"]):
         return NothingSaved(Reason.ABOUT_THE_BOT)

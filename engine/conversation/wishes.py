@@ -83,10 +83,14 @@ def wish_in(text: str, genres: Sequence[str]) -> Wish | None:
 
 
 def _sorted_words(text: str, genres: dict[str, list[str]]) -> _Words:
-    words, last_word = _Words(), None
+    words, last_word, refusing = _Words(), None, False
     for phrase in split_phrases(text, _ROLES.keys() | _RANKINGS.keys() | genres.keys()):
+        if _ROLES.get(phrase) == "without":
+            refusing = True
+        elif words.without and (phrase in _TALK["turns"] or _ROLES.get(phrase) == "asks"):
+            refusing = False
         if phrase in genres:
-            (words.without if "without" in words.roles else words.genres).extend(genres[phrase])
+            (words.without if refusing else words.genres).extend(genres[phrase])
         elif phrase in _RANKINGS:
             words.ranking = cast(Ranking, _RANKINGS[phrase])
         elif phrase in _ROLES:

@@ -196,6 +196,7 @@ def test_says_why_nothing_is_saved(text, reason, title):
         "Coco is 3 today",
         "enjoy Heat!",
         "Heat was great... not",
+        "Heat 4/5 is what I would say if I liked it",
         "Heat 4/5, don't save that",
         "Heat gets 8/10, on average",
         "Heat (the book) was great",
@@ -223,6 +224,15 @@ def test_saves_nothing(text):
         ("something about time travel", Recommend(Filters(about="time travel"))),
         ("recommend a heist movie", Recommend(Filters(about="heist"))),
         ("I'd like a comedy", Recommend(Filters(("Comedy",)))),
+        ("no horror, just a comedy", Recommend(Filters(("Comedy",), ("Horror",)))),
+        ("something not scary but funny", Recommend(Filters(("Comedy",), ("Horror",)))),
+        ("not a comedy, I want horror", Recommend(Filters(("Horror",), ("Comedy",)))),
+        ("no horror movies or romances", Recommend(Filters(without=("Horror", "Romance")))),
+        ("nothing but comedies", Recommend(Filters(("Comedy",)))),
+        ("a comedy no longer than 2 hours", Recommend(Filters(("Comedy",), max_minutes=120))),
+        ("wrong film, undo that", Undo()),
+        ("ok, undo that", Undo()),
+        ("oops I meant 4/5, undo that", Undo()),
         ("popular horror", Popular(Filters(("Horror",)))),
         ("best comedies", Popular(Filters(("Comedy",)), "top-rated")),
         ("what scary movie should we watch?", WatchTogether(Filters(("Horror",)))),
@@ -248,6 +258,19 @@ def test_requests(text, request_):
 def test_requests_about_a_film(text, kind, title):
     request = heard(text).request
     assert (type(request), request.film.movie_id) == (kind, ID.get(title))
+
+
+@pytest.mark.parametrize("ending", [", scratch that", ", wait undo that", ". undo", " cancel that", ", delete that"])
+def test_taking_back_a_rating_in_the_same_message_neither_saves_it_nor_undoes_another(ending):
+    result = heard(f"Heat 4/5{ending}")
+    assert (result.ratings, result.request) == ((), None)
+
+
+@pytest.mark.parametrize(
+    "length", ["longer than 2 hours", "more than 100 minutes", "over 1.5 hours", "2 hours or more"]
+)
+def test_a_shortest_runtime_is_not_taken_for_a_longest(length):
+    assert heard(f"a comedy {length}").request is None
 
 
 def test_like_takes_filters():
