@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from data.store import changes
 from data.store.changes import NothingToUndoError
 from data.store.database import Connection
+from data.store.panels import ExpiredError
 from engine.conversation.meanings import HowManyStars, Question, Rating, SequelOrStars, UnknownFilm, WhichFilm
 from engine.picks import NO_FILTERS, Filters, Ranking
 
@@ -23,6 +24,7 @@ class Line(BaseModel):
     others: tuple[int, ...] = ()
     """The other films that may have been meant. For "sequel or stars", the sequel if the catalogue has it."""
     likely: tuple[float, ...] = ()
+    """For "how many stars", what the message may have meant."""
     change_id: int = 0
     earlier_stars: float | None = None
 
@@ -69,6 +71,12 @@ class Reading(BaseModel):
     def having(self, *states: State) -> dict[int, Line]:
         return {index: line for index, line in enumerate(self.lines) if line.state in states}
 
+    def line(self, index: int) -> Line:
+        """The line that a button names."""
+        if not 0 <= index < len(self.lines):
+            raise ExpiredError
+        return self.lines[index]
+
     async def save(self, db: Connection, member_id: int, lines: list[Line]) -> None:
         """Rate the films of these lines, as one change."""
         edits = {line.film_id: changes.rating(line.stars, "conversation") for line in lines}
@@ -79,7 +87,7 @@ class Reading(BaseModel):
 
     async def settle(self, db: Connection, member_id: int, index: int, film_id: int, stars: float) -> None:
         """Make a line this rating, in place of whatever it or another line said of the film."""
-        line = self.lines[index]
+        line = self.line(index)
         for other in self.lines:
             if other is line or other.film_id == film_id:
                 await self.take_back(db, member_id, other)

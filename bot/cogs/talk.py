@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot.cog import Cog
 from bot.services import Visit
-from bot.talk.answers import answer, read
+from bot.talk.answers import answer, understand_message
 from bot.talk.offers import offer
 from bot.ui.card import Card
 from bot.ui.errors import error_card, explain
@@ -20,7 +20,7 @@ from engine.errors import UsherError
 
 log = logging.getLogger(__name__)
 
-_TURNS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+_MEMBER_LOCKS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 """A member's messages are answered in order, so that "undo" never overtakes the rating before it."""
 
 
@@ -35,13 +35,13 @@ class Talk(Cog):
         if message.guild is None:
             # A file in a DM is an import.
             if not message.attachments:
-                await self._answer(message, called=True)
+                await self._answer(message, addressed=True)
         elif (me := message.guild.me) in message.mentions:
             # Replying to the bot also counts as a mention, but is often just a remark to the room.
-            await self._answer(message, called=me.id in message.raw_mentions)
+            await self._answer(message, addressed=me.id in message.raw_mentions)
         elif message.guild.self_role in message.role_mentions:
             # Discord lists the bot's role under the same name, and without the intent it hides such a message.
-            await self._answer(message, called=True)
+            await self._answer(message, addressed=True)
         elif self.bot.settings.message_content and message.content and not message.mention_everyone:
             await self._overhear(message, message.guild.id)
 
@@ -50,26 +50,28 @@ class Talk(Cog):
         # Bots get no messages from group DMs, so outside a server nobody else is reading.
         return self.bot.services.visit(message.author.id, guild_id, private=guild_id is None)
 
-    async def _answer(self, message: discord.Message, *, called: bool) -> None:
+    async def _answer(self, message: discord.Message, *, addressed: bool) -> None:
         # Nothing is saved where it could not be confirmed.
         if not _may_speak(message):
             return
         try:
             with self.bot.admission.admit(message.author.id, "message"):
-                async with _TURNS.setdefault(message.author.id, asyncio.Lock()):
-                    if message.guild and called and not message.content:
-                        raise UsherError(
-                            "That mentions my role, so Discord hides it from me. Pick me, the app, instead."
-                        )
-                    visit = self._visit(message)
-                    understood = await read(visit, message)
-                    if called or not (understood.nothing or understood.request == Help()):
-                        await _send(message, await answer(visit, understood, message.channel.id))
+                async with _MEMBER_LOCKS.setdefault(message.author.id, asyncio.Lock()):
+                    await self._reply_to(message, addressed=addressed)
         except Exception as error:
             try:
                 await _send(message, error_card(error))
             except discord.HTTPException as failure:
                 log.warning("Could not answer a message: %s", failure)
+
+    async def _reply_to(self, message: discord.Message, *, addressed: bool) -> None:
+        """A message that is not `addressed` to the bot gets a reply only if it holds a rating or a request."""
+        if message.guild and addressed and not message.content:
+            raise UsherError("That mentions my role, so Discord hides it from me. Pick me, the app, instead.")
+        visit = self._visit(message)
+        understood = await understand_message(visit, message)
+        if addressed or not (understood.nothing or understood.request == Help()):
+            await _send(message, await answer(visit, understood, message.channel.id))
 
     async def _overhear(self, message: discord.Message, guild_id: int) -> None:
         """Nobody asked, so a failure is not announced."""
@@ -91,7 +93,7 @@ async def _rate_message(interaction: Interaction, message: discord.Message) -> N
 async def _own_message_card(visit: Visit, message: discord.Message) -> Card:
     if message.author.id != visit.member_id:
         raise UsherError("That only works on your own messages. Use /rate to give a film stars of your own.")
-    return await answer(visit, await read(visit, message), message.channel.id)
+    return await answer(visit, await understand_message(visit, message), message.channel.id)
 
 
 def _permissions(message: discord.Message) -> discord.Permissions:
@@ -102,14 +104,15 @@ def _permissions(message: discord.Message) -> discord.Permissions:
 
 
 def _may_speak(message: discord.Message) -> bool:
-    may = _permissions(message)
-    return may.send_messages_in_threads if isinstance(message.channel, discord.Thread) else may.send_messages
+    if isinstance(message.channel, discord.Thread):
+        return _permissions(message).send_messages_in_threads
+    return _permissions(message).send_messages
 
 
 async def _send(message: discord.Message, card: Card, *, silent: bool = False) -> None:
     """As a reply where that is possible. The message may have been deleted by now."""
-    may = _permissions(message)
-    options = {**(card if may.attach_files else card.without_pictures()).sending(), "silent": silent}
-    if message.guild and may.read_message_history:
+    permissions = _permissions(message)
+    options = {**(card if permissions.attach_files else card.without_pictures()).sending(), "silent": silent}
+    if message.guild and permissions.read_message_history:
         options["reference"] = message.to_reference(fail_if_not_exists=False)
     await message.channel.send(**options)

@@ -1,6 +1,7 @@
 """From a message's text to the card that answers it."""
 
 import asyncio
+from collections.abc import Sequence
 
 import discord
 
@@ -9,7 +10,7 @@ from bot.services import Visit
 from bot.talk.hints import how_to_talk, why_nothing
 from bot.talk.lookups import Titles
 from bot.talk.receipt import open_receipt
-from bot.talk.wishes import grant, kept, wish_of
+from bot.talk.wishes import answer_wish, stored_reading, wish_of
 from bot.ui import text
 from bot.ui.actions import Press, action
 from bot.ui.card import Card, button
@@ -19,6 +20,8 @@ from data.store import changes, panels
 from engine.conversation.meanings import (
     Help,
     Like,
+    Question,
+    Rating,
     SequelOrStars,
     Understanding,
     Undo,
@@ -32,9 +35,10 @@ from engine.errors import UsherError
 _MOST_UNDONE_SHOWN = 10
 
 
-async def read(visit: Visit, message: discord.Message) -> Understanding:
+async def understand_message(visit: Visit, message: discord.Message) -> Understanding:
     me = message.guild.me if message.guild else getattr(message.channel, "me", None)
-    own_ids = [own.id for own in (me, message.guild and message.guild.self_role) if own]
+    my_role = message.guild.self_role if message.guild else None
+    own_ids = [own.id for own in (me, my_role) if own]
     titles = await visit.library.titles_for(visit.member_id)
     return await asyncio.to_thread(understand, message.content, titles, visit.library.model.genres, own_ids)
 
@@ -51,9 +55,8 @@ async def answer(visit: Visit, understood: Understanding, channel_id: int) -> Ca
         return await _undo(visit)
     wish = await asyncio.to_thread(wish_of, request, visit.library.model)
     typed = request.film.text if isinstance(request, Like | WouldIEnjoy) else ""
-    return await grant(
-        visit, wish, channel_id, typed, "" if isinstance(request, WouldIEnjoy) else request.filters.about
-    )
+    subject = "" if isinstance(request, WouldIEnjoy) else request.filters.about
+    return await answer_wish(visit, wish, channel_id, typed, subject)
 
 
 async def _undo(visit: Visit) -> Card:
@@ -71,27 +74,34 @@ async def _undo(visit: Visit) -> Card:
 
 @action("private")
 async def show_undone(press: Press, panel_id: int) -> Card:
-    films = await press.library.films([line.film_id for line in (await kept(press, panel_id)).lines])
-    now = {film_id: standing(await entry_of(press, film_id)) or "Not rated" for film_id in films}
-    return Card().text("Undone. As things stand:", *(text.dotted(text.name(films[key]), now[key]) for key in films))
+    reading = await stored_reading(press, panel_id)
+    films = await press.library.films([line.film_id for line in reading.lines])
+    lines = [
+        text.dotted(text.name(film), standing(await entry_of(press, film_id)) or "Not rated")
+        for film_id, film in films.items()
+    ]
+    return Card().text("Undone. As things stand:", *lines)
 
 
 async def _rate(visit: Visit, understood: Understanding) -> Card:
     meanings, request, refusal = (*understood.ratings, *understood.questions), understood.request, ""
     reading = Reading(lines=[Line.of(meaning) for meaning in meanings])
-    titles: Titles = {}
-    for index, meaning in enumerate(meanings):
-        if isinstance(meaning, WhichFilm | UnknownFilm):
-            typed = meaning.typed
-            link = f"tt{typed.imdb_id:07}" if typed.imdb_id else f"tmdb:{typed.tmdb_id}" if typed.tmdb_id else ""
-            titles[index] = link or typed.title + (f" ({typed.year})" if typed.year else "")
-        elif isinstance(meaning, SequelOrStars) and meaning.sequel_id is None:
-            first = await visit.library.film(meaning.movie_id, visit.member_id)
-            titles[index] = f"{first.title} {meaning.stars:g}"
     if request and not isinstance(request, Undo | Help):
         try:
             reading.wish = await asyncio.to_thread(wish_of, request, visit.library.model)
         except UsherError as error:
             # A request that cannot be served is no reason to lose the ratings that came with it.
             refusal = text.plain(str(error), 300)
-    return (await open_receipt(visit, reading, titles)).note(refusal)
+    card = await open_receipt(visit, reading, await _titles_to_look_up(visit, meanings))
+    return card.note(refusal)
+
+
+async def _titles_to_look_up(visit: Visit, meanings: Sequence[Rating | Question]) -> Titles:
+    titles: Titles = {}
+    for index, meaning in enumerate(meanings):
+        if isinstance(meaning, WhichFilm | UnknownFilm):
+            titles[index] = str(meaning.typed)
+        elif isinstance(meaning, SequelOrStars) and meaning.sequel_id is None:
+            first = await visit.library.film(meaning.movie_id, visit.member_id)
+            titles[index] = f"{first.title} {meaning.stars:g}"
+    return titles

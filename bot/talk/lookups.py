@@ -10,17 +10,18 @@ from bot.cogs.rate import rate_typed
 from bot.services import Visit
 from bot.ui.actions import Press, action
 from bot.ui.card import Button, Card, button
+from bot.ui.rating import Stars
 from data.listing import Listing
 from data.store.panels import ExpiredError
 
-Purpose = float | Literal["film", "like"]
+Purpose = Stars | Literal["film", "like"]
 """The stars to give the film, or the screen to show for it."""
 Titles = dict[int, str]
 """Titles as they were typed, by their place in the message."""
 
 
 def look_up_button(visit: Visit, place: int, typed: str, purpose: Purpose) -> Button:
-    verb = "Add it" if visit.settings.offline and isinstance(purpose, float) else "Look it up"
+    verb = "Add it" if visit.settings.offline and not isinstance(purpose, str) else "Look it up"
     return button(f"{verb}: {typed}", look_up.id(visit.member_id, place, purpose))
 
 

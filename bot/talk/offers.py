@@ -8,7 +8,7 @@ import zlib
 import discord
 
 from bot.services import Visit
-from bot.talk.answers import answer, read
+from bot.talk.answers import answer, understand_message
 from bot.ui import text
 from bot.ui.actions import Press, action
 from bot.ui.card import Card, Style, button
@@ -18,11 +18,11 @@ _MOST_SHOWN = 10
 
 
 async def offer(visit: Visit, message: discord.Message) -> Card | None:
-    ratings = (await read(visit, message)).ratings
-    return await _offer(visit, message.id, ratings) if ratings else None
+    ratings = (await understand_message(visit, message)).ratings
+    return await _offer_card(visit, message.id, ratings) if ratings else None
 
 
-async def _offer(visit: Visit, message_id: int, ratings: tuple[Rating, ...]) -> Card:
+async def _offer_card(visit: Visit, message_id: int, ratings: tuple[Rating, ...]) -> Card:
     shown = ratings[:_MOST_SHOWN]
     films = await visit.library.films([rating.movie_id for rating in shown])
     lines = [f"{text.name(films[rating.movie_id])} {text.stars(rating.stars)}" for rating in shown]
@@ -52,12 +52,13 @@ async def accept_offer(press: Press, message_id: int, checksum: int) -> Card:
         message = await press.interaction.client.get_partial_messageable(channel_id).fetch_message(message_id)
     except discord.NotFound:
         return Card("That message is gone, so I saved nothing.")
-    understood = await read(press, message)
+    understood = await understand_message(press, message)
     if not understood.ratings:
         return Card("That message holds no rating now, so I saved nothing.")
     if _checksum(understood.ratings) != checksum:
         # Only what the member has been shown is saved.
-        return (await _offer(press, message_id, understood.ratings)).note("-# Your message has changed. Save this?")
+        card = await _offer_card(press, message_id, understood.ratings)
+        return card.note("-# Your message has changed. Save this?")
     return await answer(press, Understanding(understood.ratings, understood.questions), channel_id)
 
 

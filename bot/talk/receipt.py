@@ -3,19 +3,19 @@
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, Self
 
 import discord
 
 from bot.services import Visit
 from bot.talk.lookups import Titles, look_up_button, titles_on
-from bot.talk.wishes import kept, offered, show_button
+from bot.talk.wishes import films_to_offer, show_button, stored_reading
 from bot.ui import text
 from bot.ui.actions import Press, action, opens_form
-from bot.ui.card import Button, Card, Style, button
+from bot.ui.card import Button, Card, button
 from bot.ui.finding import MAX_CANDIDATES, find_film, title_form
 from bot.ui.posters import credit, details_of, poster
-from bot.ui.rating import STAR_STEPS, with_training_notice
+from bot.ui.rating import Stars, add_star_buttons, with_training_notice
 from data.reading import Line, Reading, State
 from data.store import panels
 from data.store.database import Connection
@@ -43,29 +43,35 @@ class Receipt:
 
     async def card(self, *, choosing: Fix | None = None, asking: int | None = None) -> Card:
         """Asks which line needs a fix, or else about a line: by default the first that is in doubt."""
-        questions = self.reading.having(*_QUESTIONS)
-        asking = (
-            asking if asking in questions or asking in self.reading.having("rated") else next(iter(questions), None)
-        )
-        restarring = asking is not None and asking not in questions
-        lines = [*self._on_page().values(), *([] if asking is None else [self.reading.lines[asking]])]
-        named = {film_id for line in lines for film_id in (line.film_id, *line.others) if film_id}
-        drawn = replace(self, films=await self.visit.library.films(named))
-
-        # One film gets its poster, which shows a wrong one at a glance.
-        rated = list(self._on_page().values())
-        details = await details_of(self.visit, rated[0].film_id) if len(rated) == 1 else None
-        card = Card().text(
-            self.status, *drawn._rated(), credit(self.visit, details), beside=poster(self.visit, details)
-        )
-        if not choosing and not restarring:
-            card.buttons(*drawn._controls())
+        questions, rated = self.reading.having(*_QUESTIONS), self.reading.having("rated")
+        if asking not in questions and asking not in rated:
+            asking = next(iter(questions), None)
+        drawn = await self._with_films(asking)
+        card = await drawn._summary()
         if choosing:
             drawn._ask_which_line(card, choosing)
-        elif asking is not None:
-            drawn._ask(card, asking, len(questions) - 1)
+        elif asking is not None and asking in rated:
+            drawn._ask_stars(card, asking)
+            card.buttons(button("Back", self._page_id(self.page)))
+        else:
+            card.buttons(*drawn._controls())
+            if asking is not None:
+                drawn._ask(card, asking, waiting=len(questions) - 1)
         drawn._add_look_ups(card)
         return card
+
+    async def _with_films(self, asking: int | None) -> Self:
+        lines = list(self._on_page().values())
+        if asking is not None:
+            lines.append(self.reading.lines[asking])
+        film_ids = {film_id for line in lines for film_id in (line.film_id, *line.others) if film_id}
+        return replace(self, films=await self.visit.library.films(film_ids))
+
+    async def _summary(self) -> Card:
+        # One film gets its poster, which shows a wrong one at a glance.
+        shown = list(self._on_page().values())
+        details = await details_of(self.visit, shown[0].film_id) if len(shown) == 1 else None
+        return Card().text(self.status, *self._rated(), credit(self.visit, details), beside=poster(self.visit, details))
 
     def _on_page(self) -> dict[int, Line]:
         return dict(list(self.reading.having("rated").items())[self.page * _PAGE_SIZE :][:_PAGE_SIZE])
@@ -80,45 +86,53 @@ class Receipt:
         if total <= 1:
             return [f"Rated {line}" for line in lines]
         first = self.page * _PAGE_SIZE
-        return [text.dotted(f"Rated {total} films", f"{first + 1}–{first + len(lines)}" * (total > _PAGE_SIZE)), *lines]
+        shown = f"{first + 1}–{first + len(lines)}" if total > _PAGE_SIZE else ""
+        return [text.dotted(f"Rated {total} films", shown), *lines]
 
     def _ask_which_line(self, card: Card, fix: Fix) -> None:
         choices = (
-            button(text.label(self.films[line.film_id], 40), self._fixing(index, fix))
+            button(text.label(self.films[line.film_id], 40), self._fix_id(index, fix))
             for index, line in self._on_page().items()
         )
         card.text("Which one is the wrong film?" if fix == "film" else "Change the stars of which one?")
-        card.buttons(*choices, button("Back", self._turning(self.page)))
+        card.buttons(*choices, button("Back", self._page_id(self.page)))
 
     def _ask(self, card: Card, index: int, waiting: int) -> None:
-        me, line = self.visit.member_id, self.reading.lines[index]
-        stars, others = text.stars(line.stars), [self.films[other] for other in line.others]
-
-        def settling(label: str, film_id: int, given: float, style: Style = Style.secondary) -> Button:
-            return button(label, settle_line.id(me, self.panel_id, index, film_id, given), style)
-
-        if line.state == "which film":
-            typed = f" do you mean by “{text.plain(self.titles[index], 60)}”, with" if index in self.titles else " gets"
-            question = [f"Which film{typed} {stars}?", *map(text.name, others)]
-            choices = [settling(text.label(film), film.movie_id, line.stars) for film in others]
-            choices.append(button("Type it again", retype_line.id(me, self.panel_id, index)))
-        elif line.state == "sequel or stars":
-            film = self.films[line.film_id]
-            question = [f"{text.name(others[0]) if others else 'A sequel'}, or {stars} for {text.name(film)}?"]
-            choices = [button(text.label(sequel), mean_sequel.id(me, self.panel_id, index)) for sequel in others]
-            choices.append(settling(f"{stars} for {text.label(film, 60)}", line.film_id, line.stars))
+        """`waiting` is how many questions come after this one."""
+        footnote = text.dotted("-# Not saved yet", f"{waiting} more to ask about" if waiting else "")
+        skip = button("Skip", drop_line.id(self.visit.member_id, self.panel_id, index))
+        state = self.reading.lines[index].state
+        if state == "how many stars":
+            self._ask_stars(card, index, footnote)
+            card.buttons(skip)
         else:
-            question, lit = [f"How many stars for {text.name(self.films[line.film_id])}?"], (line.stars, *line.likely)
-            choices = [
-                settling(f"{step:g} ★", line.film_id, step, Style.primary if step in lit else Style.secondary)
-                for step in STAR_STEPS
-            ]
-        if line.state == "rated":
-            choices.append(button("Back", self._turning(self.page)))
-        else:
-            question.append(text.dotted("-# Not saved yet", f"{waiting} more to ask about" if waiting else ""))
-            choices.append(button("Skip", drop_line.id(me, self.panel_id, index)))
-        card.text(*question).buttons(*choices)
+            question, choices = self._which_film(index) if state == "which film" else self._sequel_or_stars(index)
+            card.text(question, footnote).buttons(*choices, skip)
+
+    def _ask_stars(self, card: Card, index: int, footnote: str = "") -> None:
+        line = self.reading.lines[index]
+        card.text(f"How many stars for {text.name(self.films[line.film_id])}?", footnote)
+        add_star_buttons(card, lambda stars: self._settle_id(index, line.film_id, stars), line.stars, *line.likely)
+
+    def _which_film(self, index: int) -> tuple[str, list[Button]]:
+        line = self.reading.lines[index]
+        stars, films = text.stars(line.stars), [self.films[film_id] for film_id in line.others]
+        question = f"Which film gets {stars}?"
+        if index in self.titles:
+            question = f"Which film do you mean by “{text.plain(self.titles[index], 60)}”, with {stars}?"
+        choices = [button(text.label(film), self._settle_id(index, film.movie_id, line.stars)) for film in films]
+        retype = button("Type it again", retype_line.id(self.visit.member_id, self.panel_id, index))
+        return "\n".join((question, *map(text.name, films))), [*choices, retype]
+
+    def _sequel_or_stars(self, index: int) -> tuple[str, list[Button]]:
+        line = self.reading.lines[index]
+        stars, film = text.stars(line.stars), self.films[line.film_id]
+        as_stars = button(f"{stars} for {text.label(film, 60)}", self._settle_id(index, line.film_id, line.stars))
+        if not line.others:
+            return f"A sequel, or {stars} for {text.name(film)}?", [as_stars]
+        sequel = self.films[line.others[0]]
+        as_sequel = button(text.label(sequel), mean_sequel.id(self.visit.member_id, self.panel_id, index))
+        return f"{text.name(sequel)}, or {stars} for {text.name(film)}?", [as_sequel, as_stars]
 
     def _add_look_ups(self, card: Card) -> None:
         if unknown := self.reading.having("unknown film"):
@@ -141,28 +155,31 @@ class Receipt:
 
         def fixing(fix: Fix) -> str:
             only = len(rated) == 1
-            return self._fixing(next(iter(rated)), fix) if only else choose_line.id(me, self.panel_id, fix, self.page)
+            return self._fix_id(next(iter(rated)), fix) if only else choose_line.id(me, self.panel_id, fix, self.page)
 
         return [
             button("Undo", undo_reading.id(me, self.panel_id)),
             button("Wrong film", fixing("film")),
             button("Change stars", fixing("stars")),
             show_button(self.visit, self.panel_id, self.reading.wish),
-            button("Back", self._turning(self.page - 1)) if self.page else None,
-            button("Next", self._turning(self.page + 1)) if len(rated) > (self.page + 1) * _PAGE_SIZE else None,
+            button("Back", self._page_id(self.page - 1)) if self.page else None,
+            button("Next", self._page_id(self.page + 1)) if len(rated) > (self.page + 1) * _PAGE_SIZE else None,
         ]
 
-    def _fixing(self, index: int, fix: Fix) -> str:
+    def _fix_id(self, index: int, fix: Fix) -> str:
         return (doubt_line if fix == "film" else restar_line).id(self.visit.member_id, self.panel_id, index)
 
-    def _turning(self, page: int) -> str:
+    def _settle_id(self, index: int, film_id: int, stars: float) -> str:
+        return settle_line.id(self.visit.member_id, self.panel_id, index, film_id, stars)
+
+    def _page_id(self, page: int) -> str:
         return turn_receipt.id(self.visit.member_id, self.panel_id, page)
 
 
 async def open_receipt(visit: Visit, reading: Reading, titles: Titles) -> Card:
     """Save the reading's ratings, and say so."""
     for line in reading.lines:
-        line.others = await offered(visit, line.others)
+        line.others = await films_to_offer(visit, line.others)
     rated = list(reading.having("rated").values())
     async with visit.store.writing() as db:
         if rated:
@@ -183,14 +200,13 @@ async def _editing(press: Press, panel_id: int) -> AsyncIterator[tuple[Connectio
 
 async def _receipt(press: Press, panel_id: int, *, status: str = "", page: int = 0, line: int = 0) -> Receipt:
     """At `page`, or at the page that shows `line`."""
-    reading = await kept(press, panel_id)
+    reading = await stored_reading(press, panel_id)
     rated = reading.having("rated")
     page = max(page, sum(index < line for index in rated) // _PAGE_SIZE)
     if not status and len(reading.having("dropped")) == len(reading.lines):
         status = "Nothing is saved."
-    return Receipt(
-        press, panel_id, reading, titles_on(press), status, max(0, min(page, (len(rated) - 1) // _PAGE_SIZE))
-    )
+    last_page = max(len(rated) - 1, 0) // _PAGE_SIZE
+    return Receipt(press, panel_id, reading, titles_on(press), status, min(page, last_page))
 
 
 @action("update")
@@ -209,7 +225,7 @@ async def restar_line(press: Press, panel_id: int, index: int) -> Card:
 
 
 @action("update")
-async def settle_line(press: Press, panel_id: int, index: int, film_id: int, stars: float) -> Card:
+async def settle_line(press: Press, panel_id: int, index: int, film_id: int, stars: Stars) -> Card:
     film = await press.library.film(film_id, press.member_id)
     async with _editing(press, panel_id) as (db, reading):
         await reading.settle(db, press.member_id, index, film.movie_id, stars)
@@ -220,7 +236,7 @@ async def settle_line(press: Press, panel_id: int, index: int, film_id: int, sta
 async def doubt_line(press: Press, panel_id: int, index: int) -> Card:
     # Taken back at once: a member who walks away now must not be left with a rating that they said was wrong.
     async with _editing(press, panel_id) as (db, reading):
-        line = reading.lines[index]
+        line = reading.line(index)
         if line.state == "rated":
             await reading.take_back(db, press.member_id, line)
         wrong, line.film_id, line.state = line.film_id, 0, "which film"
@@ -232,7 +248,7 @@ async def doubt_line(press: Press, panel_id: int, index: int) -> Card:
 @action("update")
 async def mean_sequel(press: Press, panel_id: int, index: int) -> Card:
     async with _editing(press, panel_id) as (_, reading):
-        if (line := reading.lines[index]).state == "sequel or stars":
+        if (line := reading.line(index)).state == "sequel or stars" and line.others:
             reading.lines[index] = Line(state="how many stars", film_id=line.others[0], others=(line.film_id,))
     return await (await _receipt(press, panel_id)).card()
 
@@ -240,7 +256,7 @@ async def mean_sequel(press: Press, panel_id: int, index: int) -> Card:
 @action("update")
 async def drop_line(press: Press, panel_id: int, index: int) -> Card:
     async with _editing(press, panel_id) as (db, reading):
-        await reading.take_back(db, press.member_id, reading.lines[index])
+        await reading.take_back(db, press.member_id, reading.line(index))
     return await (await _receipt(press, panel_id)).card()
 
 
@@ -266,9 +282,9 @@ async def retype_line(press: Press, panel_id: int, index: int) -> discord.ui.Mod
 async def line_retyped(press: Press, panel_id: int, index: int) -> Card:
     typed = press.values[0]
     match = await find_film(press, typed)
-    others = await offered(press, match.others)
+    others = await films_to_offer(press, match.others)
     async with _editing(press, panel_id) as (db, reading):
-        line = reading.lines[index]
+        line = reading.line(index)
         line.others = others
         if match.movie_id is not None:
             await reading.settle(db, press.member_id, index, match.movie_id, line.stars)

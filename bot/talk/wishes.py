@@ -30,7 +30,7 @@ from engine.recommender import Recommender
 
 ListRequest = Like | Recommend | Popular | WouldIEnjoy | WatchTogether
 
-_PLAIN_LIST = 10
+_PUBLIC_LIST_LENGTH = 10
 
 
 def wish_of(request: ListRequest, model: Recommender) -> Wish:
@@ -46,8 +46,9 @@ def wish_of(request: ListRequest, model: Recommender) -> Wish:
             wish = Wish(kind="recommend")
         case WatchTogether(filters):
             wish = Wish(kind="together")
+    # Made even where it is not kept, because that is what tries the filters.
     if filters.about and wish.film_id is not None and wish.film_id in model:
-        found = model.similar(wish.film_id, _PLAIN_LIST, filters=filters)
+        found = model.similar(wish.film_id, _PUBLIC_LIST_LENGTH, filters=filters)
     else:
         found = model.popular(n=PAGE_SIZE * MAX_PAGES, by=wish.by, filters=filters)
     wish.filters = replace(filters, about="")
@@ -55,33 +56,20 @@ def wish_of(request: ListRequest, model: Recommender) -> Wish:
     return wish
 
 
-async def grant(visit: Visit, wish: Wish, channel_id: int, typed: str = "", subject: str = "") -> Card:
+async def answer_wish(visit: Visit, wish: Wish, channel_id: int, typed: str = "", subject: str = "") -> Card:
     """`typed` is the film's title and `subject` what the films should be about, where the message is still at hand."""
     narrowed = filters_in_words(replace(wish.filters, about=subject), visit.library.model)
-    if wish.kind in ("like", "film") and wish.film_id is None:
-        return await _ask_which(visit, wish, typed)
     if wish.kind == "together":
         return await _together(visit, wish, channel_id, subject)
-    if wish.kind == "popular" and wish.among is None:
-        return await open_top_list(visit, TopList(by=wish.by, filters=wish.filters))
     if wish.kind == "popular":
-        return await _plain_list(visit, RANKINGS[wish.by], narrowed, wish.among or ())
+        return await _popular(visit, wish, narrowed)
+    if wish.kind == "recommend":
+        return await _picks(visit, wish, narrowed)
     if wish.film_id is None:
-        if visit.private:
-            return await picks_card(visit, Listing(filters=wish.filters, among=wish.among))
-        card = Card().text("Your picks are for your eyes only.", narrowed and f"-# {narrowed}")
-    elif wish.kind == "film":
-        if visit.private:
-            return await film_card(visit, wish.film_id, Status())
-        film = await visit.library.film(wish.film_id, visit.member_id)
-        card = Card(f"What I expect you to make of {text.name(film)} is for your eyes only.")
-    elif visit.private and wish.among is None:
-        return await open_listing(visit, Listing(like=wish.film_id, filters=wish.filters))
-    else:
-        card = await _films_like(visit, wish.film_id, wish, narrowed)
-        if wish.among is not None:
-            return card
-    return card.buttons(show_button(visit, await _keep(visit, wish), wish))
+        return await _ask_which(visit, wish, typed)
+    if wish.kind == "film":
+        return await _prediction(visit, wish, wish.film_id)
+    return await _films_like(visit, wish, wish.film_id, narrowed)
 
 
 def show_button(visit: Visit, panel_id: int, wish: Wish | None) -> Button:
@@ -92,7 +80,7 @@ def show_button(visit: Visit, panel_id: int, wish: Wish | None) -> Button:
     return button(label, show_me.id(visit.member_id, panel_id), Style.primary)
 
 
-async def offered(visit: Visit, film_ids: tuple[int, ...]) -> tuple[int, ...]:
+async def films_to_offer(visit: Visit, film_ids: tuple[int, ...]) -> tuple[int, ...]:
     """A film that the member added is theirs alone, so a channel is not offered it."""
     hidden: Collection[int] = ()
     if not visit.private and not all(film_id in visit.library.model for film_id in film_ids):
@@ -101,19 +89,14 @@ async def offered(visit: Visit, film_ids: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(film_id for film_id in film_ids if film_id not in hidden)[:MAX_CANDIDATES]
 
 
-async def _keep(visit: Visit, wish: Wish) -> int:
-    async with visit.store.writing() as db:
-        return await panels.create(db, visit.member_id, Reading(wish=wish))
-
-
-async def kept(visit: Visit, panel_id: int) -> Reading:
+async def stored_reading(visit: Visit, panel_id: int) -> Reading:
     async with visit.store.reading() as db:
         return await panels.read(db, visit.member_id, panel_id, Reading)
 
 
 async def _ask_which(visit: Visit, wish: Wish, typed: str) -> Card:
-    if others := await offered(visit, wish.others):
-        panel_id = await _keep(visit, wish)
+    if others := await films_to_offer(visit, wish.others):
+        panel_id = await _store_wish(visit, wish)
         card = await chooser(
             visit,
             "Which film do you mean?",
@@ -129,25 +112,59 @@ async def _ask_which(visit: Visit, wish: Wish, typed: str) -> Card:
 
 async def _together(visit: Visit, wish: Wish, channel_id: int, subject: str) -> Card:
     if visit.private and visit.guild_id:
-        return Card("A group is for the whole channel.").buttons(show_button(visit, await _keep(visit, wish), wish))
+        return await _with_show_button(visit, wish, Card("A group is for the whole channel."))
     card = await open_group(visit, channel_id, GroupOptions(filters=wish.filters))
     return card.note("-# A group's picks cannot be narrowed by subject here. Use `/group` for that." if subject else "")
 
 
-async def _films_like(visit: Visit, film_id: int, wish: Wish, narrowed: str) -> Card:
-    film, model, found = await visit.library.film(film_id, visit.member_id), visit.library.model, wish.among
+async def _popular(visit: Visit, wish: Wish, narrowed: str) -> Card:
+    if wish.among is None:
+        return await open_top_list(visit, TopList(by=wish.by, filters=wish.filters))
+    return await _public_list(visit, RANKINGS[wish.by], narrowed, wish.among)
+
+
+async def _picks(visit: Visit, wish: Wish, narrowed: str) -> Card:
+    if visit.private:
+        return await picks_card(visit, Listing(filters=wish.filters, among=wish.among))
+    card = Card().text("Your picks are for your eyes only.", narrowed and f"-# {narrowed}")
+    return await _with_show_button(visit, wish, card)
+
+
+async def _prediction(visit: Visit, wish: Wish, film_id: int) -> Card:
+    if visit.private:
+        return await film_card(visit, film_id, Status())
+    film = await visit.library.film(film_id, visit.member_id)
+    card = Card(f"What I expect you to make of {text.name(film)} is for your eyes only.")
+    return await _with_show_button(visit, wish, card)
+
+
+async def _films_like(visit: Visit, wish: Wish, film_id: int, narrowed: str) -> Card:
+    if visit.private and wish.among is None:
+        return await open_listing(visit, Listing(like=film_id, filters=wish.filters))
+    film, model = await visit.library.film(film_id, visit.member_id), visit.library.model
     if film.movie_id not in model:
         raise UnsupportedError(f"I know only the title of {film.title}, so I cannot say what is like it yet.")
-    if found is None:
-        picks = await asyncio.to_thread(model.similar, film.movie_id, PAGE_SIZE, filters=wish.filters)
-        found = tuple(pick.movie_id for pick in picks)
-    return await _plain_list(visit, f"Films like {text.plain(text.label(film))}", narrowed, found)
+    heading = f"Films like {text.plain(text.label(film))}"
+    if wish.among is not None:
+        return await _public_list(visit, heading, narrowed, wish.among)
+    picks = await asyncio.to_thread(model.similar, film.movie_id, PAGE_SIZE, filters=wish.filters)
+    card = await _public_list(visit, heading, narrowed, tuple(pick.movie_id for pick in picks))
+    return await _with_show_button(visit, wish, card)
 
 
-async def _plain_list(visit: Visit, heading: str, narrowed: str, film_ids: tuple[int, ...]) -> Card:
+async def _with_show_button(visit: Visit, wish: Wish, card: Card) -> Card:
+    return card.buttons(show_button(visit, await _store_wish(visit, wish), wish))
+
+
+async def _store_wish(visit: Visit, wish: Wish) -> int:
+    async with visit.store.writing() as db:
+        return await panels.create(db, visit.member_id, Reading(wish=wish))
+
+
+async def _public_list(visit: Visit, heading: str, narrowed: str, film_ids: tuple[int, ...]) -> Card:
     """Titles that are the same for whoever asks."""
-    found = await visit.library.films(film_ids[:_PLAIN_LIST])
-    films = [found[film_id] for film_id in film_ids[:_PLAIN_LIST]]
+    found = await visit.library.films(film_ids[:_PUBLIC_LIST_LENGTH])
+    films = [found[film_id] for film_id in film_ids[:_PUBLIC_LIST_LENGTH]]
     card = Card().text(f"### {heading}", narrowed and f"-# {narrowed}", *map(text.name, films))
     if not films:
         return card.text("No film fits. Try fewer filters.")
@@ -156,12 +173,12 @@ async def _plain_list(visit: Visit, heading: str, narrowed: str, film_ids: tuple
 
 
 async def _show(press: Press, wish: Wish | None) -> Card:
-    return await grant(press, wish or Wish(kind="recommend"), press.interaction.channel_id or 0)
+    return await answer_wish(press, wish or Wish(kind="recommend"), press.interaction.channel_id or 0)
 
 
 @action("private")
 async def show_me(press: Press, panel_id: int) -> Card:
-    reading = await kept(press, panel_id)
+    reading = await stored_reading(press, panel_id)
     replaced = [line for line in reading.having("rated").values() if line.replaced]
     films = await press.library.films([line.film_id for line in replaced[:PAGE_SIZE]])
     earlier = (
@@ -173,10 +190,10 @@ async def show_me(press: Press, panel_id: int) -> Card:
 
 @action("public")
 async def show_everyone(press: Press, panel_id: int) -> Card:
-    return await _show(press, (await kept(press, panel_id)).wish)
+    return await _show(press, (await stored_reading(press, panel_id)).wish)
 
 
 @action("private")
 async def wish_for(press: Press, panel_id: int, film_id: int) -> Card:
-    wish = (await kept(press, panel_id)).wish
+    wish = (await stored_reading(press, panel_id)).wish
     return await _show(press, wish and wish.model_copy(update={"film_id": film_id}))

@@ -79,10 +79,10 @@ async def star_card(visit: Visit, film_id: int, action_id: Callable[[float], str
     return add_star_buttons(Card(f"How many stars for {text.name(film)}?"), action_id, current)
 
 
-def add_star_buttons(card: Card, action_id: Callable[[float], str], lit: float | None = None) -> Card:
-    """Ten buttons, each with the id that `action_id` gives for its stars."""
+def add_star_buttons(card: Card, action_id: Callable[[float], str], *lit: float | None) -> Card:
+    """Ten buttons, each with the id that `action_id` gives for its stars. Those for `lit` stand out."""
     buttons = (
-        button(f"{stars:g} ★", action_id(stars), Style.primary if stars == lit else Style.secondary)
+        button(f"{stars:g} ★", action_id(stars), Style.primary if stars in lit else Style.secondary)
         for stars in STAR_STEPS
     )
     for row in as_chunks(buttons, _STARS_IN_A_ROW):

@@ -49,7 +49,7 @@ class PlotSimilarity:
 
     @cached_property
     def _inverse_norms(self) -> dict[str, Floats]:
-        """Zero for a film without words. Dividing anew for each query would cost as much as its dot products."""
+        """Zero for a film without words. Kept, so that a query only has to multiply."""
         return {kind: divide(np.ones_like(norms), norms) for kind, norms in self.norms.items()}
 
     @cached_property

@@ -9,7 +9,7 @@
     lines      joins pieces again where a title spans them
     topics     follows the clauses in order, and pairs each film with its verdicts
     ratings    saves what is sure, and asks about the rest
-    requests   recognises "something like Heat", with `wishes` for the kind of film
+    requests   recognises "something like Heat", with `wishes` and `limits` for the kind of film
 
 Where a new rule goes:
 
@@ -17,7 +17,7 @@ Where a new rule goes:
     a way to write a score                        verdicts
     an order of words                             grammar
     when words are, or are not, a film            trust
-    a sign that it is not the author's rating     cues
+    a sign that it is not the author's rating     cues, and `voice` for how far it reaches
     a remark that unsettles the rating before it  afterthoughts
 
 Add its messages to tests/engine/messages. Where a rule is in doubt it asks: a wrong save is the worst outcome.

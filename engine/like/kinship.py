@@ -62,7 +62,7 @@ class Kinship:
         content_scores = _weighted_sum(self._content_signals(position))
         scores = content_scores + self._audience_scores(position, content_scores)
         shortlist = best(scores, allowed, max(_SHORTLIST, 2 * n))
-        # Topics are too slow to compare across the whole catalogue.
+        # Topics are dense, so they are compared only on the shortlist.
         scores[shortlist] += self.content.pairwise(np.array([position]), shortlist, {"topics": WEIGHTS["topics"]})[0]
         shortlist = shortlist[np.argsort(-scores[shortlist], kind="stable")]
 

@@ -53,3 +53,12 @@ async def test_only_real_stars_reach_a_verdict(club, ann, stars):
     undo = next(part["custom_id"] for part in receipt.parts if part.get("label") == "Undo")
     assert "too old" in (await press_forged(ann, receipt, undo.replace("4.0", stars))).text
     assert "★ 3.0 from 1 rating" in verdict.text
+
+
+async def test_a_receipt_takes_only_its_own_lines_and_real_stars(ann):
+    receipt = await ann.mention("Alien 4/5")
+    await receipt.press("Change stars")
+    real = next(part["custom_id"] for part in receipt.parts if part.get("label") == "3 ★")
+    for forged in (real.replace(",3.0]", ",3.3]"), real.replace(",0,", ",7,")):
+        assert "too old" in (await press_forged(ann, receipt, forged)).text
+    assert await ann.ratings() == {"Alien": 4}
