@@ -37,7 +37,9 @@ def train(
             fetch(full, data_dir, report)
         source = source or (sources.best_at_hand(data_dir) if full else STARTER_PACK)
         report("Reading the dataset", 0)
-        edition = asyncio.run(_build(source.expanduser(), data_dir, database_url, report))
+        with asyncio.Runner() as runner:
+            # `run` would hold Ctrl+C back until the next await, which comes only after the whole fit.
+            edition = runner.get_loop().run_until_complete(_build(source.expanduser(), data_dir, database_url, report))
         if path:
             sources.keep_as_chosen(data_dir, path)
         models.switch_to(edition)

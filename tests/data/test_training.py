@@ -1,5 +1,6 @@
 import asyncio
 import shutil
+import signal
 from datetime import timedelta
 
 import pytest
@@ -119,3 +120,20 @@ async def test_a_wrong_path_neither_waits_for_a_running_training_nor_shows_as_a_
     with journal.lock(), pytest.raises(DatasetError, match="no file or folder"):
         await asyncio.wait_for(train(tmp_path / "absent"), 20)
     assert journal.read().problem == ""
+
+
+def test_ctrl_c_stops_a_training_at_once(tmp_path):
+    reported_after = []
+
+    def interrupt_the_fit(stage, done):
+        if stage == "Describing films":
+            signal.raise_signal(signal.SIGINT)
+            reported_after.append(stage)
+
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            job.train(tmp_path, f"sqlite:///{tmp_path}/store.db", write_movielens(tmp_path / "tiny"), interrupt_the_fit)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert (reported_after, Models(tmp_path).current()) == ([], None)
