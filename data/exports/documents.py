@@ -10,7 +10,8 @@ from data.tables.text import clean
 def parse_json(text: str) -> object:
     LIMITS.check_values(text.count(",") + text.count("[") + text.count("{"))
     try:
-        return json.loads(text)
+        # The hook gives other threads a turn after each object. Without it the parser holds the GIL to the end.
+        return json.loads(text, object_hook=lambda parsed: parsed)
     except RecursionError:
         raise UnreadableFileError("The JSON is nested too deeply to be an export.") from None
     except json.JSONDecodeError as error:

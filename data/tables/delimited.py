@@ -1,12 +1,13 @@
 """CSV and its relatives as numbered records."""
 
 import csv
-import io
+import re
 from collections.abc import Iterator
 
 from data.tables.errors import UnreadableFileError
 
 SEPARATORS = ",;\t|"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _MAX_BROKEN_QUOTES = 1000
 _LONGEST_LINE = 100_000
 
@@ -16,7 +17,8 @@ Record = tuple[int, list[str]]
 
 def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, this does not break at the control characters that mojibake is full of."""
-    return io.StringIO(text, newline="").readlines()
+    # One match at a time: `findall` would hold the GIL, and with it the event loop, for the whole file.
+    return [line[0] for line in _LINE.finditer(text)]
 
 
 def split_line(line: str, separator: str) -> list[str]:
