@@ -57,4 +57,5 @@ def main() -> None:
     except UsherError as error:
         sys.exit(f"usher: {error}")
     except OSError as error:
-        sys.exit(f"usher: {error.filename}: {error.strerror}." if error.filename else f"usher: {error}")
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"usher: {place}{error.strerror or error}.")

@@ -1,6 +1,7 @@
 """Tables, JSON and progress bars. Results go to standard output and everything else to standard error."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,6 +27,8 @@ def output_file(suffix: str, purpose: str) -> Any:
     def checked(path: Path | None) -> Path | None:
         if path and not path.parent.is_dir():
             raise typer.BadParameter(f"there is no folder {path.parent}")
+        if path and not path.exists() and not os.access(path.parent, os.W_OK):
+            raise typer.BadParameter(f"you may not write in the folder {path.parent}")
         if path and path.suffix.lower() not in ("", suffix):
             raise typer.BadParameter(f"the name should end in {suffix}")
         return path

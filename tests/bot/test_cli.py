@@ -167,6 +167,14 @@ def test_a_bad_path_or_idle_option_is_refused_before_any_work(tmp_path, words, c
     assert (list(tmp_path.iterdir()), mine.read_text()) == ([mine], content)
 
 
+def test_a_report_that_could_not_be_written_is_refused_before_the_import(tmp_path, monkeypatch):
+    (tmp_path / "mine.csv").write_text("Title,Year,Rating\nHeat,1995,4.5\n")
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)  # root may write anywhere
+    words = ["import", "mine.csv", "--user", "7", "--report", "left.csv"]
+    assert "may not write" in CliRunner().invoke(app, words, env={"COLUMNS": "200", "TERM": "dumb"}).stderr
+    assert not (tmp_path / "usher").exists()
+
+
 def test_a_title_needs_no_quotation_marks(data_dir):
     assert usher("like", "the", "matrix", "1999", "-n", 1).startswith("Like The Matrix (1999)")
 
