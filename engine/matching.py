@@ -57,8 +57,9 @@ def agreements(first: Ratings, second: Ratings) -> list[int]:
 
 
 def fights(first: Ratings, second: Ratings) -> list[int]:
-    """Films given very different stars, the widest gap first."""
-    gaps = {film: abs(first[film] - second[film]) for film in first.keys() & second.keys()}
+    """Films given very different stars, and neither liked by both nor disliked by both. The widest gap first."""
+    pairs = {film: sorted((first[film], second[film])) for film in first.keys() & second.keys()}
+    gaps = {film: high - low for film, (low, high) in pairs.items() if low <= _NEUTRAL_STARS <= high}
     return sorted((film for film, gap in gaps.items() if gap >= _FIGHT_FROM), key=lambda film: (-gaps[film], film))
 
 

@@ -1,6 +1,7 @@
 """Rankings by name, and a ranked list as a chart."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from bot.ui import text
 from bot.ui.charts import Bar, bar_chart
@@ -20,7 +21,13 @@ _LABEL_LENGTH = 38
 
 
 def ranking_chart(model: Recommender, ranked: Iterable[Ranked], by: Ranking) -> bytes:
-    return bar_chart(tuple(_bar(entry, by, model.has_popularity) for entry in ranked)[:_MOST_BARS])
+    """A trending list counts members and then the dataset's ratings, so each of the two gets its own scale."""
+    bars: list[Bar] = []
+    for _, entries in groupby(ranked, lambda entry: entry.by_members):
+        run = [_bar(entry, by, model.has_popularity) for entry in entries]
+        longest = max(bar.value for bar in run) or 1
+        bars += [bar._replace(value=bar.value / longest) for bar in run]
+    return bar_chart(tuple(bars[:_MOST_BARS]))
 
 
 def favourites_chart(ranked: Iterable[Ranked]) -> bytes:

@@ -31,6 +31,12 @@ async def test_two_members_match_agree_fight_and_show_each_other_films(ann, bob)
     assert not refused.titles
 
 
+async def test_nobody_fights_about_a_film_that_both_disliked_or_both_liked(ann, bob):
+    await seed(ann, {"Heat 1995": 5, "Casino": 2}, shares=True)
+    await seed(bob, {"Heat 1995": 3.5, "Casino": 0.5}, shares=True)
+    assert "Fight about" not in (await ann.slash("compare", member=bob.actor)).text
+
+
 async def test_a_small_overlap_gets_no_figure(ann, bob):
     await seed(ann, given(ANN[:4]), shares=True)
     await seed(bob, given(ANN[:4]), shares=True)

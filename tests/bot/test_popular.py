@@ -1,3 +1,5 @@
+from bot.ui import rankings
+
 PNG = b"\x89PNG"
 
 
@@ -47,6 +49,16 @@ async def test_trending_follows_members_once_five_are_behind_a_film(club):
     trending = await people[0].slash("popular", by="trending")
     assert (trending.titles[0], len(trending.titles)) == ("Nosferatu", 10)
     assert "Nosferatu" not in (await people[0].slash("popular", by="trending", genre="comedy")).titles
+
+
+async def test_members_counts_are_not_dwarfed_by_the_datasets_in_the_trending_chart(club, ann, monkeypatch):
+    for number in range(5):
+        await club.join(f"member{number}").slash("rate", title="Nosferatu 1922", stars=4)
+    drawn = []
+    monkeypatch.setattr(rankings, "bar_chart", lambda bars: drawn.extend(bars) or PNG)
+    await ann.slash("popular", by="trending")
+    assert drawn[0].caption == "5 members"
+    assert drawn[0].value == max(bar.value for bar in drawn)
 
 
 async def test_box_office_says_when_the_catalogue_has_none(ann):
