@@ -26,15 +26,13 @@ _FIELDS: dict[str, Any] = {
 }
 
 
-async def sync_if_changed(bot: commands.Bot) -> bool:
+async def sync_if_changed(bot: commands.Bot) -> None:
     assert bot.application_id is not None, "known once logged in"
     _match_install_settings(bot)
     ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
     theirs = await bot.http.get_global_commands(bot.application_id)
-    if same_commands(ours, [dict(command) for command in theirs]):
-        return False
-    await bot.tree.sync()
-    return True
+    if not same_commands(ours, [dict(command) for command in theirs]):
+        await bot.tree.sync()
 
 
 def _match_install_settings(bot: commands.Bot) -> None:

@@ -62,7 +62,7 @@ class MovieNight(Cog):
     @night.command()
     async def show(self, interaction: Interaction) -> None:
         """The coming night, with its buttons."""
-        await reply(interaction, _show, interaction.channel_id)
+        await reply(interaction, _show, interaction)
 
     @night.command()
     async def history(self, interaction: Interaction) -> None:
@@ -79,11 +79,11 @@ async def _start(visit: Visit, interaction: Interaction, draft: Draft) -> Card:
 
 
 async def _nominate(visit: Visit, interaction: Interaction, typed: str) -> Card:
-    return await nominate_typed(visit, interaction, (await coming_night(visit, interaction.channel_id)).id, typed)
+    return await nominate_typed(visit, interaction, (await coming_night(visit, interaction)).id, typed)
 
 
-async def _show(visit: Visit, channel_id: int | None) -> Card:
-    return await night_card(visit, await coming_night(visit, channel_id))
+async def _show(visit: Visit, interaction: Interaction) -> Card:
+    return await night_card(visit, await coming_night(visit, interaction))
 
 
 async def _history(visit: Visit, channel_id: int | None, page: int) -> Card:

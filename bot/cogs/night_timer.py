@@ -7,7 +7,7 @@ from bot.cog import Cog, every
 from bot.nights.announcer import catch_up
 from data.store import groups, nights
 
-_TICK_SECONDS = 15
+TICK_SECONDS = 15
 
 
 class NightTimer(Cog):
@@ -30,7 +30,7 @@ class NightTimer(Cog):
         finally:
             self._running.remove(night_id)
 
-    @every(_TICK_SECONDS)
+    @every(TICK_SECONDS)
     async def keep_time(self) -> None:
         """Runs in every process, as each can act only for the servers that it is connected to."""
         async with self.bot.services.store.reading() as db:

@@ -10,23 +10,30 @@ from data.store.panels import ExpiredError
 from engine.errors import UsherError
 
 
-async def night_here(visit: Visit, night_id: int) -> Night:
-    """The night that a control names. A forged id, or one from before a restore, may be another server's."""
+async def night_here(visit: Visit, interaction: Interaction, night_id: int) -> Night:
+    """The night that a control names. A forged id, or one from before a restore, may be that of a night elsewhere."""
     async with visit.store.reading() as db:
         night = await nights.read(db, night_id)
-    if night.guild_id != visit.guild_id:
+    if night.guild_id != visit.guild_id or not await _is_within_reach(visit, interaction, night):
         raise ExpiredError
     return night
 
 
-async def coming_night(visit: Visit, channel_id: int | None) -> Night:
-    """An open vote if there is one. Nights in other channels are not looked at, as those may be private."""
-    channel_ids = (channel_id, (await visit.server_settings()).night_channel_id)
+async def coming_night(visit: Visit, interaction: Interaction) -> Night:
+    """An open vote if there is one, and otherwise the next film."""
     async with visit.store.reading() as db:
-        found = [night for night in await nights.under_way(db, visit.server_id) if night.channel_id in channel_ids]
+        under_way = await nights.under_way(db, visit.server_id)
+    found = [night for night in under_way if await _is_within_reach(visit, interaction, night)]
     if not found:
         raise UsherError("No movie night is planned here. Begin one with /night start.")
     return min(found, key=lambda night: (night.stage != "voting", night.starts_at or night.closes_at))
+
+
+async def _is_within_reach(visit: Visit, interaction: Interaction, night: Night) -> bool:
+    """In this channel or the server's channel for nights. Any other may be private."""
+    if night.channel_id == interaction.channel_id:
+        return True
+    return night.channel_id == (await visit.server_settings()).night_channel_id
 
 
 def refresh_night(interaction: Interaction, night_id: int) -> None:

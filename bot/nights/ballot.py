@@ -16,7 +16,7 @@ from data.store import nights
 
 @action("private")
 async def cast_vote(press: Press, night_id: int, film_id: int) -> Card:
-    await night_here(press, night_id)
+    await night_here(press, press.interaction, night_id)
     me, film = press.member_id, await press.library.film(film_id, press.member_id)
     async with press.store.writing() as db:
         backing = await voting.toggle_vote(db, night_id, me, film.movie_id, utcnow())
@@ -41,7 +41,7 @@ async def switch_coming(press: Press, night_id: int, coming: bool) -> Card:
 
 
 async def _set_coming(press: Press, night_id: int, coming: bool) -> Card:
-    await night_here(press, night_id)
+    await night_here(press, press.interaction, night_id)
     async with press.store.writing() as db:
         await voting.set_coming(db, night_id, press.member_id, coming)
     refresh_night(press.interaction, night_id)
@@ -73,7 +73,7 @@ async def nominate_this(press: Press, night_id: int, film_id: int) -> Card:
 
 
 async def _nominate(visit: Visit, interaction: Interaction, night_id: int, film_id: int) -> Card:
-    await night_here(visit, night_id)
+    await night_here(visit, interaction, night_id)
     me, film = visit.member_id, await visit.library.film(film_id, visit.member_id)
     async with visit.store.writing() as db:
         await voting.nominate(db, night_id, me, film.movie_id, utcnow())
@@ -86,7 +86,7 @@ async def _nominate(visit: Visit, interaction: Interaction, night_id: int, film_
 
 @action("update")
 async def withdraw_nomination(press: Press, night_id: int, film_id: int) -> Card:
-    await night_here(press, night_id)
+    await night_here(press, press.interaction, night_id)
     async with press.store.writing() as db:
         await voting.withdraw(db, night_id, press.member_id, film_id, utcnow())
     refresh_night(press.interaction, night_id)

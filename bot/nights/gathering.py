@@ -5,10 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from bot.services import Visit
+from bot.ui.actions import Press
 from data.nights.group import MAX_MEMBERS, SMALL_GROUP, GroupListing, GroupPick
 from data.store import entries, groups, nights
 from data.store.entries import Taste
 from data.store.groups import Group
+from data.store.panels import ExpiredError
 from engine.errors import UsherError
 
 
@@ -37,9 +39,17 @@ async def gather(visit: Visit, group_id: int) -> Gathering:
     return Gathering(group, GroupListing.model_validate_json(group.state), names)
 
 
-async def gather_as_member(visit: Visit, group_id: int) -> Gathering:
-    gathering = await gather(visit, group_id)
-    if visit.member_id not in gathering.names:
+async def gather_here(press: Press, group_id: int) -> Gathering:
+    """The group that a control names. What its members agreed to show is for its own channel alone."""
+    gathering = await gather(press, group_id)
+    if gathering.group.channel_id != press.interaction.channel_id:
+        raise ExpiredError
+    return gathering
+
+
+async def gather_as_member(press: Press, group_id: int) -> Gathering:
+    gathering = await gather_here(press, group_id)
+    if press.member_id not in gathering.names:
         raise UsherError("That is for members of the group. Press Join first.")
     return gathering
 

@@ -8,7 +8,16 @@ from discord.utils import utcnow
 
 from bot.cogs.start import rate_a_few_button
 from bot.nights import group_text
-from bot.nights.gathering import add_those_who_share, gather, gather_as_member, join, picks_of, veto
+from bot.nights.gathering import (
+    Gathering,
+    add_those_who_share,
+    gather,
+    gather_as_member,
+    gather_here,
+    join,
+    picks_of,
+    veto,
+)
 from bot.nights.starting import plan_from_group
 from bot.services import Visit
 from bot.ui import text
@@ -18,7 +27,7 @@ from bot.ui.rating import outcome, save, take_back
 from bot.ui.replies import turn_at
 from bot.ui.sharing import WHAT_SHARING_SHOWS, remember_button
 from data.listing import MAX_PAGES, PAGE_SIZE
-from data.nights.group import GroupListing, GroupOptions
+from data.nights.group import GroupListing, GroupOptions, GroupPick
 from data.store import changes, films, groups, members
 from engine.errors import UsherError
 from engine.picks import Strategy
@@ -49,6 +58,7 @@ async def open_group(visit: Visit, channel_id: int, chosen: GroupOptions, named:
 async def _draw(
     visit: Visit, group_id: int, *, page: int | None = None, strategy: Strategy | None = None, afresh: bool = False
 ) -> Card:
+    """Make the changes asked for, fill the page's empty slots, and keep both for the next press."""
     gathering = await gather(visit, group_id)
     listing = gathering.listing
     listing.options.strategy = strategy or listing.options.strategy
@@ -58,10 +68,14 @@ async def _draw(
     picks = await picks_of(visit, gathering)
     async with visit.store.writing() as db:
         await groups.save(db, group_id, listing.model_dump_json(), utcnow())
-    page, found = listing.page, await visit.library.films([pick.film_id for pick in picks])
+    return await _card(visit, gathering, picks)
 
+
+async def _card(visit: Visit, gathering: Gathering, picks: list[GroupPick]) -> Card:
+    group_id, page, chosen = gathering.group.id, gathering.listing.page, gathering.listing.options
+    found = await visit.library.films([pick.film_id for pick in picks])
     card = Card().text(
-        "### What should we watch?", group_text.who(gathering), group_text.terms(listing.options, visit.library.model)
+        "### What should we watch?", group_text.who(gathering), group_text.terms(chosen, visit.library.model)
     )
     for pick in picks:
         card.text(*group_text.pick_lines(found[pick.film_id], pick, gathering)).buttons(
@@ -69,7 +83,7 @@ async def _draw(
             button("Seen it", seen_pick.id(ANYONE, group_id, pick.film_id)),
         )
     if not picks:
-        card.text("That is all I have." if page else group_text.why_empty(listing.options))
+        card.text("That is all I have." if page else group_text.why_empty(chosen))
     card.text(f"-# Watching too? If you press **Join**, {group_text.WHAT_JOINING_SHOWS}").buttons(
         button("Join", join_group.id(ANYONE, group_id), Style.success),
         button("Leave", leave_group.id(ANYONE, group_id)),
@@ -82,12 +96,12 @@ async def _draw(
         button("Add all who share", add_sharers.id(ANYONE, group_id)),
     )
     card.menu(ui.UserSelect(custom_id=add_members.id(ANYONE, group_id), placeholder="Add members", max_values=25))
-    return card.menu(select("Strategy", set_strategy.id(ANYONE, group_id), STRATEGIES, listing.options.strategy))
+    return card.menu(select("Strategy", set_strategy.id(ANYONE, group_id), STRATEGIES, chosen.strategy))
 
 
 @action("update")
 async def join_group(press: Press, group_id: int) -> Card:
-    gathering = await gather(press, group_id)
+    gathering = await gather_here(press, group_id)
     await join(press, gathering)
     async with press.store.reading() as db:
         shares_here = press.server_id in await members.shared_guilds(db, press.member_id)
@@ -102,7 +116,7 @@ async def join_group(press: Press, group_id: int) -> Card:
 
 @action("update")
 async def leave_group(press: Press, group_id: int) -> Card:
-    if press.member_id not in (await gather(press, group_id)).names:
+    if press.member_id not in (await gather_here(press, group_id)).names:
         raise UsherError("You are not in this group.")
     async with press.store.writing() as db:
         await groups.set_standing(db, group_id, [press.member_id], "left")
@@ -114,16 +128,15 @@ async def add_members(press: Press, group_id: int) -> Card:
     named = [int(value) for value in press.values]
     await add_those_who_share(press, await gather_as_member(press, group_id), named)
     card = await _draw(press, group_id)
-    if (await gather(press, group_id)).names.keys() >= set(named):
+    if (await gather_here(press, group_id)).names.keys() >= set(named):
         return card
     return card.with_aside(Card("I can add only members who share here. Ask the others to press Join."))
 
 
 @action("update")
 async def add_sharers(press: Press, group_id: int) -> Card:
-    await add_those_who_share(
-        press, await gather_as_member(press, group_id), await press.roster.sharers(press.server_id)
-    )
+    gathering = await gather_as_member(press, group_id)
+    await add_those_who_share(press, gathering, await press.roster.sharers(press.server_id))
     return await _draw(press, group_id)
 
 
@@ -171,7 +184,7 @@ def _undo_button(press: Press, group_id: int, film_id: int, change_id: int = _NO
 @action("update")
 async def undo_in_group(press: Press, group_id: int, message_id: int, film_id: int, change_id: int) -> Card:
     """Lift the member's veto of a film, and take back their change to it if they made one."""
-    channel_id = (await gather(press, group_id)).group.channel_id
+    channel_id = (await gather_here(press, group_id)).group.channel_id
     if change_id != _NO_CHANGE:
         await take_back(press, change_id)
     async with press.store.writing() as db:

@@ -75,6 +75,6 @@ def _why(pick: GroupPick) -> str:
     else:
         fit = f"Suits {fans} of {raters}" if fans else "The nearest to common ground"
     # "Your taste" would speak for those whom the film does not suit.
-    if pick.shares and fans == raters:
-        return f"{fit}. Fits your taste for {text.plain(', '.join(pick.shares[:3]), 60)}"
+    if pick.liked_genres and fans == raters:
+        return f"{fit}. Fits your taste for {text.plain(', '.join(pick.liked_genres[:3]), 60)}"
     return fit

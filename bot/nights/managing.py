@@ -7,8 +7,7 @@ from discord import ui
 from discord.utils import utcnow
 
 from bot.nights.access import must_be_in_charge, night_here, refresh_night
-from bot.nights.planning import read_times, times_form
-from bot.ui import text
+from bot.nights.planning import read_times, times_form, timestamp
 from bot.ui.actions import Press, action, opens_form
 from bot.ui.card import Card, Style, button
 from data.nights import schedule
@@ -20,7 +19,7 @@ from engine.errors import UsherError
 
 
 async def _night_in_charge_of(press: Press, night_id: int) -> Night:
-    night = await night_here(press, night_id)
+    night = await night_here(press, press.interaction, night_id)
     must_be_in_charge(press.interaction, night)
     return night
 
@@ -61,8 +60,8 @@ async def move_night(press: Press, night_id: int) -> Card:
         raise UsherError("Nothing has changed. Type a new time, such as “Saturday 8pm”.")
     night = await _change(press, night_id, lambda db, night, now: schedule.move(db, night, times, now))
     return Card().text(
-        f"The film starts {text.timestamp(night.starts_at)}." if night.starts_at else "",
-        f"The vote closes {text.timestamp(night.closes_at)}." if night.stage == "voting" else "",
+        f"The film starts {timestamp(night.starts_at)}." if night.starts_at else "",
+        f"The vote closes {timestamp(night.closes_at)}." if night.stage == "voting" else "",
     )
 
 

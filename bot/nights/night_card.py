@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.nights.ballot import ask_nomination, cast_vote, sign_up
 from bot.nights.managing import ask_new_times, ask_to_cancel, close_vote, finish_night
+from bot.nights.planning import timestamp
 from bot.nights.verdict import verdict_card
 from bot.services import Visit
 from bot.ui import reasons, text
@@ -91,8 +92,8 @@ def _result(night: Night, ballot: Sequence[Candidate], films: Mapping[int, Film]
 def _times(night: Night) -> list[str]:
     verb = "Watched" if night.stage == "watched" else "Starts"
     return [
-        f"{verb} {text.timestamp(night.starts_at)}" if night.starts_at else "Starts as soon as the vote closes",
-        f"Vote closes {text.timestamp(night.closes_at)}" if night.stage == "voting" else "",
+        f"{verb} {timestamp(night.starts_at)}" if night.starts_at else "Starts as soon as the vote closes",
+        f"Vote closes {timestamp(night.closes_at)}" if night.stage == "voting" else "",
     ]
 
 

@@ -1,10 +1,11 @@
-"""The form that asks for a night's times, and reading what was typed into it."""
+"""A night's times: the form that asks for them, reading what was typed, and showing them."""
 
 import asyncio
 from collections.abc import Mapping
+from datetime import datetime
 
 from discord import ui
-from discord.utils import utcnow
+from discord.utils import format_dt, utcnow
 
 from bot.services import Visit
 from bot.ui.actions import form
@@ -54,3 +55,8 @@ async def read_times(visit: Visit, typed: Mapping[str, str], night: Night | None
     if zone is None and typed.get("zone"):
         zone = await set_zone(visit, typed["zone"])
     return await asyncio.to_thread(timetable, typed.get("when", ""), typed.get("vote", ""), zone, utcnow(), night)
+
+
+def timestamp(at: datetime) -> str:
+    """Discord shows it in each reader's own time zone."""
+    return f"{format_dt(at, 'F')} ({format_dt(at, 'R')})"

@@ -6,10 +6,9 @@ from pydantic import BaseModel
 
 from bot.nights import announcer
 from bot.nights.access import must_be_allowed_to_start
-from bot.nights.gathering import choose, gather, picks_of
-from bot.nights.planning import read_times, times_form
+from bot.nights.gathering import choose, gather, gather_here, picks_of
+from bot.nights.planning import read_times, times_form, timestamp
 from bot.services import Visit
-from bot.ui import text
 from bot.ui.actions import Press, action, opens_form
 from bot.ui.card import Card, Style, button
 from bot.ui.replies import Interaction
@@ -58,7 +57,7 @@ async def start_night(visit: Visit, interaction: Interaction, draft: Draft, zone
         )
         await voting.fill_ballot(db, night, film_ids, draft.picks)
     await announcer.post_ballot(interaction.client, night)
-    return Card(f"The vote is open in <#{channel_id}> until {text.timestamp(night.closes_at)}.")
+    return Card(f"The vote is open in <#{channel_id}> until {timestamp(night.closes_at)}.")
 
 
 async def _films_and_guests(visit: Visit, draft: Draft) -> tuple[list[int], list[int]]:
@@ -80,6 +79,7 @@ async def plan_from_group(press: Press, group_id: int) -> ui.Modal:
 
 @action("private")
 async def start_from_group(press: Press, group_id: int) -> Card:
+    await gather_here(press, group_id)
     return await _start_from_form(press, Draft(group_id=group_id))
 
 

@@ -76,7 +76,7 @@ async def _film(visit: Visit, night: Night) -> Film:
 
 @action("private")
 async def rate_night(press: Press, night_id: int, stars: Stars) -> Card:
-    await night_here(press, night_id)
+    await night_here(press, press.interaction, night_id)
     async with press.store.writing() as db:
         change_id, earlier_stars = await night_ratings.rate(db, night_id, press.member_id, stars)
     undo = button("Undo", unrate_night.id(press.member_id, night_id, change_id, earlier_stars))
@@ -98,7 +98,7 @@ async def _receipt(press: Press, night_id: int, undo: Button | None = None) -> C
 
 @action("update")
 async def show_night_rating(press: Press, night_id: int, shown: bool) -> Card:
-    night = await night_here(press, night_id)
+    night = await night_here(press, press.interaction, night_id)
     async with press.store.writing() as db:
         await night_ratings.set_shown(db, night, press.member_id, shown)
     return await _receipt(press, night_id)
@@ -106,7 +106,7 @@ async def show_night_rating(press: Press, night_id: int, shown: bool) -> Card:
 
 @action("update")
 async def unrate_night(press: Press, night_id: int, change_id: int, earlier_stars: Stars | None) -> Card:
-    night = await night_here(press, night_id)
+    night = await night_here(press, press.interaction, night_id)
     async with press.store.writing() as db:
         await night_ratings.undo(db, night, press.member_id, change_id, earlier_stars)
     refresh_night(press.interaction, night_id)

@@ -78,25 +78,26 @@ _CARDS: dict[str, FilmControls[Any]] = {}
 
 
 def _find(home: Home) -> tuple[FilmControls[Any], Any]:
+    name, place = home
     try:
-        return _CARDS[home[0]], _CARDS[home[0]].place.validate_python(home[1])
+        return _CARDS[name], _CARDS[name].place.validate_python(place)
     except (KeyError, ValidationError):
         raise ExpiredError from None
 
 
-async def _redraw(press: Visit, home: Home, status: Status) -> Card:
+async def _redraw(visit: Visit, home: Home, status: Status) -> Card:
     try:
         controls, place = _find(home)
-        return await controls.draw(press, place, status)
+        return await controls.draw(visit, place, status)
     except ExpiredError as expired:
         # The change is saved all the same, and the member must hear so.
         return Card(status.text, str(expired))
 
 
-async def _edit(press: Visit, home: Home, film_id: int, edit: Edit) -> Card:
-    change = await save(press, film_id, edit)
-    undo = button("Undo", undo_here.id(press.member_id, home, change.id)) if change.altered else None
-    return await _redraw(press, home, Status(await outcome(press, change.steps[0]), undo))
+async def _edit(visit: Visit, home: Home, film_id: int, edit: Edit) -> Card:
+    change = await save(visit, film_id, edit)
+    undo = button("Undo", undo_here.id(visit.member_id, home, change.id)) if change.altered else None
+    return await _redraw(visit, home, Status(await outcome(visit, change.steps[0]), undo))
 
 
 @action("update")

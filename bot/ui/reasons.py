@@ -7,7 +7,8 @@ from engine.picks import ANONYMOUS_MINIMUM, Film, Pick
 
 _NAMED_FILMS = 2
 _NAMED_TRAITS = 4
-_VERBS = ((4.5, "loved"), (3.5, "liked"), (3.0, "didn't mind"))
+_LEAST_STARS_FOR_A_REASON = 3.0
+_VERBS = ((4.5, "loved"), (3.5, "liked"), (_LEAST_STARS_FOR_A_REASON, "didn't mind"))
 
 
 def facts(film: Film) -> str:
@@ -30,8 +31,8 @@ def reception(film: Film) -> str:
 def reason(pick: Pick, films: Mapping[int, Film], ratings: Mapping[int, float]) -> str:
     """Why this is for the member. `films` must hold the pick and the films behind it."""
     # The member may have changed a rating since the pick was made.
-    behind = [film_id for film_id in pick.because if ratings.get(film_id, 0) >= _VERBS[-1][0]][:_NAMED_FILMS]
-    if behind:
+    behind = [film_id for film_id in pick.because if ratings.get(film_id, 0) >= _LEAST_STARS_FOR_A_REASON]
+    if behind := behind[:_NAMED_FILMS]:
         weakest = min(ratings[film_id] for film_id in behind)
         verb = next(verb for least, verb in _VERBS if weakest >= least)
         return f"Because you {verb} {text.listed([text.plain(films[film_id].title, 60) for film_id in behind])}"

@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
-
-from discord.utils import format_dt
 
 from engine.picks import Film
 
@@ -73,8 +70,3 @@ def runtime(minutes: int | None) -> str:
     if not minutes:
         return ""
     return f"{minutes // 60} h {minutes % 60:02} min" if minutes >= 60 else f"{minutes} min"
-
-
-def timestamp(at: datetime) -> str:
-    """Discord shows it in each reader's own time zone."""
-    return f"{format_dt(at, 'F')} ({format_dt(at, 'R')})"

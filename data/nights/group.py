@@ -33,8 +33,8 @@ class GroupPick:
     film_id: int
     stars: dict[int, float]
     """Predicted for each member who has ratings."""
-    shares: tuple[str, ...]
-    """The film's genres that the members have a taste for."""
+    liked_genres: tuple[str, ...]
+    """Those of the film's genres that the members have a taste for."""
 
     @property
     def mean_stars(self) -> float | None:

@@ -7,7 +7,7 @@ import asyncpg
 import sqlalchemy as sa
 from discord.utils import utcnow
 
-from bot.cogs.night import TICK_SECONDS
+from bot.cogs.night_timer import TICK_SECONDS
 from data.store.database import opened_store
 from data.store.schema.nights import nights
 from data.training import sources
