@@ -9,17 +9,17 @@ from charset_normalizer import from_bytes
 from data.tables.errors import UnreadableFileError
 
 # A film list is too short and too mixed for a detector to tell code pages apart. Offered any other one besides
-# Windows-1252, it takes some Western lists for that one.
+# Windows-1252, it takes some Western lists for that one. Surest first: what is valid UTF-8 is meant as UTF-8.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _REPAIRS = ftfy.TextFixerConfig(uncurl_quotes=False, fix_character_width=False, explain=False)
 
 
 def decode(content: bytes) -> str:
     # Any amount of mess is let through, because `clean` repairs mojibake.
-    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
-    if best is None:
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf"))
+    if not readings:
         raise UnreadableFileError("The file is not text or a workbook that I can read. Save it as CSV (UTF-8) or xlsx.")
-    return str(best)
+    return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
 
 
 def without_code_fence(text: str) -> str:

@@ -7,6 +7,7 @@ import pytest
 from data.exports.history import interpret
 from data.exports.reading import read_export
 from data.tables.errors import AmbiguousFileError, UnreadableFileError
+from data.tables.text import decode
 from tests.data.export_samples import SAMPLES, Rated, sample
 from tests.data.files import as_csv, as_xlsx, as_zip, letterboxd_feed
 
@@ -294,3 +295,9 @@ def test_a_spreadsheets_closing_row_is_no_film_and_has_no_say_in_the_scale(summa
     history = read(f"Title,Year,Rating\nHeat,1995,4.5\nAlien,1979,3.5\n{summary}\n")
     assert said(history) == [("Heat", "rated", 4.5), ("Alien", "rated", 3.5)]
     assert [row.place for row in history.skipped] == ["line 4"]
+
+
+def test_valid_utf_8_is_never_read_as_another_encoding():
+    """However messy it looks to the detector."""
+    for text in ("Title\n\x1b[32mAvatar\x1b[0m\nBond’s past\n", "Title\nBÚÉK\n", "Title\n★★★½ ★★ ★½\n"):
+        assert decode(text.encode()) == text
