@@ -76,8 +76,9 @@ async def _turn(interaction: Interaction, placement: Placement) -> AsyncIterator
     if placement != "update" or interaction.message is None:
         yield
         return
-    lock = turn_at(interaction.message.id)
-    if lock.locked():
+    # A lock exists only while someone holds it or waits for it. Between two turns it is unlocked, with a queue.
+    must_wait, lock = interaction.message.id in _LOCKS, turn_at(interaction.message.id)
+    if must_wait:
         await interaction.response.defer()
     async with lock:
         yield
