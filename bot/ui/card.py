@@ -101,7 +101,9 @@ class Card:
 
     def editing(self) -> dict[str, Any]:
         """Keyword arguments for any of discord.py's `edit` methods."""
-        return {"view": self._view(), "attachments": list(self._attachments())}
+        # Without content, `Message.edit` leaves out the client's default, and Discord then honours every mention.
+        nobody = discord.AllowedMentions.none()
+        return {"view": self._view(), "attachments": list(self._attachments()), "allowed_mentions": nobody}
 
     def _paragraph(self, lines: Iterable[str], beside: Accessory | None, part_id: int | None) -> Self:
         if content := "\n".join(line for line in lines if line):

@@ -63,25 +63,26 @@ class Seen:
     async def choose(self, placeholder, label):
         menu = next(p for p in self.parts if p["type"] == STRING_SELECT and p["placeholder"].startswith(placeholder))
         value = next(option["value"] for option in menu["options"] if option["label"].startswith(label))
-        return self.person.seeing(await self._actor.select(self.message, [value], custom_id=menu["custom_id"]))
+        return self.person.seeing(await self.actor.select(self.message, [value], custom_id=menu["custom_id"]))
 
     async def pick(self, placeholder, *handles):
         """Choose members, roles or channels in a menu of them."""
         menu = next(part for part in self.parts if part.get("placeholder", "").startswith(placeholder))
-        return self.person.seeing(await self._actor.select(self.message, list(handles), custom_id=menu["custom_id"]))
+        return self.person.seeing(await self.actor.select(self.message, list(handles), custom_id=menu["custom_id"]))
 
     async def fill_in(self, label, **values):
         """Press a button that opens a form, and submit it."""
-        return self.person.seeing(await self._actor.submit_modal(await self._click(label, 0), values))
+        return self.person.seeing(await self.actor.submit_modal(await self._click(label, 0), values))
 
     @property
-    def _actor(self):
-        return self.person.actor if self.message.message.guild else self.person.actor.user
+    def actor(self):
+        in_server = self.person.club.env.backend.get_channel(self.channel_id).guild_id
+        return self.person.actor if in_server else self.person.actor.user
 
     async def _click(self, label, nth):
         matching = [part for part in self.parts if part["type"] == BUTTON and part["label"] == label]
         assert len(matching) > nth, f"No {label!r} among {self.labels} under {self.text!r}"
-        return await self._actor.click(self.message, custom_id=matching[nth]["custom_id"])
+        return await self.actor.click(self.message, custom_id=matching[nth]["custom_id"])
 
 
 class Person:

@@ -5,6 +5,7 @@ from simcord import interactions
 
 from bot.cogs import popular
 from tests.bot.club import HORROR
+from tests.bot.wandering import wander
 
 GROUP_DM = 2
 
@@ -71,3 +72,33 @@ async def test_an_empty_list_offers_only_advice_that_applies(ann):
     assert "These are popular" not in (await ann.slash("recommend", genre="horror", without="horror")).text
     group = await ann.slash("group", watchlists=True, rewatches=True)
     assert "No film on your watchlists fits. You could save more films." in group.text
+
+
+@pytest.mark.parametrize("place", ["a group DM", "a server without the bot"])
+async def test_every_personal_command_and_its_controls_work_wherever_the_member_is(club, ann, monkeypatch, place):
+    await ann.rate_all(HORROR)
+    if place == "a group DM":
+        make_dms_group_dms(monkeypatch)
+    else:
+        club.bot._connection._remove_guild(club.bot.get_guild(club.guild.id))
+    slash, tried, earlier = ann.slash_in_dm if place == "a group DM" else ann.slash, set(), len(club.env.http_requests)
+    personal = {
+        "rate": {"title": "Fargo", "stars": 4},
+        "film": {"title": "Fargo"},
+        "like": {"title": "Fargo"},
+        "watchlist": {"add": "Jaws"},
+        "import": {"file": ("mine.csv", b"Title,Year,Rating\nHeat,1995,4.5\n")},
+        **{
+            name: {} for name in ("recommend", "popular", "ratings", "start", "export", "letterboxd", "help", "privacy")
+        },
+    }
+    registered = club.env.backend.commands[None].items()
+    assert personal.keys() == {name for (name, kind), c in registered if kind == 1 and 1 in c["integration_types"]}
+    for name, options in personal.items():
+        card = await slash(name, **options)
+        assert card.private or name in ("popular", "like"), name
+        await wander(card, "Alien", tried)
+    assert len(tried) > 20
+    # Without the bot there, Discord allows answers to the interaction and nothing else.
+    assert {request.path.split("/")[1] for request in club.env.http_requests[earlier:]} <= {"interactions", "webhooks"}
+    assert "Try again in a moment" not in str([request.json for request in club.env.http_requests[earlier:]])
