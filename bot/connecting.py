@@ -9,6 +9,7 @@ import discord
 
 from bot import create_bot
 from bot.client import PERMISSIONS, UsherBot
+from bot.logs import DiscreetFormatter
 from bot.settings import Settings
 from bot.stopping import run_until_stopped
 from engine.errors import UsherError
@@ -22,7 +23,7 @@ else:
 
 def serve(settings: Settings, token: str) -> None:
     # Libraries speak only of trouble: at lower levels they would log requests, and those hold what members wrote.
-    discord.utils.setup_logging(level=logging.WARNING, root=True)
+    discord.utils.setup_logging(level=logging.WARNING, root=True, formatter=DiscreetFormatter())
     for package in ("bot", "data"):
         logging.getLogger(package).setLevel(logging.INFO)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Usher never joins a voice channel

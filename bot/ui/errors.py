@@ -2,9 +2,10 @@
 
 import logging
 
+import aiohttp
 import discord
+import sqlalchemy as sa
 from discord import app_commands
-from sqlalchemy.exc import DBAPIError
 
 from bot.ui.card import Card
 from bot.ui.text import plain
@@ -31,11 +32,12 @@ def explain(error: BaseException) -> str:
         return "That command has just changed. Reload Discord and try again."
     if isinstance(error, discord.Forbidden):
         return "I lack a permission that I need here. Ask a moderator to check my role."
-    if isinstance(error, discord.DiscordServerError):
-        log.warning("Discord failed: %s", error)
+    if isinstance(error, discord.DiscordServerError | aiohttp.ClientError):
+        log.warning("Discord failed: %s", _without_address(error))
         return "Discord had trouble with my answer. Anything that you just rated or chose is saved."
     log.error("A request failed", exc_info=error)
-    if isinstance(error, DBAPIError):
+    # A database server that is down gives a bare OSError, and one that hangs uses up the pool of connections.
+    if isinstance(error, sa.exc.DBAPIError | sa.exc.TimeoutError | OSError):
         return "I cannot use my database right now. Please try again in a moment."
     return "Something went wrong on my side. Please try again; if it keeps happening, /help says whom to tell."
 
@@ -58,5 +60,10 @@ async def report(interaction: discord.Interaction, error: BaseException) -> None
             await interaction.edit_original_response(**card.editing())
         else:
             await interaction.followup.send(**card.sending(), ephemeral=True)
-    except discord.HTTPException as failure:
-        log.warning("Could not tell a member of a failure: %s", failure)
+    except (discord.HTTPException, aiohttp.ClientError) as failure:
+        log.warning("Could not tell a member of a failure: %s", _without_address(failure))
+
+
+def _without_address(error: Exception) -> str:
+    """aiohttp may name the address that it called, which holds an interaction's token."""
+    return type(error).__name__ if isinstance(error, aiohttp.ClientError) else str(error)

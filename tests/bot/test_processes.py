@@ -1,7 +1,7 @@
 """Two real processes, a shard each, on one database and one models folder."""
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 import asyncpg
 import sqlalchemy as sa
@@ -63,3 +63,41 @@ async def test_an_unreachable_database_is_named_and_the_bot_recovers(discord, da
     await server.close()
     assert ("Jaws" in listed, "Fargo" in listed) == (True, False)
     assert "hunter2" not in log.read_text()
+
+
+class Relay:
+    """A port that leads to the database server until it is cut, and then refuses as a stopped server does."""
+
+    def __init__(self, url):
+        self.url, self.port, self.ends = url, 0, []
+
+    async def open(self):
+        self.server = await asyncio.start_server(self._join, "127.0.0.1", self.port)
+        self.port = self.server.sockets[0].getsockname()[1]
+        return self.url.set(host="127.0.0.1", port=self.port).render_as_string(hide_password=False)
+
+    def cut(self):
+        for end in (self.server, *self.ends):
+            end.close()
+
+    async def _join(self, from_bot, to_bot):
+        from_database, to_database = await asyncio.open_connection(self.url.host, self.url.port or 5432)
+        self.ends += [to_bot, to_database]
+        await asyncio.gather(self._pass_on(from_bot, to_database), self._pass_on(from_database, to_bot))
+
+    async def _pass_on(self, reader, writer):
+        with suppress(ConnectionError):
+            while data := await reader.read(2**16):
+                writer.write(data)
+        writer.close()
+
+
+async def test_a_database_server_that_is_down_is_named_and_the_bot_recovers(discord, postgres_url, log, tmp_path):
+    sources.keep_as_chosen(tmp_path / "usher", write_movielens(tmp_path / "tiny"))
+    relay = Relay(sa.make_url(postgres_url))
+    async with bot_process(discord, log, USHER_DATABASE_URL=await relay.open()):
+        relay.cut()
+        assert "cannot use my database" in (await discord.slash(ANN, "rate", title=SCARY[0], stars=4.0)).text
+        await relay.open()
+        assert "Rated" in (await discord.slash(ANN, "rate", title=SCARY[0], stars=4.0)).text
+    relay.cut()
