@@ -1,5 +1,6 @@
 """Background work: the full model, retraining, current films, and clearing out what has expired."""
 
+import asyncio
 import logging
 import subprocess
 from datetime import datetime, timedelta
@@ -18,6 +19,7 @@ from data.training.due import is_due
 from data.training.models import Edition, Models
 from data.training.state import Journal, State
 from engine.errors import DamagedModelError
+from engine.recommender import Recommender
 
 if TYPE_CHECKING:
     from bot.client import UsherBot
@@ -52,6 +54,7 @@ class Upkeep(Cog):
         self._grow_backoff, self._retrain_backoff = _Backoff(), _Backoff()
         self._current_backoff = self._retrain_backoff
         self._damaged: Edition | None = None
+        self._checked_files = bot.services.library.edition.files()
         self._last_logged = ("", 0)
         self._models, self._journal = Models(bot.settings.data_dir), Journal(bot.settings.data_dir)
         self._curator = Curator(bot.wikidata) if bot.wikidata else None
@@ -69,13 +72,29 @@ class Upkeep(Cog):
         edition = self._models.current()
         if edition is None or edition in (services.library.edition, self._damaged):
             return
+        files = edition.files()
         try:
             services.library = await Library.load(services.store, edition)
         except DamagedModelError as error:
             self._damaged = edition
             log.warning("Keeping the current model, as the new one is damaged: %s", error)
         else:
+            self._checked_files = files
             log.info("Now serving %s", edition.summary)
+
+    @every(60, once=True)
+    async def mend_model(self) -> None:
+        """Build the model again if it has gone or is damaged, also while it serves."""
+        serving = self.bot.services.library.edition
+        if self._models.current() == serving != self._damaged and (files := serving.files()) != self._checked_files:
+            self._checked_files = files
+            try:
+                await asyncio.to_thread(Recommender.load, serving.folder)
+            except DamagedModelError as error:
+                self._damaged = serving
+                log.warning("%s", error)
+        if self._may_retrain() and self._models.current() in (None, self._damaged):
+            self._start_retraining()
 
     @every(5)
     async def catch_up(self) -> None:
@@ -99,10 +118,8 @@ class Upkeep(Cog):
     @every(300, once=True)
     async def retrain(self) -> None:
         newest = self._models.current()
-        is_wanted = newest is None or newest == self._damaged or await is_due(self.bot.services.store, newest)
-        if is_wanted and not self._is_training() and not self._retrain_backoff.waiting:
-            # While the full dataset is out of reach, the starter pack's model still learns from members.
-            self._start(self._retrain_backoff, full=not self._on_starter_pack())
+        if newest and await is_due(self.bot.services.store, newest) and self._may_retrain():
+            self._start_retraining()
 
     @every(3600, once=True)
     async def expire(self) -> None:
@@ -114,6 +131,13 @@ class Upkeep(Cog):
         """And not because the operator chose it."""
         newest = self._models.current() or self.bot.services.library.edition
         return newest.dataset == STARTER_NAME and sources.chosen(self.bot.settings.data_dir) is None
+
+    def _may_retrain(self) -> bool:
+        return not self._is_training() and not self._retrain_backoff.waiting
+
+    def _start_retraining(self) -> None:
+        # While the full dataset is out of reach, the starter pack's model still learns from members.
+        self._start(self._retrain_backoff, full=not self._on_starter_pack())
 
     def _start(self, backoff: _Backoff, *, full: bool) -> None:
         self.training, self._current_backoff = start_training(self.bot.settings, in_background=True, full=full), backoff

@@ -39,6 +39,13 @@ class Edition(BaseModel, frozen=True):
         coming = f"; the films of {self.coming} can be rated already" if self.coming else ""
         return f"{self.dataset}, {self.films:,} films{sample}{coming}"
 
+    def files(self) -> set[tuple[str, int, int]]:
+        """Names, sizes and times: a quick way to tell that the folder has been meddled with."""
+        try:
+            return {(path.name, (stat := path.stat()).st_size, stat.st_mtime_ns) for path in self.folder.iterdir()}
+        except OSError:
+            return set()
+
 
 class Models:
     def __init__(self, data_dir: Path) -> None:

@@ -1,6 +1,9 @@
 import asyncio
 import csv
 import io
+import shutil
+
+import pytest
 
 from bot.settings import Settings
 from data.training import job
@@ -54,6 +57,27 @@ async def test_a_damaged_model_is_built_again_at_start(tmp_path):
     async with running_club() as club:
         assert (await club.join("ann").slash("popular")).titles
     assert Models(tmp_path / "usher").current().folder != edition.folder
+
+
+def alter_a_file(folder):
+    with max(folder.glob("*.npy"), key=lambda path: path.stat().st_size).open("r+b") as file:
+        file.write(b"no array")
+
+
+@pytest.mark.parametrize("harm", [alter_a_file, lambda folder: shutil.rmtree(folder.parent)])
+async def test_a_model_that_is_damaged_while_it_serves_is_built_again(tmp_path, harm):
+    edition = await train(tmp_path / "usher", write_movielens(tmp_path / "tiny"))
+    async with running_club() as club:
+        ann, upkeep = club.join("ann"), club.bot.get_cog("Upkeep")
+        await club.env.advance_time(61)
+        assert upkeep.training is None
+        harm(edition.folder)
+        assert (await ann.slash("popular")).titles
+        await club.env.advance_time(60)
+        assert await asyncio.to_thread(upkeep.training.wait) == 0
+        await club.env.advance_time(61)
+        assert club.bot.services.library.edition.folder != edition.folder
+        assert upkeep.training is None
 
 
 async def test_outside_ids_reach_the_export_and_the_film_card(tmp_path):
