@@ -1,6 +1,7 @@
 """What a released Usher stored must open whole. Each release adds a dump to `stores/`, and none is ever edited.
 
 To write this release's: USHER_WRITE_STORE=tests/bot/stores/VERSION.sql uv run pytest -k fill_every_table
+Beside each dump, VERSION.controls has the id of a button, menu or form for each action, as sent to the member 1.
 """
 
 import asyncio
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.ui import actions
 from data.store import chores, copying, details, feeds
 from data.store.details import Details
 from data.training import job
@@ -73,6 +75,13 @@ async def test_the_bot_serves_its_members(dump, tmp_path):
         assert "Our Wedding Video" in (await ann.slash("ratings")).titles
         assert (await ann.slash("night history")).titles == [GENTLE[0]]
         assert "Because you" in (await ann.slash("recommend")).text
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+def test_the_controls_that_a_release_sent_are_still_understood(dump):
+    for custom_id in dump.with_suffix(".controls").read_text(encoding="utf-8").splitlines():
+        action, _ = actions._decode(custom_id, 1)
+        assert custom_id.startswith(f"{action.name}:")
 
 
 async def test_this_release_can_fill_every_table(tmp_path):
