@@ -14,6 +14,7 @@ USER usher
 WORKDIR /var/lib/usher
 ENV PATH=/opt/usher/bin:$PATH USHER_DATA_DIR=/var/lib/usher
 VOLUME /var/lib/usher
-HEALTHCHECK --interval=1m --timeout=30s --start-period=5m CMD ["usher", "status"]
+# The check waits 30 seconds for a locked database before it says so.
+HEALTHCHECK --interval=1m --timeout=45s --start-period=5m CMD ["usher", "status"]
 ENTRYPOINT ["usher"]
 CMD ["run"]

@@ -1,21 +1,22 @@
 """What `usher status` checks."""
 
-import time
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.heartbeat import Heartbeat
 from bot.settings import Settings
 from bot.ui import text
-from data.store import totals
-from data.store.database import opened_store
+from data.store import copying, totals
+from data.store.database import Connection, opened_store
 from data.training.models import Models
 from data.training.state import Journal
 from engine.errors import UsherError
 from engine.recommender import Recommender
 
-BEAT_SECONDS = 5
-_SILENT_SECONDS = 60
+_LEAST_FREE_BYTES = 10_000_000
+_MOST_BYTES_TO_READ = 100_000_000  # a health check runs every minute
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,6 @@ class Check:
     subject: str
     healthy: bool
     finding: str
-
-
-def beat_file(settings: Settings) -> Path:
-    """Touched every few seconds by the process that runs these shards, for as long as its jobs and database work."""
-    return settings.data_dir / f"running-{settings.shard_ids[0]}"
 
 
 async def checks(settings: Settings) -> list[Check]:
@@ -38,9 +34,19 @@ async def checks(settings: Settings) -> list[Check]:
 async def _database(settings: Settings) -> Check:
     try:
         async with opened_store(settings.store_url, create=False) as store, store.reading() as db:
+            if store.file and (trouble := await _file_trouble(store.file, db)):
+                return Check("Database", False, trouble)
             return Check("Database", True, f"{db.dialect.name}, {text.count(await totals.member_count(db), 'member')}")
     except UsherError as error:
         return Check("Database", False, str(error))
+
+
+async def _file_trouble(file: Path, db: Connection) -> str:
+    if shutil.disk_usage(file).free < _LEAST_FREE_BYTES:
+        return f"the disk that holds {file} is full"
+    if file.stat().st_size <= _MOST_BYTES_TO_READ and not await copying.is_whole(db):  # noqa: ASYNC240 (nothing else runs)
+        return f"{file} is damaged; `usher restore` puts a backup in its place"
+    return ""
 
 
 def _model(settings: Settings) -> Check:
@@ -58,10 +64,14 @@ def _jobs(settings: Settings) -> Iterator[Check]:
     # A failed download or training leaves the old model serving, so it is told without failing the health check.
     state = Journal(settings.data_dir).read()
     yield Check("Training", True, f"{state.stage}: {state.percent}%" if state.stage else state.problem or "idle")
-    beat = beat_file(settings)
-    if not beat.exists():
+    beats = [
+        beat
+        for beat in Heartbeat.every_in(settings.data_dir)
+        if not settings.shards or beat.shard in settings.shard_ids
+    ]
+    if not beats:
         yield Check("Jobs", True, "the bot is not running")
-    elif (silence := time.time() - beat.stat().st_mtime) > _SILENT_SECONDS:
-        yield Check("Jobs", False, f"the bot has given no sign of life for {silence:,.0f} seconds")
-    else:
-        yield Check("Jobs", True, "running")
+    for beat in beats:
+        who = f"the process with shard {beat.shard}" if beat.shard or len(beats) > 1 else "the bot"
+        trouble = beat.trouble()
+        yield Check("Jobs", not trouble, f"{who} {trouble or 'is running'}")

@@ -48,10 +48,6 @@ def restore(
     from bot.settings import load_settings
     from bot.ui.text import count
     from data.store import copying
-    from data.store.database import opened_store
 
-    async def run() -> int:
-        async with opened_store(load_settings().store_url) as store:
-            return await copying.restore(store, file, replace=replace)
-
-    say(f"Restored {count(asyncio.run(run()), 'rating')} from {file}.")
+    ratings = asyncio.run(copying.restore_to(load_settings().store_url, file, replace=replace))
+    say(f"Restored {count(ratings, 'rating')} from {file}.")

@@ -17,6 +17,7 @@ from data.store.sqlite import file_url, overwrite, secure_file
 
 _BATCH_ROWS = 20_000
 _SQLITE_HEADER = b"SQLite format 3"
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 async def back_up(store: Store, path: Path) -> int:
@@ -40,21 +41,39 @@ async def back_up(store: Store, path: Path) -> int:
     return ratings
 
 
+async def restore_to(url: str, path: Path, *, replace: bool) -> int:
+    """As `restore`, and says what to do where the database is too damaged to be opened."""
+    try:
+        await (await Store.open(url)).close()
+    except StoreError as error:
+        if getattr(getattr(error.__cause__, "orig", None), "sqlite_errorcode", None) not in _DAMAGE_CODES:
+            raise
+        # Not done here: a running bot would go on writing to the file that was moved.
+        advice = "Stop the bot, move that file and any -wal and -shm files beside it away, and restore again."
+        raise StoreError(f"{error} {advice}") from error
+    async with opened_store(url) as store:
+        return await restore(store, path, replace=replace)
+
+
 async def restore(store: Store, path: Path, *, replace: bool) -> int:
     """Make the store what the backup holds, in one transaction. Returns the number of ratings."""
     with path.open("rb") as stream:
         if stream.read(len(_SQLITE_HEADER)) != _SQLITE_HEADER:
             raise StoreError(f"{path} is not a file that `usher backup` wrote.")
-    with tempfile.TemporaryDirectory(prefix="usher-restore-") as scratch:
+    # Beside the database, as the system's temporary folder may be small, or on a disk that is not encrypted.
+    with tempfile.TemporaryDirectory(dir=store.file and store.file.parent, prefix=".usher-restore-") as scratch:
         # A backup from an older release is migrated first, and that must not alter the operator's file.
         copy = shutil.copyfile(path, Path(scratch) / "backup.db")
         if (wal := path.with_name(f"{path.name}-wal")).exists():  # a database's own file serves as a backup too
             shutil.copyfile(wal, f"{copy}-wal")
         async with opened_store(file_url(copy), create=False) as backup, backup.writing() as source:
-            if (await source.exec_driver_sql("PRAGMA quick_check")).scalar() != "ok":
+            if not await is_whole(source):
                 raise StoreError(f"{path} is damaged.")
             ratings = await _ratings(source)
             async with store.writing(alone=True) as target:
+                if not store.file:
+                    # Every writer starts by reading this table, so from here on none is under way.
+                    await target.exec_driver_sql(f"LOCK TABLE {core.generation.name} IN EXCLUSIVE MODE")
                 if not replace and await target.scalar(sa.select(sa.exists().select_from(core.entries))):
                     raise StoreError("The database holds ratings. Back it up, then pass --replace to overwrite it.")
                 if store.file:
@@ -72,11 +91,13 @@ async def restore(store: Store, path: Path, *, replace: bool) -> int:
     return ratings
 
 
+async def is_whole(db: Connection) -> bool:
+    """Reads every page of a SQLite database."""
+    return (await db.exec_driver_sql("PRAGMA quick_check")).scalar() == "ok"
+
+
 async def _replace_contents(source: Connection, target: Connection) -> None:
     tables = [table for table in metadata.sorted_tables if table is not core.generation]
-    if target.dialect.name == "postgresql":
-        names = ", ".join(target.dialect.identifier_preparer.format_table(table) for table in metadata.sorted_tables)
-        await target.exec_driver_sql(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
     # Building an index once is far quicker than adding to it row by row. In PostgreSQL, dropping one stops all readers.
     rebuilt = core.entries.indexes if target.dialect.name == "sqlite" else set()
     for index in rebuilt:

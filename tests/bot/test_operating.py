@@ -1,14 +1,19 @@
 import asyncio
 import os
+import shutil
 import sqlite3
+from contextlib import closing
 
 import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from bot.health import beat_file
+from bot.heartbeat import Heartbeat
+from data.store import sqlite
 from data.store.database import StoreError
+from data.training.models import Models
 from tests.bot.conftest import running_club
+from tests.standin.process import bot_process
 
 
 async def usher(*words):
@@ -22,10 +27,71 @@ async def test_status_is_healthy_until_the_bot_falls_silent(club, monkeypatch):
     assert healthy.exit_code == 0
     assert "starter pack" in healthy.stdout
     assert "secret-token" not in healthy.output
-    os.utime(beat_file(club.bot.settings), (0, 0))
+    os.utime(Heartbeat(club.bot.settings.data_dir, 0).file, (0, 0))
     silent = await usher("status")
     assert silent.exit_code == 1
     assert "no sign of life" in silent.stdout
+
+
+async def failures():
+    """The checks that `usher status` fails, in one text."""
+    result = await usher("status")
+    failed = [line for line in result.stdout.splitlines() if "FAILED" in line]
+    assert result.exit_code == bool(failed)
+    return "\n".join(failed)
+
+
+def overwrite(path, share):
+    with path.open("r+b") as file:
+        file.seek(int(share * path.stat().st_size))
+        file.write(b"\xff" * 20_000)
+
+
+async def test_status_tells_a_killed_process_at_once_and_forgets_it_once_replaced(discord, data_dir, log, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", "secret-token")
+    async with bot_process(discord, log, 0, USHER_SHARD_COUNT="2", USHER_SHARDS="0"):
+        async with bot_process(discord, log, 1, USHER_SHARD_COUNT="2", USHER_SHARDS="1"):
+            assert (await usher("status")).stdout.count("is running") == 2
+        assert "shard 1 was killed" in await failures()
+        with monkeypatch.context() as own_shard:
+            own_shard.setenv("USHER_SHARDS", "0")
+            assert await failures() == ""
+    async with bot_process(discord, log) as whole:
+        assert await failures() == ""
+        whole.terminate()
+        await asyncio.to_thread(whole.join, 30)
+    assert "not running" in (await usher("status")).stdout
+
+
+async def test_status_finds_a_damaged_model_a_damaged_database_and_a_full_disk(data_dir, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", "secret-token")
+    assert await failures() == ""
+    overwrite(next(Models(data_dir).current().folder.glob("*.npy")), 0.5)
+    assert "built again" in await failures()
+    overwrite(data_dir / "usher.db", 0.5)
+    assert "Database" in await failures()
+    usage = shutil.disk_usage(data_dir)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage._replace(free=0))
+    assert "is full" in await failures()
+
+
+async def test_status_names_a_database_that_stays_locked(data_dir, monkeypatch):
+    monkeypatch.setattr(sqlite, "_PRAGMAS", (*sqlite._PRAGMAS, "busy_timeout = 50"))
+    with closing(sqlite3.connect(data_dir / "usher.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert "database is locked" in await failures()
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+async def test_a_damaged_database_is_restored_or_the_way_is_told(data_dir, tmp_path, share):
+    await usher("backup", tmp_path / "backup.db")
+    overwrite(data_dir / "usher.db", share)
+    if share == 0:
+        with pytest.raises(StoreError, match="Stop the bot, move that file"):
+            await usher("restore", tmp_path / "backup.db", "--replace")
+        (data_dir / "usher.db").rename(tmp_path / "damaged.db")
+    await usher("restore", tmp_path / "backup.db", "--replace")
+    assert "sqlite, 0 members" in (await usher("status")).stdout
 
 
 async def test_status_names_what_is_missing_and_creates_nothing(tmp_path):
@@ -82,9 +148,7 @@ async def test_a_file_that_is_no_backup_changes_nothing(ann, tmp_path, kind):
 async def test_a_damaged_backup_changes_nothing(ann, tmp_path, share):
     await usher("backup", path := tmp_path / "backup.db")
     await ann.slash("rate", title="Fargo", stars=4)
-    with path.open("r+b") as file:
-        file.seek(int(share * path.stat().st_size))
-        file.write(b"\xff" * 20_000)
+    overwrite(path, share)
     with pytest.raises(StoreError, match=r"damaged|malformed"):
         await usher("restore", path, "--replace")
     assert await ann.ratings() == {"Fargo": 4}
