@@ -5,42 +5,32 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.filters import with_filters
 from bot.cli.models import PATH_HELP
 from bot.cli.output import output_file, print_films
 from engine.picks import Depth, Filters, Likeness, Method, Ranking, Similarity, Weights
 
-_FILTERS = "Filters"
 _NEIGHBOURS = "With --method neighbours"
 
 Count = Annotated[int, typer.Option("-n", min=1, help="How many films.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a list of {title, year, score}.")]
 Data = Annotated[Path | None, typer.Option(help=f"Answer from this dataset, not from the bot's model. {PATH_HELP}")]
-Genre = Annotated[list[str] | None, typer.Option(help="Only this genre. May be repeated.", rich_help_panel=_FILTERS)]
-Without = Annotated[list[str] | None, typer.Option(help="Not this genre. May be repeated.", rich_help_panel=_FILTERS)]
-FromYear = Annotated[int | None, typer.Option(help="Released in this year or later.", rich_help_panel=_FILTERS)]
-ToYear = Annotated[int | None, typer.Option(help="Released in this year or earlier.", rich_help_panel=_FILTERS)]
-MaxMinutes = Annotated[int | None, typer.Option(min=1, help="The longest runtime.", rich_help_panel=_FILTERS)]
-About = Annotated[str, typer.Option(help="Words to find in plots and tags.", rich_help_panel=_FILTERS)]
 
 
+@with_filters
 def popular(
     by: Annotated[Ranking, typer.Option(help="What to rank by.")] = "popular",
     chart: Annotated[Path | None, output_file(".png", "Also draw the list as a bar chart in this PNG.")] = None,
     n: Count = 10,
     as_json: AsJson = False,
     data: Data = None,
-    genre: Genre = None,
-    without: Without = None,
-    from_year: FromYear = None,
-    to_year: ToYear = None,
-    max_minutes: MaxMinutes = None,
-    about: About = "",
+    *,
+    filters: Filters,
 ) -> None:
     """List the top films, overall or in a genre."""
     from bot.cli.answers import top_films
     from bot.ui.rankings import RANKINGS, ranking_chart
 
-    filters = Filters(tuple(genre or ()), tuple(without or ()), from_year, to_year, max_minutes, about)
     model, ranked = top_films(data, by, filters, n)
     if chart and ranked:
         chart.write_bytes(ranking_chart(model, ranked, by))
@@ -48,6 +38,7 @@ def popular(
     print_films(RANKINGS[by], rows, as_json)
 
 
+@with_filters
 def like(
     title: Annotated[list[str], typer.Argument(help="The film to start from; add the year to be sure.")],
     by: Annotated[Likeness | None, typer.Option(help="What to go by. By default, both.")] = None,
@@ -55,12 +46,8 @@ def like(
     n: Count = 10,
     as_json: AsJson = False,
     data: Data = None,
-    genre: Genre = None,
-    without: Without = None,
-    from_year: FromYear = None,
-    to_year: ToYear = None,
-    max_minutes: MaxMinutes = None,
-    about: About = "",
+    *,
+    filters: Filters,
 ) -> None:
     """List films like one that you name."""
     if weights != "tfidf" and by != "plot":
@@ -68,7 +55,6 @@ def like(
     from bot.cli.answers import film_named, model_for
     from bot.ui.text import label
 
-    filters = Filters(tuple(genre or ()), tuple(without or ()), from_year, to_year, max_minutes, about)
     model = model_for(data)
     film = film_named(model, " ".join(title))
     picks = model.similar(film.movie_id, n, by=by, weights=weights, filters=filters)
@@ -76,6 +62,7 @@ def like(
     print_films(f"Like {label(film)}", rows, as_json)
 
 
+@with_filters
 def recommend(
     user: Annotated[str, typer.Option(help="A member's Discord id, or a user of the dataset.")],
     method: Annotated[Method, typer.Option(help="How to choose.")] = "blend",
@@ -92,12 +79,8 @@ def recommend(
     ] = None,
     as_json: AsJson = False,
     data: Data = None,
-    genre: Genre = None,
-    without: Without = None,
-    from_year: FromYear = None,
-    to_year: ToYear = None,
-    max_minutes: MaxMinutes = None,
-    about: About = "",
+    *,
+    filters: Filters,
 ) -> None:
     """List the picks for one person."""
     if method != "neighbours" and (similarity != "pearson" or complete_only or everything):
@@ -106,7 +89,6 @@ def recommend(
         raise typer.BadParameter("--depth needs --method blend")
     from bot.cli.answers import person_named, why
 
-    filters = Filters(tuple(genre or ()), tuple(without or ()), from_year, to_year, max_minutes, about)
     person = person_named(data, user, blend=method == "blend")
     model = person.model
     picks = model.recommend(
