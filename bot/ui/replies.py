@@ -1,8 +1,8 @@
 """Getting a card to Discord inside its three-second deadline."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Hashable
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeAlias
 from weakref import WeakValueDictionary
@@ -51,10 +51,18 @@ async def announce(interaction: Interaction, screen: Screen[P], /, *args: P.args
 
 async def deliver(interaction: Interaction, make: Callable[[], Awaitable[Card]], placement: Placement) -> None:
     """Send the card, or word of its failure: in one call if it is ready soon, and otherwise after deferring."""
+    until_sent = AsyncExitStack()
+
+    async def make_in_turn() -> Card:
+        # Presses that redraw one message take turns, so that an older drawing never replaces a newer one.
+        if placement == "update" and interaction.message is not None:
+            await until_sent.enter_async_context(turn_at(interaction.message.id))
+        return await make()
+
     try:
         with interaction.client.admission.admit(interaction.user.id, _kind(interaction)):
-            async with _turn(interaction, placement):
-                await _send(interaction, make(), placement)
+            async with until_sent:
+                await _send(interaction, make_in_turn(), placement)
     except Exception as error:
         await report(interaction, error)
 
@@ -70,29 +78,16 @@ def turn_at(drawn: Hashable) -> asyncio.Lock:
     return _LOCKS.setdefault(drawn, asyncio.Lock())
 
 
-@asynccontextmanager
-async def _turn(interaction: Interaction, placement: Placement) -> AsyncIterator[None]:
-    """Presses that redraw one message take turns, so that an older drawing never replaces a newer one."""
-    if placement != "update" or interaction.message is None:
-        yield
-        return
-    # A lock exists only while someone holds it or waits for it. Between two turns it is unlocked, with a queue.
-    must_wait, lock = interaction.message.id in _LOCKS, turn_at(interaction.message.id)
-    if must_wait:
-        await interaction.response.defer()
-    async with lock:
-        yield
-
-
 async def _send(interaction: Interaction, making: Awaitable[Card], placement: Placement) -> None:
     task = asyncio.ensure_future(making)
     # In a DM nobody else is reading, and an ordinary message stays in the history.
     ephemeral = placement == "private" and not _alone_with_bot(interaction)
-    done, _ = await asyncio.wait([task], timeout=_SECONDS_BEFORE_DEFERRING)
     try:
+        done, _ = await asyncio.wait([task], timeout=_SECONDS_BEFORE_DEFERRING)
         if not done and not interaction.response.is_done():
             await interaction.response.defer(ephemeral=ephemeral, thinking=placement != "update")
     finally:
+        # Also when Discord fails: the member is then told that what they chose is saved.
         card = await task
     if interaction.response.is_done():
         await interaction.edit_original_response(**card.editing())

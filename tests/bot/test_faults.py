@@ -122,6 +122,22 @@ async def test_a_double_click_acts_once(discord, process, database):
     assert database.execute("SELECT count(dismissed_at) FROM entries").fetchone() == (1,)
 
 
+async def test_a_press_that_waits_its_turn_is_saved_even_if_discord_fails(discord, process, database):
+    picks = await discord.slash(ANN, "recommend")
+    dismiss, save = picks.control("Not for me"), picks.control("Save")
+    database.execute("BEGIN IMMEDIATE")
+    first = asyncio.create_task(discord.press(ANN, picks, dismiss))
+    await asyncio.sleep(2)
+    discord.failures.append((403, {"code": 50013, "message": "Missing Permissions"}))  # a 5xx is retried for 25 s
+    second = asyncio.create_task(discord.press(ANN, picks, save))
+    async with asyncio.timeout(30):
+        while discord.failures:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    database.execute("ROLLBACK")
+    await asyncio.gather(first, second)
+    assert database.execute("SELECT count(saved_at) FROM entries").fetchone() == (1,)
+
+
 async def test_members_voting_at_once_are_all_counted(discord, process, database):
     await discord.slash(ANN, "night start")
     [ballot] = discord.posts
