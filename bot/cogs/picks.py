@@ -11,7 +11,7 @@ from bot.ui.card import Card, Style
 from bot.ui.filters import with_filters
 from bot.ui.finding import ask_which, find_film
 from bot.ui.import_guide import import_button
-from bot.ui.pick_pages import FEW_RATINGS, open_listing
+from bot.ui.pick_pages import open_listing
 from bot.ui.replies import Interaction, reply
 from data.listing import Listing
 from data.store import panels
@@ -41,9 +41,7 @@ class Picks(Cog):
 
 
 async def picks_card(visit: Visit, listing: Listing) -> Card:
-    card = await open_listing(visit, listing)
-    is_new = len((await visit.taste()).ratings) < FEW_RATINGS
-    return card.buttons(rate_a_few_button(Style.success), import_button()) if is_new else card
+    return await open_listing(visit, listing, for_newcomers=(rate_a_few_button(Style.success), import_button()))
 
 
 async def like_typed(visit: Visit, typed: str, listing: Listing) -> Card:

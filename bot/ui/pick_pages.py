@@ -25,15 +25,19 @@ class Place(NamedTuple):
     page: int
 
 
-FEW_RATINGS = 5
+_FEW_RATINGS = 5
 
 
-async def open_listing(visit: Visit, listing: Listing, offers: Sequence[Button | None] = ()) -> Card:
-    """Up to three `offers` take the place of Share, until the page is redrawn."""
+async def open_listing(
+    visit: Visit, listing: Listing, offers: Sequence[Button | None] = (), *, for_newcomers: Sequence[Button] = ()
+) -> Card:
+    """Until the page is redrawn, up to three `offers` take the place of Share, and a member with few ratings gets
+    the buttons `for_newcomers` too."""
     taste, picks = await _fill(visit, listing, 0)
     async with visit.store.writing() as db:
         panel_id = await panels.create(db, visit.member_id, listing)
-    return await _draw(visit, Place(panel_id, 0), listing, taste, picks, Status(), offers)
+    card = await _draw(visit, Place(panel_id, 0), listing, taste, picks, Status(), offers)
+    return card.buttons(*for_newcomers) if len(taste.ratings) < _FEW_RATINGS else card
 
 
 async def _show(visit: Visit, place: Place, status: Status) -> Card:
@@ -117,7 +121,7 @@ def _heading(listing: Listing, films: dict[int, Film], model: Recommender) -> st
 def _advice(ratings: int) -> str:
     if not ratings:
         return "These are popular with everyone. To make them yours, **Rate** any that you have seen, or use `/start`."
-    if ratings < FEW_RATINGS:
+    if ratings < _FEW_RATINGS:
         return f"-# From only {text.count(ratings, 'rating')}. A few more will sharpen these."
     return ""
 
