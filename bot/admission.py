@@ -1,10 +1,10 @@
 """Which requests are taken on: not too many at once, and not too many costly ones from one member."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from cachetools import LRUCache
 from discord.app_commands import Cooldown
 
 from engine.errors import UsherError
@@ -32,7 +32,7 @@ class Admission:
         self._under_way = 0
         self._closing = False
         self._idle = asyncio.Event()
-        self._allowances: OrderedDict[tuple[int, str], Cooldown] = OrderedDict()
+        self._allowances: LRUCache[tuple[int, str], Cooldown] = LRUCache(_MOST_REMEMBERED)
 
     @contextmanager
     def admit(self, member_id: int, kind: str) -> Iterator[None]:
@@ -59,10 +59,6 @@ class Admission:
     def _spend(self, member_id: int, kind: str) -> None:
         if not (limit := PER_MINUTE.get(kind) or PER_MINUTE.get(kind.split()[0])):
             return
-        key = (member_id, kind)
-        allowance = self._allowances.setdefault(key, Cooldown(limit, 60))
-        self._allowances.move_to_end(key)
-        if len(self._allowances) > _MOST_REMEMBERED:
-            self._allowances.popitem(last=False)
+        allowance = self._allowances.setdefault((member_id, kind), Cooldown(limit, 60))
         if seconds := allowance.update_rate_limit():
             raise UsherError(f"That is a lot in one minute. Please try again in {seconds + 1:.0f} seconds.")

@@ -74,9 +74,13 @@ class UsherBot(commands.Bot):
             await old.close()
 
     async def _open_services(self) -> None:
-        self._store = await Store.open(self.settings.store_url)
-        library = await load_or_build(self.settings, self._store)
-        self.services = Services(self.settings, self._store, library, Roster(self, self._store))
+        store = await Store.open(self.settings.store_url)
+        try:
+            library = await load_or_build(self.settings, store)
+        except BaseException:
+            await store.close()
+            raise
+        self._store, self.services = store, Services(self.settings, store, library, Roster(self, store))
 
     async def close(self) -> None:
         await self.admission.drain(_SECONDS_TO_FINISH)

@@ -2,6 +2,7 @@
 
 import functools
 import logging
+from collections import Counter
 from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -20,6 +21,8 @@ class Cog(commands.Cog):
 
     def __init__(self, bot: "UsherBot") -> None:
         self.bot = bot
+        self.failures: Counter[str] = Counter()
+        """How many runs in a row each job has failed."""
 
     async def cog_load(self) -> None:
         for job in self._jobs():
@@ -52,6 +55,9 @@ def every(
                 await job(cog)
             except Exception:
                 log.exception("The job %s failed", job.__name__)
+                cog.failures[job.__name__] += 1
+            else:
+                del cog.failures[job.__name__]
 
         return tasks.loop(seconds=seconds)(guarded)
 

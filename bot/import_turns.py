@@ -9,7 +9,8 @@ from contextlib import asynccontextmanager
 # A large import takes a few hundred megabytes while it runs, so others wait their turn.
 _AT_ONCE = 2
 _SWITCH_SECONDS = 0.0005
-_NEVER = 2**31 - 1
+# Rare enough to spare the largest import, but not never: imports may overlap for hours.
+_RARELY = 2000
 
 
 class ImportTurns:
@@ -31,7 +32,7 @@ class ImportTurns:
         async with self._places:
             self._running += 1
             young, middle, _ = self._usual_thresholds
-            gc.set_threshold(young, middle, _NEVER)
+            gc.set_threshold(young, middle, _RARELY)
             sys.setswitchinterval(_SWITCH_SECONDS)
             try:
                 yield

@@ -1,13 +1,16 @@
 import copy
+from unittest.mock import AsyncMock, patch
 
 import discord
 import pytest
 
+from bot import client
 from bot.connecting import invite_link
 from bot.sync import same_commands
 from bot.ui import text
 from data.ratings_csv import spreadsheet_csv
 from data.store import entries
+from data.store.database import Store
 from tests.bot.conftest import running_club
 
 
@@ -67,10 +70,10 @@ async def test_a_surprise_is_answered_plainly_from_commands_buttons_and_autocomp
         raise RuntimeError("SELECT secret")
 
     monkeypatch.setattr(entries, "taste", broken)
-    replies = [await ann.slash("recommend"), await picks.press("More")]
+    answers = [await ann.slash("recommend"), await picks.press("More")]
     [choice] = await ann.suggestions("rate", "title", "")
-    assert all(reply.private for reply in replies)
-    for words in (*(reply.text for reply in replies), choice["name"]):
+    assert all(reply.private for reply in answers)
+    for words in (*(reply.text for reply in answers), choice["name"]):
         assert "went wrong" in words
         assert "secret" not in words
     assert len(logged_errors) == 3
@@ -98,3 +101,14 @@ def test_no_cell_is_a_formula():
     rows = [["=1+1", 1], ["+x", -2], ["-30-", 3], ["@home", 4], ["a;=b", 5]]
     lines = spreadsheet_csv(["Title", "N"], rows).decode().splitlines()
     assert lines[1:] == ['"\'=1+1",1', '"\'+x",-2', '"\'-30-",3', '"\'@home",4', '"a;=b",5']
+
+
+async def test_a_failed_start_after_a_restore_leaves_no_store_open(club, monkeypatch):
+    serving = club.bot.services.store
+    monkeypatch.setattr(Store, "was_restored", AsyncMock(return_value=True))
+    monkeypatch.setattr(client, "load_or_build", AsyncMock(side_effect=OSError))
+    with patch.object(Store, "close", autospec=True, side_effect=Store.close) as close, pytest.raises(OSError):
+        await club.bot.reopen_if_restored()
+    [(closed,)] = [call.args for call in close.call_args_list]
+    assert closed is not serving
+    assert club.bot.services.store is serving
