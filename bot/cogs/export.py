@@ -21,7 +21,9 @@ class Export(Cog):
 async def export_card(visit: Visit) -> Card:
     export = await export_member(visit.store, visit.member_id)
     card = Card(
-        f"Here you are: {text.count(export.ratings, 'rating')}, in the format that Letterboxd imports.",
+        f"Here you are: {text.count(export.ratings, 'rating')}, in the format that Letterboxd imports."
+        if export.ratings
+        else "You have no ratings to export yet. `/start` or `/rate` gives you some.",
         "The JSON file is everything that I hold about you. `/import` takes it back.",
     )
     for name, content in export.files.items():

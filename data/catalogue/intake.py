@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-import sqlalchemy as sa
-
 from data.catalogue.frames import mended_title
 from data.catalogue.library import Library
 from data.catalogue.matching import contradict
@@ -16,7 +14,6 @@ from data.store.database import Connection
 from data.store.details import Details
 from data.store.films import FilmRecord
 from data.store.merging import merge
-from data.store.schema.core import films as films_table
 from engine.titles.index import TitleIndex
 
 WEEK = timedelta(days=7)
@@ -64,7 +61,7 @@ def _namesake(titles: TitleIndex, details: Details) -> int | None:
 
 async def _take_in(db: Connection, finding: Finding, namesake: int | None) -> int:
     details = finding.details
-    asked = await films.where(db, films_table.c.id == finding.film_id)
+    asked = await films.live(db, [finding.film_id] if finding.film_id else [])
     same = await _same_films(db, details, namesake) | asked
     confirmed = {film_id: record for film_id, record in same.items() if not record.added_by}
     # A dataset's entry has its ratings behind it, so it is the one to keep.
@@ -84,20 +81,17 @@ async def _take_in(db: Connection, finding: Finding, namesake: int | None) -> in
 
 async def _same_films(db: Connection, details: Details, namesake: int | None) -> dict[int, FilmRecord]:
     """The stored films that are this one: by an id, else by title and year. Members' own come too."""
-    shares_an_id = (films_table.c.wikidata_id == details.wikidata_id) | films_table.c.imdb_id.in_(details.imdb_ids)
-    if details.tmdb_id:
-        shares_an_id |= films_table.c.tmdb_id == details.tmdb_id
-    by_id = await films.where(db, shares_an_id)
+    tmdb_ids = [details.tmdb_id] if details.tmdb_id else []
+    by_id = await films.with_outside_ids(
+        db, wikidata_id=[details.wikidata_id], imdb_id=details.imdb_ids, tmdb_id=tmdb_ids
+    )
     same = {film_id: record for film_id, record in by_id.items() if could_be(record, details)}
     if namesake and all(record.added_by for record in same.values()):
-        for record in (
-            await films.where(db, films_table.c.id == namesake, films_table.c.wikidata_id.is_(None))
-        ).values():
-            if could_be(record, details) and same_time(record, details):
-                same[namesake] = record
+        named = (await films.live(db, [namesake])).get(namesake)
+        if named and not named.wikidata_id and could_be(named, details) and same_time(named, details):
+            same[namesake] = named
     if details.year:
-        named = sa.func.lower(films_table.c.title) == sa.func.lower(details.title)
-        own = await films.where(db, films_table.c.added_by > 0, films_table.c.year == details.year, named)
+        own = await films.own_named(db, details.title, details.year)
         same |= {film_id: record for film_id, record in own.items() if could_be(record, details)}
     return same
 

@@ -6,25 +6,18 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 
-import numpy as np
 import pandas as pd
-import sqlalchemy as sa
 
 from data.catalogue.frames import records_of
 from data.catalogue.matching import contradict, match, match_surely
-from data.store import details
+from data.store import catalogue_links, details
 from data.store import films as stored_films
-from data.store.database import Connection, Store
+from data.store.database import Connection, Store, exclude_writers
 from data.store.films import OUTSIDE_IDS, FilmRecord
 from data.store.merging import merge
-from data.store.schema import core
-from data.store.schema.core import catalogue_links
-from data.store.statements import batches, upsert
+from data.store.statements import batches
 
-_ID_TYPE = "<i8"
-_LINKS_KEPT = 4
 _LONGEST_PAUSE_SECONDS = 0.2
 
 
@@ -36,7 +29,7 @@ async def link(store: Store, films: pd.DataFrame) -> list[int]:
     """
     listed = await asyncio.to_thread(records_of, films)
     async with store.reading() as db:
-        stored = await stored_films.where(db)
+        stored = await stored_films.live(db)
     claimants: dict[int, list[int]] = defaultdict(list)
     for film_id, place in (await asyncio.to_thread(match, stored, listed, films)).items():
         claimants[place].append(film_id)
@@ -47,7 +40,9 @@ async def link(store: Store, films: pd.DataFrame) -> list[int]:
         if len(ids) == 1 and _brought_up_to_date(stored[ids[0]], listed[place]) == stored[ids[0]]
     }
 
-    await _write_in_batches(store, listed, claimants, film_ids, newest_id=max(stored, default=0))
+    # Only confirmed films are sure to be committed in the order of their ids.
+    newest_id = max((film_id for film_id, film in stored.items() if not film.added_by), default=0)
+    await _write_in_batches(store, listed, claimants, film_ids, newest_id)
     return [film_ids[place] for place in range(len(listed))]
 
 
@@ -60,8 +55,8 @@ async def _write_in_batches(
         async with store.writing(alone=True) as db:
             began = time.monotonic()
             # Another process may be linking too, or adding this year's films.
-            newcomers |= await stored_films.where(db, core.films.c.id > newest_id, core.films.c.added_by.is_(None))
-            newest_id = max(newcomers, default=newest_id)
+            newcomers |= await stored_films.confirmed_after(db, newest_id)
+            newest_id = max([newest_id, *newcomers])
             for film_id, position in match_surely(newcomers, [listed[place] for place in places]).items():
                 claimants[places[position]].append(film_id)
                 del newcomers[film_id]
@@ -75,8 +70,7 @@ async def linked_once(store: Store, films: pd.DataFrame) -> list[int]:
     """The same as `link`, but at no cost for a model whose ids are remembered."""
     fingerprint = await asyncio.to_thread(_fingerprint, films)
     async with store.reading() as db:
-        ids = await db.scalar(sa.select(catalogue_links.c.film_ids).where(catalogue_links.c.fingerprint == fingerprint))
-    film_ids: list[int] = np.frombuffer(ids or b"", dtype=_ID_TYPE).tolist()
+        film_ids = await catalogue_links.read(db, fingerprint)
     if not film_ids:
         film_ids = await link(store, films)
         await remember(store, films, film_ids)
@@ -84,20 +78,13 @@ async def linked_once(store: Store, films: pd.DataFrame) -> list[int]:
 
 
 async def remember(store: Store, films: pd.DataFrame, film_ids: Sequence[int]) -> None:
-    """Keep a model's ids, and those of the last few, which a bot may still be serving."""
-    row = {
-        "fingerprint": await asyncio.to_thread(_fingerprint, films),
-        "film_ids": np.array(film_ids, dtype=_ID_TYPE).tobytes(),
-        "linked_at": datetime.now(UTC),
-    }
-    latest = sa.select(catalogue_links.c.fingerprint).order_by(catalogue_links.c.linked_at.desc()).limit(_LINKS_KEPT)
+    fingerprint = await asyncio.to_thread(_fingerprint, films)
     async with store.writing(alone=True) as db:
-        await upsert(db, catalogue_links, [row])
-        await db.execute(sa.delete(catalogue_links).where(catalogue_links.c.fingerprint.not_in(latest)))
+        await catalogue_links.write(db, fingerprint, film_ids)
 
 
 def _fingerprint(films: pd.DataFrame) -> str:
-    numbers = films.reindex(columns=["year", *OUTSIDE_IDS]).astype("Int64").fillna(0).to_numpy(dtype=_ID_TYPE)
+    numbers = films.reindex(columns=["year", *OUTSIDE_IDS]).astype("Int64").fillna(0).to_numpy(dtype="<i8")
     return hashlib.sha256("\n".join(films["title"].tolist()).encode() + numbers.tobytes()).hexdigest()
 
 
@@ -106,7 +93,9 @@ async def _write_batch(
 ) -> dict[int, int]:
     """The id for each place. Its claimants are read afresh, as one may have been merged or deleted since matching."""
     claimed = [film_id for place in listed for film_id in claimants[place]]
-    live = await stored_films.where(db, core.films.c.id.in_(claimed))
+    if claimed:
+        await exclude_writers(db)  # a member may be changing or deleting their own film just as it is confirmed
+    live = await stored_films.live(db, claimed)
     film_ids: dict[int, int] = {}
     updated: dict[int, FilmRecord] = {}
     for place, film in listed.items():

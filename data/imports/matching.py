@@ -11,7 +11,6 @@ from data.exports.history import NamedFilm
 from data.store import films as stored_films
 from data.store.database import Connection
 from data.store.films import FilmRecord, imdb_code
-from data.store.schema.core import films as films_table
 from data.store.statements import batches
 from engine.titles.index import TitleIndex
 from engine.titles.spelling import display_title
@@ -66,10 +65,11 @@ async def _by_title(library: Library, films: list[NamedFilm], progress: Progress
 async def _by_id(db: Connection, id_name: str, films: list[NamedFilm]) -> dict[NamedFilm, int]:
     found: dict[NamedFilm, int] = {}
     for batch in batches(films):
-        wanted = films_table.c[id_name].in_([getattr(film, id_name) for film in batch])
+        wanted = {id_name: [getattr(film, id_name) for film in batch]}
         holders: dict[int, dict[int, FilmRecord]] = defaultdict(dict)
-        for film_id, record in (await stored_films.where(db, wanted, films_table.c.added_by.is_(None))).items():
-            holders[getattr(record, id_name)][film_id] = record
+        for film_id, record in (await stored_films.with_outside_ids(db, **wanted)).items():
+            if not record.added_by:
+                holders[getattr(record, id_name)][film_id] = record
         for film in batch:
             candidates = holders[getattr(film, id_name)]
             fitting = [film_id for film_id, record in candidates.items() if _fits(film, record, id_name)]

@@ -1,19 +1,14 @@
 """The films that only one member vouches for, which is what an import makes of a row that the catalogue lacks."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Self
-
-import sqlalchemy as sa
 
 from data.catalogue.matching import contradict
 from data.store import films
 from data.store.database import Connection
 from data.store.films import OUTSIDE_IDS, FilmRecord
-from data.store.schema.core import entries
-from data.store.schema.core import films as films_table
-from data.store.statements import batches
 
 # A file of nothing but namesakes with different ids must not take quadratic time.
 _MAX_NAMESAKES = 20
@@ -34,8 +29,7 @@ class OwnFilms:
 
     @classmethod
     async def read(cls, db: Connection, member_id: int) -> Self:
-        own = sa.select(films_table.c.id, films_table.c.merged_into).where(films_table.c.added_by == member_id)
-        targets = dict((await db.execute(own)).all())
+        targets = await films.own_merges(db, member_id)
         merged = {film_id: target for film_id, target in targets.items() if target is not None}
         return cls(member_id, await films.read(db, targets), merged)
 
@@ -79,15 +73,3 @@ class OwnFilms:
 def _keys(film: FilmRecord) -> Iterator[Hashable]:
     yield from ((name, getattr(film, name)) for name in ("imdb_id", "tmdb_id") if getattr(film, name))
     yield film.title.casefold(), film.year
-
-
-async def identify_as(db: Connection, member_id: int, own_id: int, film_id: int | None) -> None:
-    """Record which film the member says that their own one is, so that the next import knows; None takes it back."""
-    own = sa.update(films_table).where(films_table.c.id == own_id, films_table.c.added_by == member_id)
-    await db.execute(own.values(merged_into=film_id))
-
-
-async def drop_unused(db: Connection, member_id: int, film_ids: Collection[int]) -> None:
-    unused = (films_table.c.added_by == member_id) & ~sa.exists().where(entries.c.film_id == films_table.c.id)
-    for batch in batches(list(film_ids)):
-        await db.execute(sa.delete(films_table).where(films_table.c.id.in_(batch), unused))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from data.exports.history import LeftOut
-from data.imports import own_films, preferences
+from data.imports import preferences
 from data.imports.combining import Incoming
 from data.imports.preferences import Restored
 from data.ratings_csv import spreadsheet_csv
@@ -108,7 +108,7 @@ async def settle(db: Connection, member_id: int, receipt: Receipt, own_id: int, 
         dated = doubt.may_replace or entry.source != "import"
         said = Incoming(entry, dated, may_replace=dated)
         change = await changes.apply(db, member_id, {own_id: lambda _: Entry(), film_id: said.onto})
-        await own_films.identify_as(db, member_id, own_id, film_id)
+        await films.identify_own(db, member_id, own_id, film_id)
         receipt.change_ids.append(change.id)
         receipt.settled.append(own_id)
 
@@ -116,7 +116,7 @@ async def settle(db: Connection, member_id: int, receipt: Receipt, own_id: int, 
 async def undo(db: Connection, member_id: int, receipt: Receipt) -> int:
     """Put back what the import overwrote and remove what it added. Returns how many films that concerned."""
     for own_id in receipt.settled:
-        await own_films.identify_as(db, member_id, own_id, None)
+        await films.identify_own(db, member_id, own_id, None)
     undone: list[Step] = []
     # Newest first, so the count is that of the import's own change.
     for change_id in reversed(receipt.change_ids):
@@ -124,7 +124,7 @@ async def undo(db: Connection, member_id: int, receipt: Receipt) -> int:
             undone = await changes.undo(db, member_id, change_id)
     if not undone:
         raise NothingToUndoError
-    await own_films.drop_unused(db, member_id, receipt.created)
+    await films.drop_unused_own(db, member_id, receipt.created)
     await preferences.take_back(db, member_id, receipt.restored)
     for part in (receipt.change_ids, receipt.doubts, receipt.settled, receipt.unmatched, receipt.skipped):
         part.clear()

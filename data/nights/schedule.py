@@ -62,7 +62,7 @@ async def open_vote(
         news_at=now,
         due_at=times.closes_at,
     )
-    await nights.set_guests(db, night.id, {organiser_id, *guests}, True)
+    await nights.add_guests(db, night.id, {organiser_id, *guests})
     return night
 
 

@@ -23,14 +23,17 @@ async def toggle_vote(db: Connection, night_id: int, member_id: int, film_id: in
     backed = await nights.backed_by(db, night_id, member_id)
     await nights.set_vote(db, night_id, member_id, film_id, film_id not in backed)
     if not backed:
-        await nights.set_guests(db, night_id, [member_id], True)
+        await nights.add_guests(db, night_id, [member_id])
     return film_id not in backed
 
 
 async def set_coming(db: Connection, night_id: int, member_id: int, coming: bool) -> None:
     if (await nights.read(db, night_id)).stage not in ("voting", *AWAITING_FILM):
         raise UsherError("That night is over.")
-    await nights.set_guests(db, night_id, [member_id], coming)
+    if coming:
+        await nights.add_guests(db, night_id, [member_id])
+    else:
+        await nights.remove_guest(db, night_id, member_id)
 
 
 async def fill_ballot(db: Connection, night: Night, film_ids: Sequence[int], most: int) -> None:

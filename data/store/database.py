@@ -13,6 +13,7 @@ from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from data.store import scrubbing
 from data.store import sqlite as sqlite_driver
 from data.store.schema.core import generation
 from engine.errors import UsherError
@@ -20,8 +21,7 @@ from engine.errors import UsherError
 Connection = AsyncConnection
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
-QUICK_REWRITE_BYTES = 100_000_000
-_SQLITE_BYTES = sa.text("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+_HIGHEST_PORT = 65535
 _POSTGRES_LOCK = 0x5553484552
 _GENERATION = sa.select(generation.c.token)
 _HELD_GENERATION = _GENERATION.with_for_update(read=True)  # PostgreSQL then waits for a restore under way
@@ -36,22 +36,25 @@ class Store:
 
     def __init__(self, url: sa.URL) -> None:
         # Error messages reach the logs, so they must not carry members' ratings.
-        connect = partial(create_async_engine, url, hide_parameters=True, pool_use_lifo=True)
+        connect = partial(create_async_engine, hide_parameters=True, pool_use_lifo=True)
         self._generation: int | None = None
         self._turn: AbstractAsyncContextManager[None] = nullcontext()
         self.file = Path(url.database or "") if _is_sqlite(url) else None
         """Where the database is, if it is SQLite."""
         if self.file:
-            connect = partial(connect, async_creator=partial(sqlite_driver.connect, self.file))
+            # No limit on connections, or a few slow snapshots would leave none for the writer.
+            connect = partial(connect, url, async_creator=partial(sqlite_driver.connect, self.file), max_overflow=-1)
             self._engine = connect()
             # Each call to the driver is a trip to its thread, and this spares every read the one for a rollback.
-            self._readers = connect(
-                isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True, pool_size=32, max_overflow=-1
-            )
+            self._readers = connect(isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True, pool_size=32)
             # SQLite has one writer. Queueing here is fair, and quicker than its sleep-and-retry.
             self._turn = asyncio.Lock()
         else:
-            self._engine = self._readers = connect(pool_size=10, max_overflow=10, pool_pre_ping=True)
+            # Given the whole URL, asyncpg reads PostgreSQL's usual options in it, such as sslmode.
+            dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
+            self._engine = self._readers = connect(
+                f"{url.drivername}://", connect_args={"dsn": dsn}, pool_size=10, max_overflow=10, pool_pre_ping=True
+            )
 
     @classmethod
     async def open(cls, url: str, *, create: bool = True) -> Self:
@@ -64,10 +67,11 @@ class Store:
             async with store.writing(alone=True) as db:
                 await db.run_sync(_migrate, create)
                 store._generation = await db.scalar(_GENERATION)
-        except (OSError, sa.exc.DBAPIError, CommandError, LookupError) as error:
+        except (OSError, sa.exc.DBAPIError, CommandError, LookupError, ValueError) as error:
             await store.close()
             reason = "a newer Usher wrote it" if isinstance(error, CommandError) else getattr(error, "orig", error)
-            raise StoreError(f"Cannot open the database at {address.render_as_string()}: {reason}.") from error
+            place = address.set(query={}).render_as_string()  # an option may be a password too
+            raise StoreError(f"Cannot open the database at {place}: {reason}.") from error
         return store
 
     async def close(self) -> None:
@@ -88,23 +92,14 @@ class Store:
             yield db
 
     async def scrub(self, *, however_long: bool = False) -> None:
-        """Leave no trace of deleted rows in SQLite's files. PostgreSQL's are for its own vacuum to clean.
-
-        Deleting zeroes a row, but not copies that it left behind when it moved between pages. Removing those means
-        rewriting the file while all writers wait, so for a large file that is only noted: see `scrub_is_owed`.
-        """
-        async with self._turn, self._engine.connect() as db:
-            if self.file:
-                await db.execution_options(isolation_level="AUTOCOMMIT")
-                await db.exec_driver_sql("PRAGMA user_version = 1")
-                if however_long or await db.scalar(_SQLITE_BYTES) <= QUICK_REWRITE_BYTES:
-                    await db.exec_driver_sql("VACUUM")
-                    await db.exec_driver_sql("PRAGMA user_version = 0")
-                await db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Leave no trace of deleted rows in SQLite's files. PostgreSQL's are for its own vacuum to clean."""
+        if self.file:
+            async with self._turn, self._readers.connect() as db:
+                await scrubbing.scrub(db, however_long)
 
     async def scrub_is_owed(self) -> bool:
         async with self.reading() as db:
-            return bool(self.file) and bool(await db.scalar(sa.text("PRAGMA user_version")))
+            return bool(self.file) and await scrubbing.is_owed(db)
 
     async def was_restored(self) -> bool:
         """Whether a backup has replaced the contents since this was opened. If so, open it again."""
@@ -125,6 +120,15 @@ class Store:
             if not is_current:
                 raise StoreError("My database has just been restored from a backup. Please try again in a moment.")
             yield db
+
+
+async def exclude_writers(db: Connection) -> None:
+    """Wait for all other transactions, and hold back new ones until this one ends. Needs `writing(alone=True)`.
+
+    SQLite always works so. In PostgreSQL every writer begins by holding the generation, which this lock waits for.
+    """
+    if db.dialect.name == "postgresql":
+        await db.exec_driver_sql(f"LOCK TABLE {generation.name} IN EXCLUSIVE MODE")
 
 
 @asynccontextmanager
@@ -149,6 +153,10 @@ def _async_url(text: str) -> sa.URL:
         url = url.set(drivername=_DRIVERS[url.get_backend_name()])
     except (sa.exc.ArgumentError, KeyError, ValueError):
         raise StoreError("The database URL must look like sqlite:///usher.db or postgresql://user@host/name.") from None
+    if "@" in (url.host or ""):
+        raise StoreError("The database URL has an @ in its password. Write it as %40.")
+    if not 0 <= (url.port or 0) <= _HIGHEST_PORT:
+        raise StoreError(f"The database URL's port must be at most {_HIGHEST_PORT}.")
     if _is_sqlite(url) and url.database in (None, "", ":memory:"):
         raise StoreError("The database URL must name a file: ratings kept in memory would be lost.")
     return url

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel
 
 from data.store.database import Connection
+from data.store.films import LIVE
 from data.store.schema.catalogue import film_details
 from data.store.schema.core import entries, films
 from data.store.statements import KEYS, batches, by_keys, upsert
@@ -16,7 +17,6 @@ NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 Kind = Literal["film", "project", "series", "pornographic", "other"]
 
-_LIVE = films.c.merged_into.is_(None)
 _READ = sa.select(film_details.c.film_id, film_details.c.details).where(
     film_details.c.film_id.in_(KEYS), film_details.c.details.is_not(None)
 )
@@ -82,7 +82,7 @@ async def forget(db: Connection, film_ids: Collection[int]) -> None:
 
 async def schedule(db: Connection, film_ids: Collection[int], due_at: datetime) -> None:
     # A member may have deleted their own film meanwhile.
-    existing = await db.scalars(sa.select(films.c.id).where(films.c.id.in_(film_ids), _LIVE))
+    existing = await db.scalars(sa.select(films.c.id).where(films.c.id.in_(film_ids), LIVE))
     await upsert(db, film_details, [{"film_id": film_id, "due_at": due_at} for film_id in existing])
 
 
@@ -110,14 +110,14 @@ async def already_discovered(db: Connection, wikidata_ids: Sequence[int]) -> set
 
 async def never_asked(db: Connection, film_ids: Sequence[int]) -> list[int]:
     """Those of the films that Wikidata has not been asked about, in the same order."""
-    query = sa.select(films.c.id).where(films.c.id.in_(film_ids), _LIVE, ~_has_row(film_details))
+    query = sa.select(films.c.id).where(films.c.id.in_(film_ids), LIVE, ~_has_row(film_details))
     unasked = set(await db.scalars(query))
     return [film_id for film_id in film_ids if film_id in unasked]
 
 
 async def most_wanted(db: Connection, n: int) -> list[int]:
     """Members' own films and films in use that were never asked about, then those that are due again."""
-    unasked = sa.select(films.c.id).where(_LIVE, ~_has_row(film_details), _has_row(entries))
+    unasked = sa.select(films.c.id).where(LIVE, ~_has_row(film_details), _has_row(entries))
     due = sa.select(film_details.c.film_id).where(film_details.c.due_at <= datetime.now(UTC))
     first = await db.scalars(unasked.order_by(films.c.added_by.is_(None), films.c.id).limit(n))
     return [*first, *await db.scalars(due.order_by(film_details.c.due_at).limit(n))][:n]

@@ -67,8 +67,8 @@ class Entry:
 
 _COLUMNS = [entries.c[field.name] for field in fields(Entry)]
 _OWN = entries.c.member_id == MEMBER
-_IDS = sa.select(entries.c.film_id).where(_OWN)
-_READ = sa.select(entries.c.film_id, *_COLUMNS).where(_OWN, entries.c.film_id.in_(KEYS))
+_READ_ALL = sa.select(entries.c.film_id, *_COLUMNS).where(_OWN)
+_READ = _READ_ALL.where(entries.c.film_id.in_(KEYS))
 _DELETE = sa.delete(entries).where(_OWN, entries.c.film_id == sa.bindparam("film"))
 _MARKS = [entries.c[name].is_not(None) for name in ("seen_at", "saved_at", "dismissed_at")]
 _TASTE = sa.select(entries.c.film_id, entries.c.stars, *_MARKS).where(_OWN)
@@ -100,10 +100,15 @@ async def taste(db: Connection, member_id: int) -> Taste:
     )
 
 
-async def read(db: Connection, member_id: int, film_ids: Collection[int] | None = None) -> dict[int, Entry]:
-    """The member's entries: all of them, or one (blank if need be) for each of `film_ids`."""
-    if film_ids is None:
-        film_ids = list(await db.scalars(_IDS, {"member": member_id}))
+async def read_all(db: Connection, member_id: int) -> dict[int, Entry]:
+    found: dict[int, Entry] = {}
+    async for rows in (await db.stream(_READ_ALL, {"member": member_id})).partitions(1000):
+        found.update((row[0], Entry(*row[1:])) for row in rows)
+    return found
+
+
+async def read(db: Connection, member_id: int, film_ids: Collection[int]) -> dict[int, Entry]:
+    """The member's entry for each film, blank if need be."""
     found = dict.fromkeys(film_ids, Entry())
     for batch in batches(list(found)):
         found.update((row[0], Entry(*row[1:])) for row in await by_keys(db, _READ, batch, member=member_id))

@@ -34,11 +34,16 @@ def imdb_code(imdb_id: int | None) -> str:
 
 
 _RECORD_COLUMNS = [films.c[field.name] for field in fields(FilmRecord)]
-_LIVE = films.c.merged_into.is_(None)
+# Nearly every film passes these two. Given a bare IS NULL, SQLite would go through them all by that column's index.
+LIVE = films.c.merged_into.is_(None).is_(True)
+CONFIRMED = films.c.added_by.is_(None).is_(True)
+_HAS_ENTRIES = sa.exists().where(entries.c.film_id == films.c.id)
 _READ = sa.select(films.c.id, *_RECORD_COLUMNS).where(films.c.id.in_(KEYS))
+_READ_LIVE = _READ.where(LIVE)
+_READ_CONFIRMED = _READ_LIVE.where(CONFIRMED)
 _HAS_OWN = sa.select(sa.exists().where(films.c.added_by == MEMBER))
 _CURRENT_IDS = sa.select(films.c.id, sa.func.coalesce(films.c.merged_into, films.c.id)).where(
-    films.c.id.in_(KEYS), films.c.added_by.is_(None) | (films.c.added_by == MEMBER)
+    films.c.id.in_(KEYS), CONFIRMED | (films.c.added_by == MEMBER)
 )
 
 
@@ -74,13 +79,50 @@ async def read(db: Connection, film_ids: Collection[int]) -> dict[int, FilmRecor
     return await _records(db, _READ, film_ids)
 
 
-async def where(db: Connection, *conditions: sa.ColumnElement[bool]) -> dict[int, FilmRecord]:
-    """Every film that meets the conditions, leaving out those that were merged into another."""
-    return await read(db, list(await db.scalars(sa.select(films.c.id).where(_LIVE, *conditions))))
+async def live(db: Connection, film_ids: Collection[int] | None = None) -> dict[int, FilmRecord]:
+    """Those of the films, or of all films, that were not merged into another."""
+    return await (_where(db) if film_ids is None else _records(db, _READ_LIVE, film_ids))
+
+
+async def confirmed(db: Connection, film_ids: Collection[int]) -> dict[int, FilmRecord]:
+    """Those of the films that everyone may see and that were not merged into another, in order of id."""
+    return dict(sorted((await _records(db, _READ_CONFIRMED, film_ids)).items()))
+
+
+async def confirmed_after(db: Connection, film_id: int) -> dict[int, FilmRecord]:
+    return await _where(db, CONFIRMED, films.c.id > film_id)
+
+
+async def with_outside_ids(db: Connection, **wanted: Collection[int]) -> dict[int, FilmRecord]:
+    """The films that have any of these ids, as in `imdb_id=[113277]`. Members' own come too."""
+    return await _where(db, sa.or_(sa.false(), *(films.c[name].in_(ids) for name, ids in wanted.items() if ids)))
+
+
+async def own_named(db: Connection, title: str, year: int) -> dict[int, FilmRecord]:
+    """Any member's own films of this title and year."""
+    same_title = sa.func.lower(films.c.title) == sa.func.lower(title)
+    return await _where(db, films.c.added_by > 0, films.c.year == year, same_title)
 
 
 async def added_by(db: Connection, member_id: int) -> dict[int, FilmRecord]:
-    return await where(db, films.c.added_by == member_id)
+    return await _where(db, films.c.added_by == member_id)
+
+
+async def own_merges(db: Connection, member_id: int) -> dict[int, int | None]:
+    """Each film that the member ever added, and the one that it has turned out to be, if any."""
+    own = sa.select(films.c.id, films.c.merged_into).where(films.c.added_by == member_id)
+    return dict((await db.execute(own)).all())
+
+
+async def identify_own(db: Connection, member_id: int, own_id: int, film_id: int | None) -> None:
+    """Record which film the member says that their own one is, so that the next import knows; None takes it back."""
+    own = sa.update(films).where(films.c.id == own_id, films.c.added_by == member_id)
+    await db.execute(own.values(merged_into=film_id))
+
+
+async def drop_unused_own(db: Connection, member_id: int, film_ids: Sequence[int]) -> None:
+    for batch in batches(film_ids):
+        await db.execute(sa.delete(films).where(films.c.id.in_(batch), films.c.added_by == member_id, ~_HAS_ENTRIES))
 
 
 async def own_version(db: Connection, member_id: int) -> tuple[int, ...] | None:
@@ -88,15 +130,14 @@ async def own_version(db: Connection, member_id: int) -> tuple[int, ...] | None:
     if not (await by_key(db, _HAS_OWN, member=member_id)).scalar():
         return None
     counts = (sa.func.count(films.c[name]) for name in ("id", "imdb_id", "tmdb_id"))
-    query = sa.select(*counts, sa.func.sum(films.c.id)).where(films.c.added_by == member_id, _LIVE)
+    query = sa.select(*counts, sa.func.sum(films.c.id)).where(films.c.added_by == member_id, LIVE)
     version = tuple((await db.execute(query)).one())
     return version if version[0] else None
 
 
 async def confirmed_and_in_use(db: Connection, beyond: Collection[int]) -> dict[int, FilmRecord]:
     """Films that some dataset has listed and some member has an entry for, other than those in `beyond`."""
-    has_entries = sa.exists().where(entries.c.film_id == films.c.id)
-    in_use = await db.scalars(sa.select(films.c.id).where(films.c.added_by.is_(None), has_entries))
+    in_use = await db.scalars(sa.select(films.c.id).where(CONFIRMED, _HAS_ENTRIES))
     return await read(db, set(in_use).difference(beyond))
 
 
@@ -112,12 +153,12 @@ async def current_ids(db: Connection, film_ids: Iterable[int], member_id: int) -
 
 async def merged_away(db: Connection) -> list[int]:
     """Confirmed films that turned out to be others. A model may still hold them."""
-    return list(await db.scalars(sa.select(films.c.id).where(films.c.merged_into > 0, films.c.added_by.is_(None))))
+    return list(await db.scalars(sa.select(films.c.id).where(films.c.merged_into > 0, CONFIRMED)))
 
 
-async def confirmed(db: Connection, film_ids: Collection[int]) -> dict[int, FilmRecord]:
-    """Those of the films that everyone may see and that were not merged into another, in order of id."""
-    return dict(sorted((await _records(db, _READ.where(_LIVE, films.c.added_by.is_(None)), film_ids)).items()))
+async def _where(db: Connection, *conditions: sa.ColumnElement[bool]) -> dict[int, FilmRecord]:
+    """Every live film that meets the conditions. The ids come first, so that the records can come in batches."""
+    return await read(db, list(await db.scalars(sa.select(films.c.id).where(LIVE, *conditions))))
 
 
 async def _records(db: Connection, query: sa.Executable, film_ids: Collection[int]) -> dict[int, FilmRecord]:

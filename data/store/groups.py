@@ -7,9 +7,9 @@ from typing import Literal
 
 import sqlalchemy as sa
 
+from data.store import members
 from data.store.database import Connection
 from data.store.panels import IDLE_PERIOD, ExpiredError
-from data.store.schema.core import members
 from data.store.schema.nights import group_members, group_vetoes, groups
 from data.store.statements import set_row, upsert
 
@@ -58,7 +58,7 @@ async def save(db: Connection, group_id: int, state: str, now: datetime) -> None
 
 
 async def set_standing(db: Connection, group_id: int, member_ids: Collection[int], standing: Standing) -> None:
-    await upsert(db, members, [{"id": member_id} for member_id in sorted(member_ids)])
+    await members.enrol(db, *member_ids)
     rows = [{"group_id": group_id, "member_id": member_id, "standing": standing} for member_id in member_ids]
     await upsert(db, group_members, rows)
 

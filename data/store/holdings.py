@@ -27,13 +27,21 @@ def _queries(member_id: int, without: Collection[sa.Table]) -> dict[sa.Table, sa
     return {table: condition for table, condition in conditions.items() if condition is not None}
 
 
-async def rows(db: Connection, member_id: int, without: Collection[sa.Table]) -> dict[sa.Table, list[dict[str, Any]]]:
-    """The member's rows of every table that has any."""
-    found: dict[sa.Table, list[dict[str, Any]]] = {}
-    for table, condition in _queries(member_id, without).items():
-        async for part in (await db.stream(sa.select(table).where(condition))).mappings().partitions(1000):
-            found.setdefault(table, []).extend(map(dict, part))
+async def other_records(db: Connection, member_id: int) -> dict[str, list[dict[str, Any]]]:
+    """The member's rows apart from entries and shares, by table. Films go by title, as ids mean nothing elsewhere."""
+    found: dict[str, list[dict[str, Any]]] = {}
+    for table, condition in _queries(member_id, without=(schema.core.entries, schema.core.shares)).items():
+        query, names = sa.select(*map(_readable, table.columns)).where(condition), table.columns.keys()
+        async for rows in (await db.stream(query)).partitions(1000):
+            found.setdefault(table.name, []).extend(dict(zip(names, row, strict=True)) for row in rows)
     return found
+
+
+def _readable(column: sa.Column[Any]) -> sa.ColumnElement[Any]:
+    if not column.references(schema.core.films.c.id):
+        return column
+    film = schema.core.films.alias()
+    return sa.select(film.c.title).where(film.c.id == column).scalar_subquery()
 
 
 async def count(db: Connection, member_id: int, without: Collection[sa.Table]) -> int:
@@ -70,7 +78,7 @@ async def forget_servers(store: Store, guild_ids: Collection[int]) -> None:
 
 
 async def finish_scrubbing(store: Store) -> None:
-    """Rewrite a large file that deletions have left traces in, at most once a day."""
+    """Rewrite a file that deletions have left traces in, at most once a day."""
     if await store.scrub_is_owed():
         async with store.writing(alone=True) as db:
             is_due = await chores.claim(db, "scrub", timedelta(days=1))

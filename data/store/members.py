@@ -4,14 +4,15 @@ import sqlalchemy as sa
 
 from data.store.database import Connection
 from data.store.schema.core import members, shares
-from data.store.statements import MEMBER, by_key, upsert
+from data.store.statements import MEMBER, by_key, set_row, upsert
 
 _TOLD = sa.select(members.c.told_of_training).where(members.c.id == MEMBER)
 
 
-async def enrol(db: Connection, member_id: int) -> None:
-    """Make sure that the member exists, and hold their row so that their changes happen one at a time."""
-    await upsert(db, members, [{"id": member_id}])
+async def enrol(db: Connection, *member_ids: int) -> None:
+    """Make sure that the members exist, and hold their rows so that their changes happen one at a time."""
+    # Always in one order, so that two transactions never wait for each other.
+    await upsert(db, members, [{"id": member_id} for member_id in sorted(member_ids)])
 
 
 async def trains(db: Connection, member_id: int) -> bool:
@@ -36,9 +37,7 @@ async def claim_training_notice(db: Connection, member_id: int) -> bool:
 async def set_sharing(db: Connection, member_id: int, guild_id: int, sharing: bool) -> None:
     if sharing:
         await enrol(db, member_id)
-        await upsert(db, shares, [{"member_id": member_id, "guild_id": guild_id}])
-    else:
-        await db.execute(sa.delete(shares).where(shares.c.member_id == member_id, shares.c.guild_id == guild_id))
+    await set_row(db, shares, {"member_id": member_id, "guild_id": guild_id}, sharing)
 
 
 async def sharers(db: Connection, guild_id: int) -> list[int]:

@@ -3,12 +3,13 @@
 import sqlalchemy as sa
 
 from data.store import entries
-from data.store.database import Connection
+from data.store.database import Connection, exclude_writers
 from data.store.schema import core, metadata
 
 
 async def merge(db: Connection, old_id: int, new_id: int) -> None:
-    """Repoint every row of every table from the old film to the new one."""
+    """Repoint every row of every table from the old film to the new one. Needs `writing(alone=True)`."""
+    await exclude_writers(db)  # or a rating of the old film that is yet to be committed would stay behind
     holders = sa.select(core.entries.c.member_id).where(core.entries.c.film_id == old_id)
     for member_id in await db.scalars(holders.where(_would_collide(core.entries.c.film_id, new_id))):
         both = await entries.read(db, member_id, [old_id, new_id])

@@ -141,10 +141,13 @@ async def guests(db: Connection, night_id: int) -> list[int]:
     return list(await db.scalars(query.order_by(night_guests.c.member_id)))
 
 
-async def set_guests(db: Connection, night_id: int, member_ids: Collection[int], coming: bool) -> None:
-    for member_id in sorted(member_ids):
-        await members.enrol(db, member_id)
-        await set_row(db, night_guests, {"night_id": night_id, "member_id": member_id}, coming)
+async def add_guests(db: Connection, night_id: int, member_ids: Collection[int]) -> None:
+    await members.enrol(db, *member_ids)
+    await upsert(db, night_guests, [{"night_id": night_id, "member_id": member_id} for member_id in member_ids])
+
+
+async def remove_guest(db: Connection, night_id: int, member_id: int) -> None:
+    await set_row(db, night_guests, {"night_id": night_id, "member_id": member_id}, False)
 
 
 async def ratings(db: Connection, night: Night) -> dict[int, NightRating]:

@@ -10,6 +10,7 @@ from collections.abc import Collection
 import sqlalchemy as sa
 
 from data.store.database import Connection
+from data.store.films import CONFIRMED
 from data.store.schema.core import entries, films, shares
 from data.store.statements import batches
 
@@ -42,7 +43,7 @@ async def overlaps(db: Connection, member_id: int, others: Collection[int]) -> d
     own = sa.select(entries.c.film_id).join(films).where(entries.c.member_id == member_id, entries.c.stars.is_not(None))
     theirs = entries.alias()
     query = sa.select(theirs.c.member_id, theirs.c.film_id, theirs.c.stars).where(
-        theirs.c.stars.is_not(None), theirs.c.film_id.in_(own.where(films.c.added_by.is_(None)))
+        theirs.c.stars.is_not(None), theirs.c.film_id.in_(own.where(CONFIRMED))
     )
     found: dict[int, dict[int, float]] = defaultdict(dict)
     for batch in batches(list(others)):

@@ -10,16 +10,15 @@ from urllib.parse import quote
 
 import aiosqlite
 
+LOCK_WAIT_MS = 30_000
 _PRAGMAS = (
-    "busy_timeout = 30000",
+    f"busy_timeout = {LOCK_WAIT_MS}",
     "journal_mode = WAL",
     "journal_size_limit = 64000000",  # or the log stays as large as the largest import or restore made it
     "synchronous = FULL",  # a confirmed rating survives a power cut
     "foreign_keys = ON",
     "secure_delete = ON",
 )
-
-
 _ON_THIS_THREAD = ContextVar("on_this_thread", default=False)
 
 

@@ -2,6 +2,7 @@
 
 The `by_key` functions are for statements that every request runs. Build those once, with `sa.bindparam`. They must
 find their rows through an index and touch only a few: anything that scans or cascades goes through `db.execute`.
+They give the event loop no turn, nor does writing a few rows, so pass many keys or rows to one call and never loop.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -39,7 +40,7 @@ async def by_keys(db: Connection, query: sa.Executable, keys: Collection[int], /
     rows: list[Row] = []
     for batch in batches(list(keys)):
         with on_this_thread(len(keys) <= _FEW_ROWS):
-            rows += await db.execute(query, {"keys": batch, **parameters})
+            rows += (await db.execute(query, {"keys": batch, **parameters})).all()
     return rows
 
 

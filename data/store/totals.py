@@ -6,6 +6,7 @@ import pandas as pd
 import sqlalchemy as sa
 
 from data.store.database import Connection
+from data.store.films import CONFIRMED
 from data.store.schema.core import entries, films, members
 from engine.picks import ANONYMOUS_MINIMUM
 
@@ -13,14 +14,13 @@ TRENDING_PERIOD = timedelta(days=30)
 _MOST_TRENDING_RATINGS = 20_000
 """On a very busy bot "lately" gets shorter, and the query stays quick."""
 
-_CONFIRMED = films.c.added_by.is_(None)
 # Discord's developer policy bars training on message content, and a rating read from a sentence may count as that.
 # With joins instead of subqueries, SQLite goes through the table film by film, which takes many times as long.
 _TRAINABLE = sa.select(entries.c.member_id, entries.c.film_id, entries.c.stars).where(
     entries.c.stars.is_not(None),
     entries.c.source != "conversation",
     ~sa.exists().where(members.c.id == entries.c.member_id, ~members.c.trains),
-    ~sa.exists().where(films.c.id == entries.c.film_id, ~_CONFIRMED),
+    ~sa.exists().where(films.c.id == entries.c.film_id, ~CONFIRMED),
 )
 
 
@@ -37,7 +37,7 @@ async def trending(db: Connection) -> dict[int, int]:
     query = (
         sa.select(latest.c.film_id, raters)
         .join_from(latest, films, latest.c.film_id == films.c.id)
-        .where(_CONFIRMED)
+        .where(CONFIRMED)
         .group_by(latest.c.film_id)
         .having(raters >= ANONYMOUS_MINIMUM)
         .order_by(raters.desc(), latest.c.film_id)

@@ -128,7 +128,7 @@ class Person:
         """What the store holds, by title."""
         services = self.club.bot.services
         async with services.store.reading() as db:
-            own = await entries.read(db, self.id)
+            own = await entries.read_all(db, self.id)
         films = await services.library.films(own)
         return {films[film_id].title: entry for film_id, entry in own.items()}
 

@@ -47,7 +47,7 @@ async def test_every_sample_gives_the_right_ratings(club):
         person = club.join(name)
         assert "Imported" in (await send(person, content, "download")).text
         async with club.bot.services.store.reading() as db:
-            rated = {film: entry for film, entry in (await entries.read(db, person.id)).items() if entry.stars}
+            rated = {film: entry for film, entry in (await entries.read_all(db, person.id)).items() if entry.stars}
             records = await films.read(db, rated)
         assert len(rated) == len(expected), name
         for title, (year, stars, day, imdb_id) in expected.items():

@@ -108,3 +108,13 @@ async def test_a_servers_data_goes_with_the_bot(ann, club):
     async with club.bot.services.store.reading() as db:
         assert await holdings.servers(db) == set()
     assert await ann.ratings() == {"Heat": 5}
+
+
+async def test_an_export_without_ratings_says_so_and_still_holds_the_rest(ann):
+    await ann.slash("watchlist", add="Fargo")
+    export = await ann.slash("export")
+    assert "no ratings to export yet" in export.text
+    assert [attachment.filename for attachment in export.message.attachments] == ["usher.json"]
+    document = json.loads(await export.file("usher.json"))
+    assert [film["title"] for film in document["films"]] == ["Fargo"]
+    assert [step["film_id"] for step in document["other_records"]["change_steps"]] == ["Fargo"]

@@ -108,7 +108,7 @@ async def test_films_without_ids_are_matched_by_title_and_year_only_when_sure(tr
     wikimedia.add(SCARY[2], "1982", imdb=74)
     await work(wikimedia, library)
     async with store.reading() as db:
-        assert {r.title: r.imdb_id for r in (await films.where(db)).values() if r.imdb_id} == {SCARY[0]: 71}
+        assert {r.title: r.imdb_id for r in (await films.live(db)).values() if r.imdb_id} == {SCARY[0]: 71}
 
 
 async def test_a_datasets_own_entry_outranks_a_namesake_that_wikidata_gave(store):
@@ -210,4 +210,4 @@ async def test_two_processes_that_link_at_once_agree(store):
     first, second = await asyncio.gather(link(store, catalogue), link(store, catalogue))
     assert first == second
     async with store.reading() as db:
-        assert len(await films.where(db)) == len(catalogue)
+        assert len(await films.live(db)) == len(catalogue)

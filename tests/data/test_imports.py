@@ -46,7 +46,7 @@ async def save(library, content):
 
 async def held(library):
     async with library.store.reading() as db:
-        own = await entries.read(db, MEMBER)
+        own = await entries.read_all(db, MEMBER)
         records = await films.read(db, own)
     return {(film.title, film.imdb_id, bool(film.added_by)): own[id_].stars for id_, film in records.items()}
 
@@ -73,7 +73,7 @@ async def test_ids_go_before_titles_and_rule_out_namesakes(library):
         assert await receipts.undo(db, MEMBER, receipt) == 5
     await holdings.forget_member(library.store, MEMBER)
     async with library.store.reading() as db:
-        assert await holdings.rows(db, MEMBER, without=()) == {}
+        assert await holdings.count(db, MEMBER, without=()) == 0
 
 
 async def test_an_unknown_film_is_one_film_across_services_and_merges_once_the_catalogue_has_it(library, tmp_path):

@@ -1,3 +1,4 @@
+import asyncio
 from datetime import UTC, datetime
 
 import pytest
@@ -6,6 +7,7 @@ from data.catalogue.frames import frame_of
 from data.catalogue.linking import link
 from data.store import changes, entries, films, members
 from data.store.films import FilmRecord
+from data.store.merging import merge
 
 ANN = 1
 
@@ -83,3 +85,19 @@ async def test_a_members_own_film_is_confirmed_by_a_dataset_without_passing_on_w
     assert await ratings(store) == {film_id: 4.5}
     async with store.reading() as db:
         assert await films.read(db, [film_id]) == {film_id: listed}
+
+
+async def test_a_rating_given_while_its_film_is_merged_follows_it(store):
+    async with store.writing() as db:
+        old, new = await films.add(db, [FilmRecord("Se7en", 1995), FilmRecord("Seven", 1995)])
+
+    async def merge_them():
+        async with store.writing(alone=True) as db:
+            await merge(db, old, new)
+
+    async with store.writing() as db:
+        await changes.apply(db, ANN, {old: changes.rating(4, "command")})
+        merging = asyncio.create_task(merge_them())
+        await asyncio.wait([merging], timeout=0.5)
+    await merging
+    assert await ratings(store) == {new: 4}

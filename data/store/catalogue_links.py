@@ -1,0 +1,29 @@
+"""The store's id for each film of a model, remembered so that a start need not match them again."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+import numpy as np
+import sqlalchemy as sa
+
+from data.store.database import Connection
+from data.store.schema.core import catalogue_links as links
+from data.store.statements import upsert
+
+_ID_TYPE = "<i8"
+_LINKS_KEPT = 4
+
+
+async def read(db: Connection, fingerprint: str) -> list[int]:
+    """Empty for a catalogue that is not remembered."""
+    packed = await db.scalar(sa.select(links.c.film_ids).where(links.c.fingerprint == fingerprint))
+    film_ids: list[int] = np.frombuffer(packed or b"", dtype=_ID_TYPE).tolist()
+    return film_ids
+
+
+async def write(db: Connection, fingerprint: str, film_ids: Sequence[int]) -> None:
+    """Those of the last few models stay, as a bot may still be serving one."""
+    packed = np.array(film_ids, dtype=_ID_TYPE).tobytes()
+    await upsert(db, links, [{"fingerprint": fingerprint, "film_ids": packed, "linked_at": datetime.now(UTC)}])
+    latest = sa.select(links.c.fingerprint).order_by(links.c.linked_at.desc()).limit(_LINKS_KEPT)
+    await db.execute(sa.delete(links).where(links.c.fingerprint.not_in(latest)))

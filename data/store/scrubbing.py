@@ -1,0 +1,36 @@
+"""Wiping the traces of deleted rows from SQLite's files."""
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from data.store.sqlite import LOCK_WAIT_MS
+
+QUICK_REWRITE_BYTES = 100_000_000
+_READER_WAIT_MS = 1000
+_FILE_BYTES = sa.text("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+
+
+async def scrub(db: AsyncConnection, however_long: bool) -> None:
+    """Deleting zeroes a row, but not its copies in the log, nor those that it left when it moved between pages.
+
+    Removing those keeps all writers waiting. So where the file is large, or a long read such as a backup still needs
+    the old pages, the work is only noted as owed, in the file's `user_version`.
+    """
+    await db.exec_driver_sql("PRAGMA user_version = 1")
+    if rewrite := however_long or await db.scalar(_FILE_BYTES) <= QUICK_REWRITE_BYTES:
+        await db.exec_driver_sql("VACUUM")
+    if await _empty_log(db) and rewrite:
+        await db.exec_driver_sql("PRAGMA user_version = 0")
+
+
+async def is_owed(db: AsyncConnection) -> bool:
+    return bool(await db.scalar(sa.text("PRAGMA user_version")))
+
+
+async def _empty_log(db: AsyncConnection) -> bool:
+    """False if a reader was in the way."""
+    await db.exec_driver_sql(f"PRAGMA busy_timeout = {_READER_WAIT_MS}")
+    try:
+        return not await db.scalar(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))
+    finally:
+        await db.exec_driver_sql(f"PRAGMA busy_timeout = {LOCK_WAIT_MS}")
