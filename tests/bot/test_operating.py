@@ -63,6 +63,19 @@ async def test_status_tells_a_killed_process_at_once_and_forgets_it_once_replace
     assert "not running" in (await usher("status")).stdout
 
 
+async def test_status_names_a_job_that_keeps_failing_until_it_works_again(club, monkeypatch, logged_errors):
+    monkeypatch.setenv("DISCORD_TOKEN", "secret-token")
+    with monkeypatch.context() as broken:
+        broken.setattr(club.bot.services.library, "catch_up", None)
+        await club.env.advance_time(11)
+        assert await failures() == ""
+        await club.env.advance_time(10)
+        assert "keeps failing at catch_up" in await failures()
+    logged_errors.clear()
+    await club.env.advance_time(10)
+    assert await failures() == ""
+
+
 async def test_status_finds_a_damaged_model_a_damaged_database_and_a_full_disk(data_dir, monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", "secret-token")
     assert await failures() == ""
