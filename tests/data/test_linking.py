@@ -101,3 +101,16 @@ async def test_a_rating_given_while_its_film_is_merged_follows_it(store):
         await asyncio.wait([merging], timeout=0.5)
     await merging
     assert await ratings(store) == {new: 4}
+
+
+async def test_a_link_gives_no_id_of_a_film_that_its_member_is_just_deleting(store):
+    listed = FilmRecord("Heat", 1995, imdb_id=113277)
+    async with store.writing() as db:
+        [own] = await films.add_own(db, ANN, [FilmRecord("Heat", 1995)])
+    async with store.writing() as db:
+        await films.drop_unused_own(db, ANN, [own])
+        linking = asyncio.create_task(link(store, catalogue(listed)))
+        await asyncio.wait([linking], timeout=0.5)
+    [film_id] = await linking
+    async with store.reading() as db:
+        assert await films.live(db) == {film_id: listed}
