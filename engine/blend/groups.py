@@ -22,10 +22,12 @@ _HATED_STARS = 2.5
 _HATE_COST = 6.0
 """For each member who would hate a film, in a group of up to eight, its worth falls by e to this power."""
 _SMALL_GROUP = 8
-_EVENING_OUT = 0.5
+_KEENNESS = 1.4
+"""Above 1, a film that one member is very likely to enjoy counts for more than two halves of that chance."""
+_EVENING_OUT = 0.3
 _HEAD_START = 0.6
-_NEED = 0.4
-"""How strongly the next pick favours whoever has least so far. More trades the mean for the least served."""
+_MOST_NEED = 0.75
+"""More trades the members' mean for the least served."""
 _TOP = 10
 
 
@@ -53,11 +55,11 @@ def group_picks(
         advice = proposers.pop(place, None) or advise(member)
         appraisal = advice.appraise(pool)
         # A member's own list shuns whatever strays from their taste. Company makes them meet the others halfway.
-        scores[place] = np.sqrt(scores_at(depth, advice, pool, appraisal) * appraisal.chance)
+        scores[place] = (scores_at(depth, advice, pool, appraisal) * appraisal.chance) ** (_KEENNESS / 2)
         stars[place] = appraisal.stars
 
-    gains = _gains(scores, stars, members)
-    order = _in_turn(gains, len(beside)) if strategy == "fair" else _by_stars(gains, stars, strategy, len(beside), n)
+    gains, taken = _gains(scores, stars, members), len(beside)
+    order = _in_turn(gains, taken, n) if strategy == "fair" else _by_stars(gains, stars, strategy, taken, n)
     columns = {position: column for column, position in enumerate(pool.tolist())}
     page = library.series.page((pool[column] for column in order), n, beside.tolist())
     genres = _common_genres(library, members)
@@ -83,12 +85,17 @@ def _gains(scores: Floats, stars: Floats, members: Sequence[Member]) -> Floats:
     return gains
 
 
-def _in_turn(gains: Floats, taken: int) -> Iterator[int]:
-    """Next is always the film with the most gain, each member counting for less the more they have so far."""
+def _in_turn(gains: Floats, taken: int, n: int) -> Iterator[int]:
+    """Next is always the film with the most gain, each member counting for less the more they have so far.
+
+    A member's weight is what they have to the power of −need. The need rises down the page, so its top is the best
+    for the group as a whole, and its end goes to whoever has been left out.
+    """
     served = gains[:, :taken].sum(axis=1) + _HEAD_START * gains.max(axis=1).mean() + 1e-12
     is_open = np.arange(gains.shape[1]) >= taken
-    for _ in range(int(is_open.sum())):
-        column = int(np.where(is_open, served**-_NEED @ gains, -1).argmax())
+    for place in range(taken, gains.shape[1]):
+        need = _MOST_NEED * min((place + 1) / max(taken + n, 1), 1)
+        column = int(np.where(is_open, served**-need @ gains, -1).argmax())
         yield column
         is_open[column] = False
         served += gains[:, column]
