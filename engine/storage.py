@@ -7,7 +7,7 @@ Loaded arrays are read-only.
 
 import json
 import zlib
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -18,7 +18,8 @@ from scipy.sparse import csr_array
 from engine.errors import DamagedModelError
 
 FORMAT = 2
-"""Raise it when a saved field changes its meaning. Fields that come or go are noticed without it."""
+"""Raise it when a saved field changes its meaning. Fields that come or go are noticed without it.
+Give a new field a default, and models saved without it still load."""
 MANIFEST = "model.json"
 
 Part = TypeVar("Part")
@@ -88,7 +89,8 @@ def _read(kind: Any, saved: Any, folder: Path, name: str) -> Any:
     if origin is dict:
         return {key: _read(get_args(kind)[1], item, folder, f"{name}.{key}") for key, item in saved.items()}
     if isinstance(kind, type) and is_dataclass(kind):
-        if set(saved) != {field.name for field in fields(kind) if field.init}:
+        known = {field.name: field for field in fields(kind) if field.init}
+        if saved.keys() - known.keys() or any(known[key].default is MISSING for key in known.keys() - saved.keys()):
             raise ValueError("another version of Usher saved it")
         hints = get_type_hints(kind)
         return kind(**{key: _read(hints[key], item, folder, f"{name}.{key}") for key, item in saved.items()})

@@ -19,6 +19,9 @@ CANDIDATES = 120
 _DISLIKE_COST = 1.5
 _DISLIKE_DOUBT = 40
 """A dislike is hard to foresee from few ratings, so its cost is half at this many."""
+_SECOND_OPINION = 0.42
+_SECOND_OPINION_ENDS = 50
+"""The autoencoder's say is `_SECOND_OPINION` at first, and falls evenly to nothing at this many ratings."""
 _AVERSION = 1.2
 _STRAYING_COST = 2.8
 _SOFT_CEILING = 4.5
@@ -112,9 +115,15 @@ class Advice:
         return Appraisal(liked, liked * np.exp(-costs), stars, stars >= self._floor)
 
     def _crowd_logits(self, view: CrowdView, slots: Ints, features: Floats) -> Floats:
-        if ranker := self.blend.crowd_ranker:
-            return ranker(np.hstack([features, view.features(slots)]))
-        return _untrained(np.arcsinh(view.rough[slots]) - 2)
+        if not (ranker := self.blend.crowd_ranker):
+            return _untrained(np.arcsinh(view.rough[slots]) - 2)
+        logits = ranker(np.hstack([features, view.features(slots)]))
+        say = _SECOND_OPINION * (1 - len(view.slots) / _SECOND_OPINION_ENDS)
+        if self.blend.autoencoder and say > 0:
+            second_opinion = self.blend.autoencoder.logits(view.slots, self.member.stars[view.known])[slots]
+            # All three move together, which keeps the risk of a dislike as the ranker saw it.
+            logits += say * (second_opinion - logits[:, 0])[:, None]
+        return logits
 
     def _content_logits(self, positions: Ints, features: Floats) -> Floats:
         if ranker := self.blend.content_ranker:

@@ -11,7 +11,7 @@ from engine.blend.network import Network, chances
 from engine.blend.outskirts import ContentView
 from engine.blend.profile import Profile
 from engine.blend.signals import Signals
-from engine.blend.users import Users
+from engine.blend.users import FULL_VOICE, Users
 from engine.catalogue import Member
 from engine.library import Library
 from engine.picks import DISLIKED_STARS, LIKED_STARS
@@ -24,8 +24,6 @@ _STARS_ASKED = 24
 _MOST_SHOWN = 400
 _FEW = 40
 _SHARE_SHOWN_MOST = 0.35
-_FULL_VOICE = 30
-"""Users are drawn in proportion to their ratings, but only up to this many."""
 _GEMS_EVERY = 8
 _CONTENT_EVERY = 5
 _FEWEST_LISTS = 100
@@ -104,7 +102,7 @@ class Lessons:
 
     def learn_from(self, users: Users, signals: Signals, count: int) -> None:
         """`count` examples from `users`, whom `signals` must not have seen."""
-        voices = np.minimum(users.histories, _FULL_VOICE)
+        voices = np.minimum(users.histories, FULL_VOICE)
         for number, place in enumerate(self._random.choice(len(users), count, p=voices / voices.sum())):
             shown, hidden = self._split(users.member(place))
             profile = signals.profile(shown)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Mask
+from engine.blend.autoencoder import Autoencoder
 from engine.blend.lessons import Lessons
 from engine.blend.network import Network
 from engine.blend.signals import Signals
@@ -39,6 +40,7 @@ class Blend:
     star_corrector: Network | None
     famous_above: float
     """The fame that a hidden gem does not exceed."""
+    autoencoder: Autoencoder | None = None
 
     @classmethod
     def fit(cls, library: Library, stars: csr_array, progress: Callable[[float], None]) -> Self:
@@ -54,10 +56,11 @@ class Blend:
             lessons.learn_from(teachers, signals, examples // len(folds))
             signals = replace(signals, crowd=None)
         progress(len(folds) / (len(folds) + 1))
-        networks = lessons.crowd.ranker(), lessons.content.ranker(), lessons.stars.corrector()
+        ranker, content_ranker, corrector = lessons.crowd.ranker(), lessons.content.ranker(), lessons.stars.corrector()
         del lessons
         signals = Signals.fit(library, everyone, start=signals)
-        return cls(signals, *networks, float(signals.traits.fame[gems].max()))
+        autoencoder = Autoencoder.fit(everyone, signals, signals.crowd) if ranker and signals.crowd else None
+        return cls(signals, ranker, content_ranker, corrector, float(signals.traits.fame[gems].max()), autoencoder)
 
     def extended(self, library: Library) -> Self:
         return replace(self, signals=self.signals.extended(library))

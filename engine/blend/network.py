@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.blend.adam import Adam
 
 Gradient = Callable[[Floats, Ints], Floats]
 """The loss's derivative by the outputs (lists × rows × outputs), given them and which lists they are."""
@@ -17,7 +18,6 @@ _LISTS_AT_ONCE = 24
 _MOST_EPOCHS = 8
 _RATE = 0.02
 _DECAY = 0.3
-_WARM_UP = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,24 +47,17 @@ class Network:
         first = random.normal(0, width**-0.5, (width, _HIDDEN))
         second = random.normal(0, 0.1 * _HIDDEN**-0.5, (_HIDDEN, len(usual)))
         layers = [layer.astype(np.float32) for layer in (first, np.zeros(_HIDDEN), second, usual)]
-        momenta, energies = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
 
         steps = min(_STEPS, _MOST_EPOCHS * lists // _LISTS_AT_ONCE)
         order = np.concatenate([random.permutation(lists) for _ in range(_MOST_EPOCHS)])
-        for step, batch in enumerate(order[: steps * _LISTS_AT_ONCE].reshape(steps, -1), 1):
+        adam = Adam(layers, (_DECAY, 0, _DECAY, 0), _RATE, steps)
+        for batch in order[: steps * _LISTS_AT_ONCE].reshape(steps, -1):
             inputs = (features[batch].reshape(-1, width).clip(lowest, highest) - centre) / scale
             hidden, outputs = _forward(layers, inputs)
             by_output = gradient(outputs.reshape(len(batch), rows, -1), batch).reshape(outputs.shape)
             by_hidden = (by_output @ layers[2].T) * (hidden > 0)
             ones = np.ones(len(inputs), np.float32)
-            slopes = (inputs.T @ by_hidden, ones @ by_hidden, hidden.T @ by_output, ones @ by_output)
-            rate = _RATE * min(step / _WARM_UP, 1) * (1 - step / steps)
-            for layer, slope, momentum, energy in zip(layers, slopes, momenta, energies, strict=True):
-                momentum += 0.1 * (slope - momentum)
-                energy += 0.01 * (slope**2 - energy)
-                layer -= rate * momentum / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8)
-                if layer.ndim == 2:
-                    layer *= 1 - rate * _DECAY
+            adam.step((inputs.T @ by_hidden, ones @ by_hidden, hidden.T @ by_output, ones @ by_output))
         scaled = layers[0] / scale[:, None]
         return cls(lowest, highest, (scaled, layers[1] - centre @ scaled, *layers[2:]))
 

@@ -11,6 +11,8 @@ from scipy.sparse import csr_array
 from engine.arrays import Floats, Ints
 from engine.catalogue import Member
 
+FULL_VOICE = 30
+"""Training draws users in proportion to their ratings, but only up to this many."""
 _AT_ONCE = 4096
 
 

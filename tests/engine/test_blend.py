@@ -41,6 +41,16 @@ def test_planted_dislikes_are_predicted(planted):
     assert stars[::2].mean() > stars[1::2].mean() + 1
 
 
+@pytest.mark.parametrize("taste", [0, 1])
+def test_the_autoencoder_alone_finds_planted_tastes(taste):
+    films, ratings = two_tastes(80, 30, 240)
+    blend = Recommender.fit(films, ratings).blend
+    head = blend.signals.crowd.films
+    shown = np.flatnonzero(head % 2 == taste)[:3]
+    logits = blend.autoencoder.logits(shown, np.full(3, 5.0))
+    assert (head[np.argsort(-logits)[:10]] % 2 == taste).all()
+
+
 def test_fitting_again_and_saving_change_nothing(planted, tmp_path):
     films, ratings, model = planted
     Recommender.fit(films, ratings.sample(frac=1, random_state=0)).save(tmp_path)

@@ -82,3 +82,13 @@ def test_other_formats_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "FORMAT", storage.FORMAT + 1)
     with pytest.raises(DamagedModelError, match="another version"):
         load_part(Part, tmp_path)
+
+
+def test_a_part_saved_before_a_field_with_a_default_came_still_loads(tmp_path):
+    @dataclass
+    class Later(Part):
+        extra: Floats | None = None
+
+    save_part(part(), tmp_path)
+    loaded = load_part(Later, tmp_path)
+    assert (loaded.scale, loaded.extra) == (2.5, None)
