@@ -52,7 +52,11 @@ def _configured(path: Path) -> sqlite3.Connection:
 async def connect(path: Path) -> aiosqlite.Connection:
     connection = _Connection(lambda: _configured(path), iter_chunk_size=64)
     connection._thread.daemon = True  # as SQLAlchemy does: an idle connection must not keep the process alive
-    return await connection
+    try:
+        return await connection
+    except sqlite3.Error:
+        connection._thread.join()  # it is ending, and prints a traceback if the event loop closes first
+        raise
 
 
 def overwrite(path: Path, source: Path) -> None:

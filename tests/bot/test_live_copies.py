@@ -54,9 +54,11 @@ async def ratings_by_member(store_url):
 async def test_a_backup_is_one_moment_and_holds_all_that_was_confirmed_before(store, store_url, tmp_path):
     await add_films(store)
     async with members_rating(store_url) as confirmed:
-        before = set(confirmed)
-        await copying.back_up(store, tmp_path / "backup.db")
-        assert len(confirmed) > len(before)
+        before = set()
+        while len(before) in (0, len(confirmed)):  # until a rating has been confirmed during one
+            (tmp_path / "backup.db").unlink(missing_ok=True)
+            before = set(confirmed)
+            await copying.back_up(store, tmp_path / "backup.db")
     with closing(sqlite3.connect(tmp_path / "backup.db")) as db:
         kept = dict(db.execute("SELECT id, (SELECT count(*) FROM entries WHERE member_id = id) FROM members"))
     assert before <= kept.keys()
