@@ -35,6 +35,7 @@ The page has no @ picker, so to mention the bot, paste its tag:
   {mention} I give Heat 4/5
   {mention} something like Alien
 
+The page does not always scroll to a new reply: "View response", at its top, does.
 "Viewing as" switches to a sample member who has ratings already. Ctrl+C ends the demo.
 """
 
