@@ -112,7 +112,9 @@ async def _forecast(visit: Visit, film_id: int) -> list[str]:
         return ["Rate a few films and I can say how much you would enjoy this one."]
     pick = await asyncio.to_thread(visit.library.model.explain, ratings, film_id)
     named = await visit.library.films([film_id, *pick.because])
-    return [f"**{text.predicted(pick.stars)} for you**" if pick.stars else "", reasons.reason(pick, named, ratings)]
+    why = reasons.reason(pick, named, ratings)
+    is_among_the_facts = why == reasons.others_gave(named[film_id])
+    return [f"**{text.predicted(pick.stars)} for you**" if pick.stars else "", "" if is_among_the_facts else why]
 
 
 async def _in_this_server(visit: Visit, film_id: int) -> str:

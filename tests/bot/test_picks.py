@@ -151,4 +151,5 @@ async def test_film_card_gives_no_reason_that_played_no_part(ann):
     await ann.slash("rate", title="Alien", stars=5)
     card = await ann.slash("film", title="Pretty Woman")
     assert "Because" not in card.text
-    assert "Others gave it" in card.text
+    assert "for you" in card.text
+    assert card.text.count(" ratings") == 1
