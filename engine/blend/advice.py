@@ -16,8 +16,8 @@ from engine.library import Library
 from engine.picks import DISLIKED_STARS, LIKED_STARS, MAX_STARS, MIN_STARS, Depth
 
 CANDIDATES = 120
-_DISLIKE_COST = 1.5
-_DISLIKE_DOUBT = 40
+_DISLIKE_COST = 2.0
+_DISLIKE_DOUBT = 20
 """A dislike is hard to foresee from few ratings, so its cost is half at this many."""
 _SECOND_OPINION = 0.42
 _SECOND_OPINION_ENDS = 50
