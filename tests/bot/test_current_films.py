@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from importlib.metadata import version
 
 import pytest
 from aiohttp import web
@@ -49,7 +50,9 @@ async def test_an_unknown_2024_film_is_rated_and_reaches_a_second_members_picks(
     assert "Rated **The Hollow Lantern** (2024) ★★★★★" in rated.text
     assert posters(rated)
     await ann.slash("rate", title="Summer of Vows", stars=5)
-    assert {request.headers["User-Agent"] for request in wikimedia.requests} == {f"Usher/0.1.0 ({CONTACT})"}
+    assert {request.headers["User-Agent"] for request in wikimedia.requests} == {
+        f"Usher/{version('usher')} ({CONTACT})"
+    }
     assert not any("maxlag" in request.query for request in wikimedia.requests)
 
     for _ in ("at once", "after a restart"):

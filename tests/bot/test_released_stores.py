@@ -1,4 +1,4 @@
-"""What a released Usher stored must open whole. Each release adds a dump to `stores/`, and none is ever edited.
+"""What a released Usher stored must open whole. A release that changes the tables adds a dump to `stores/`, for good.
 
 To write this release's: USHER_WRITE_STORE=tests/bot/stores/VERSION.sql uv run pytest -k fill_every_table
 Beside each dump, VERSION.controls has the id of a button, menu or form for each action, as sent to the member 1.
