@@ -44,13 +44,19 @@ async def connect(settings: Settings, token: str) -> None:
             ) from None
         except (aiohttp.ClientError, discord.DiscordServerError) as error:
             raise UsherError(f"Cannot reach Discord: {error}") from None
-        # What start-up loaded stays for good. Searching it for garbage again and again would stall every request.
-        gc.freeze()
+        _shorten_garbage_collections()
         print(f"Invite Usher to a server: {invite_link(bot)}", flush=True)
         try:
             await bot.connect()
         except discord.PrivilegedIntentsRequired:
             raise UsherError("USHER_MESSAGE_CONTENT needs Message Content Intent turned on, on the Bot page.") from None
+
+
+def _shorten_garbage_collections() -> None:
+    """A collection stops every thread, and a full one takes tens of milliseconds."""
+    gc.freeze()  # what start-up loaded stays for good, and need not be searched
+    # By default, the rows of one long history or import are enough to set off a full collection.
+    gc.set_threshold(10_000, 3, 100)
 
 
 def invite_link(bot: UsherBot) -> str:

@@ -1,6 +1,5 @@
 import asyncio
 import csv
-import gc
 import io
 import sys
 from datetime import UTC, datetime
@@ -219,20 +218,17 @@ async def test_a_newcomer_is_shown_how_to_import(ann):
 
 
 async def test_an_answer_takes_its_turn_like_a_file_and_the_interpreter_is_left_as_it_was(ann, club, monkeypatch):
-    def interpreter():
-        return gc.get_threshold(), sys.getswitchinterval()
-
-    match, usual, during = matching.match, interpreter(), []
+    match, usual, during = matching.match, sys.getswitchinterval(), []
 
     async def watched_match(*arguments):
-        during.append(interpreter())
+        during.append(sys.getswitchinterval())
         return await match(*arguments)
 
     monkeypatch.setattr(matching, "match", watched_match)
     await (await send(ann, "Title,Year,Rating\nHeat,1995,4\n")).press("They are out of 10")
     assert "empty" in (await send(ann, "\n")).text
     assert during[0] == during[1] != usual
-    assert interpreter() == usual
+    assert sys.getswitchinterval() == usual
 
 
 async def test_a_download_that_breaks_off_is_explained(ann, monkeypatch):
