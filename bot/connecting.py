@@ -44,7 +44,7 @@ async def connect(settings: Settings, token: str) -> None:
             ) from None
         except (aiohttp.ClientError, discord.DiscordServerError) as error:
             raise UsherError(f"Cannot reach Discord: {error}") from None
-        _shorten_garbage_collections()
+        _favour_the_event_loop()
         print(f"Invite Usher to a server: {invite_link(bot)}", flush=True)
         try:
             await bot.connect()
@@ -52,11 +52,14 @@ async def connect(settings: Settings, token: str) -> None:
             raise UsherError("USHER_MESSAGE_CONTENT needs Message Content Intent turned on, on the Bot page.") from None
 
 
-def _shorten_garbage_collections() -> None:
-    """A collection stops every thread, and a full one takes tens of milliseconds."""
-    gc.freeze()  # what start-up loaded stays for good, and need not be searched
-    # By default, the rows of one long history or import are enough to set off a full collection.
+def _favour_the_event_loop() -> None:
+    """Settings for the whole process, which keep the loop from stalling."""
+    # A full garbage collection stops every thread for tens of milliseconds. What start-up loaded need not be searched,
+    # and the rows of one long history or import, which by default set one off, need not be either.
+    gc.freeze()
     gc.set_threshold(10_000, 3, 100)
+    # While a thread parses an import or indexes titles, the loop waits this long for the GIL, many times a request.
+    sys.setswitchinterval(0.0005)
 
 
 def invite_link(bot: UsherBot) -> str:

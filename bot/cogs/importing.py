@@ -11,7 +11,6 @@ from discord.ext import commands
 
 from bot.cog import Cog, every
 from bot.cogs.import_report import receipt_to_change, report_card
-from bot.import_turns import ImportTurns
 from bot.services import Visit
 from bot.ui import text
 from bot.ui.actions import Press, action
@@ -31,6 +30,8 @@ from data.store.database import Connection
 from data.tables.errors import AmbiguousFileError
 from engine.errors import UsherError
 
+# A large import takes a few hundred megabytes while it runs, so others wait their turn.
+IMPORTS_AT_ONCE = 2
 _FIRST_STAGE = "Reading your file"
 # A button's id has room for the answers, in this order, but not for their topics.
 _TOPICS = ("shelf", "scale", "dates", "undated")
@@ -51,7 +52,7 @@ class _Reading:
 class Importing(Cog):
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.turns = ImportTurns()
+        self.turns = asyncio.Semaphore(IMPORTS_AT_ONCE)
 
     @app_commands.command(name="import")
     @app_commands.describe(file="An export from Letterboxd, IMDb, Trakt, TMDB or Criticker, or any table of ratings")
@@ -74,7 +75,7 @@ class Importing(Cog):
         LIMITS.check_size(attachment.size)
 
         async def work(progress: Progress) -> Card:
-            async with self.turns.turn():
+            async with self.turns:
                 return await _import_card(visit, _Reading(await _download(attachment)), progress)
 
         return await with_progress(show, _FIRST_STAGE, work)
@@ -170,7 +171,7 @@ async def answer_import(press: Press, file_id: int, packed: list[str], instead_o
             return await waiting_files.read(db, press.member_id, file_id)
 
     async def work(progress: Progress) -> Card:
-        async with importing.turns.turn():
+        async with importing.turns:
             return await _import_card(press, _Reading(await waiting_file(), answers, file_id, instead_of), progress)
 
     return await with_progress(in_reply_to(press.interaction), _FIRST_STAGE, work)

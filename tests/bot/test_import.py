@@ -1,7 +1,6 @@
 import asyncio
 import csv
 import io
-import sys
 from datetime import UTC, datetime
 
 import aiohttp
@@ -10,6 +9,7 @@ from rapidfuzz.fuzz import partial_ratio
 from rapidfuzz.utils import default_process
 
 from bot.cogs.import_report import LEFT_OUT_FILE
+from bot.cogs.importing import IMPORTS_AT_ONCE
 from bot.ui import progress
 from data.imports import matching, saving
 from data.store import entries, films
@@ -217,18 +217,20 @@ async def test_a_newcomer_is_shown_how_to_import(ann):
     assert "/import" in guide.text
 
 
-async def test_an_answer_takes_its_turn_like_a_file_and_the_interpreter_is_left_as_it_was(ann, club, monkeypatch):
-    match, usual, during = matching.match, sys.getswitchinterval(), []
+async def test_an_answer_takes_its_turn_like_a_file(ann, club, monkeypatch):
+    turns, match, took_the_last_place = club.bot.get_cog("Importing").turns, matching.match, []
+    for _ in range(IMPORTS_AT_ONCE - 1):
+        await turns.acquire()
 
     async def watched_match(*arguments):
-        during.append(sys.getswitchinterval())
+        took_the_last_place.append(turns.locked())
         return await match(*arguments)
 
     monkeypatch.setattr(matching, "match", watched_match)
     await (await send(ann, "Title,Year,Rating\nHeat,1995,4\n")).press("They are out of 10")
     assert "empty" in (await send(ann, "\n")).text
-    assert during[0] == during[1] != usual
-    assert sys.getswitchinterval() == usual
+    assert took_the_last_place == [True, True]
+    assert not turns.locked()
 
 
 async def test_a_download_that_breaks_off_is_explained(ann, monkeypatch):
