@@ -1,6 +1,5 @@
 """Running the bot against Discord until it is told to stop."""
 
-import gc
 import logging
 import sys
 
@@ -9,6 +8,7 @@ import discord
 
 from bot import create_bot
 from bot.client import PERMISSIONS, UsherBot
+from bot.interpreter import settle_after_start
 from bot.logs import DiscreetFormatter
 from bot.settings import Settings
 from bot.stopping import run_until_stopped
@@ -44,22 +44,12 @@ async def connect(settings: Settings, token: str) -> None:
             ) from None
         except (aiohttp.ClientError, discord.DiscordServerError) as error:
             raise UsherError(f"Cannot reach Discord: {error}") from None
-        _favour_the_event_loop()
+        settle_after_start()
         print(f"Invite Usher to a server: {invite_link(bot)}", flush=True)
         try:
             await bot.connect()
         except discord.PrivilegedIntentsRequired:
             raise UsherError("USHER_MESSAGE_CONTENT needs Message Content Intent turned on, on the Bot page.") from None
-
-
-def _favour_the_event_loop() -> None:
-    """Settings for the whole process, which keep the loop from stalling."""
-    # A full garbage collection stops every thread for tens of milliseconds. What start-up loaded need not be searched,
-    # and the rows of one long history or import, which by default set one off, need not be either.
-    gc.freeze()
-    gc.set_threshold(10_000, 3, 100)
-    # While a thread parses an import or indexes titles, the loop waits this long for the GIL, many times a request.
-    sys.setswitchinterval(0.0005)
 
 
 def invite_link(bot: UsherBot) -> str:

@@ -1,7 +1,8 @@
 """/import, and a file sent in a DM: a member's history from another service."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 import aiohttp
@@ -11,6 +12,7 @@ from discord.ext import commands
 
 from bot.cog import Cog, every
 from bot.cogs.import_report import receipt_to_change, report_card
+from bot.interpreter import heavy_work
 from bot.services import Visit
 from bot.ui import text
 from bot.ui.actions import Press, action
@@ -54,6 +56,12 @@ class Importing(Cog):
         await super().cog_load()
         self.turns = asyncio.Semaphore(IMPORTS_AT_ONCE)
 
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        async with self.turns:
+            with heavy_work():
+                yield
+
     @app_commands.command(name="import")
     @app_commands.describe(file="An export from Letterboxd, IMDb, Trakt, TMDB or Criticker, or any table of ratings")
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
@@ -75,7 +83,7 @@ class Importing(Cog):
         LIMITS.check_size(attachment.size)
 
         async def work(progress: Progress) -> Card:
-            async with self.turns:
+            async with self.turn():
                 return await _import_card(visit, _Reading(await _download(attachment)), progress)
 
         return await with_progress(show, _FIRST_STAGE, work)
@@ -171,7 +179,7 @@ async def answer_import(press: Press, file_id: int, packed: list[str], instead_o
             return await waiting_files.read(db, press.member_id, file_id)
 
     async def work(progress: Progress) -> Card:
-        async with importing.turns:
+        async with importing.turn():
             return await _import_card(press, _Reading(await waiting_file(), answers, file_id, instead_of), progress)
 
     return await with_progress(in_reply_to(press.interaction), _FIRST_STAGE, work)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from discord.utils import utcnow
 
 from bot.cog import Cog, every
+from bot.interpreter import heavy_work
 from bot.trainer import start_training
 from data.catalogue.curator import Curator
 from data.catalogue.library import Library
@@ -74,7 +75,8 @@ class Upkeep(Cog):
             return
         files = edition.files()
         try:
-            services.library = await Library.load(services.store, edition)
+            with heavy_work():
+                services.library = await Library.load(services.store, edition)
         except DamagedModelError as error:
             self._damaged = edition
             log.warning("Keeping the current model, as the new one is damaged: %s", error)

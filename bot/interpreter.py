@@ -1,0 +1,46 @@
+"""Settings of the interpreter that keep the event loop from stalling.
+
+A full garbage collection stops every thread for tens of milliseconds. And while a thread computes, the loop has to wait
+for it to give up the GIL, many times a request.
+"""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+_USUAL_THRESHOLDS = (10_000, 3, 5)
+# Rare enough to spare the largest import, but not never: imports may overlap for hours.
+_RARELY = 200
+_SWITCH_SECONDS = 0.0005
+
+
+def settle_after_start() -> None:
+    gc.freeze()  # what start-up loaded stays for good, and need not be searched
+    gc.set_threshold(*_USUAL_THRESHOLDS)  # by default, reading one long history sets off a full collection
+
+
+class _HeavyWork:
+    def __init__(self) -> None:
+        self._running = 0
+        self._afterwards = ExitStack()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        """For seconds of work in a thread, such as an import. At other times these settings cost time and memory."""
+        if not self._running:
+            young, middle, full = gc.get_threshold()
+            self._afterwards.callback(gc.set_threshold, young, middle, full)
+            self._afterwards.callback(sys.setswitchinterval, sys.getswitchinterval())
+            gc.set_threshold(young, middle, full * _RARELY)
+            sys.setswitchinterval(_SWITCH_SECONDS)
+        self._running += 1
+        try:
+            yield
+        finally:
+            self._running -= 1
+            if not self._running:
+                self._afterwards.close()
+
+
+heavy_work = _HeavyWork()
