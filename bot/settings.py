@@ -7,7 +7,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from data.store.sqlite import file_url
+from data.store.urls import file_url
 from engine.errors import UsherError
 
 # A field's description is what a wrong value is told that it must be.

@@ -14,7 +14,7 @@ from bot.demo.clock import keep_pace, set_to_now
 from bot.demo.sample_members import SampleMembers, add_sample_members
 from bot.settings import Settings
 from data.store import servers
-from data.store.sqlite import file_url
+from data.store.urls import file_url
 
 WHAT_TO_TRY = """
 Type in the message box, and press the buttons on the replies:

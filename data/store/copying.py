@@ -13,7 +13,8 @@ import sqlalchemy as sa
 from data.store.database import Connection, Store, StoreError, opened_store
 from data.store.schema import core, metadata
 from data.store.schema.base import Moment
-from data.store.sqlite import file_url, overwrite, secure_file
+from data.store.sqlite import overwrite, secure_file
+from data.store.urls import file_url
 
 _BATCH_ROWS = 20_000
 _SQLITE_HEADER = b"SQLite format 3"

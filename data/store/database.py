@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -109,17 +109,23 @@ class Store:
     @asynccontextmanager
     async def writing(self, *, alone: bool = False) -> AsyncIterator[Connection]:
         """One transaction, committed on leaving. No two with `alone` overlap, even in different processes."""
-        async with self._turn, self._engine.begin() as db:
-            if self.file:
-                # Lock before reading: a transaction that upgrades later fails at once if another process wrote.
-                await db.exec_driver_sql("BEGIN IMMEDIATE")
-            elif alone:
-                await db.execute(sa.select(sa.func.pg_advisory_xact_lock(_POSTGRES_LOCK)))
-            with sqlite_driver.on_this_thread():
-                is_current = self._generation is None or await db.scalar(_HELD_GENERATION) == self._generation
-            if not is_current:
-                raise StoreError("My database has just been restored from a backup. Please try again in a moment.")
-            yield db
+        # The next writer's turn starts at the commit, and does not wait for the connection to go back to its pool.
+        async with AsyncExitStack() as after_the_turn, self._turn:
+            db = await after_the_turn.enter_async_context(self._engine.connect())
+            async with db.begin():
+                await self._lock(db, alone)
+                yield db
+
+    async def _lock(self, db: Connection, alone: bool) -> None:
+        if self.file:
+            # Lock before reading: a transaction that upgrades later fails at once if another process wrote.
+            await sqlite_driver.take_write_lock(db)
+        elif alone:
+            await db.execute(sa.select(sa.func.pg_advisory_xact_lock(_POSTGRES_LOCK)))
+        with sqlite_driver.on_this_thread():
+            is_current = self._generation is None or await db.scalar(_HELD_GENERATION) == self._generation
+        if not is_current:
+            raise StoreError("My database has just been restored from a backup. Please try again in a moment.")
 
 
 async def exclude_writers(db: Connection) -> None:

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.store.sqlite import LOCK_WAIT_MS
+from data.store.sqlite import waiting_at_most
 
 QUICK_REWRITE_BYTES = 100_000_000
 _READER_WAIT_MS = 1000
@@ -29,8 +29,5 @@ async def is_owed(db: AsyncConnection) -> bool:
 
 async def _empty_log(db: AsyncConnection) -> bool:
     """False if a reader was in the way."""
-    await db.exec_driver_sql(f"PRAGMA busy_timeout = {_READER_WAIT_MS}")
-    try:
+    async with waiting_at_most(db, _READER_WAIT_MS):
         return not await db.scalar(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))
-    finally:
-        await db.exec_driver_sql(f"PRAGMA busy_timeout = {LOCK_WAIT_MS}")

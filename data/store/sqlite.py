@@ -1,18 +1,19 @@
 """What is particular to SQLite: its file, and how a connection is made."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import aiosqlite
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-LOCK_WAIT_MS = 30_000
+_LOCK_WAIT_MS = 30_000
 _PRAGMAS = (
-    f"busy_timeout = {LOCK_WAIT_MS}",
+    f"busy_timeout = {_LOCK_WAIT_MS}",
     "journal_mode = WAL",
     "journal_size_limit = 64000000",  # or the log stays as large as the largest import or restore made it
     "synchronous = FULL",  # a confirmed rating survives a power cut
@@ -31,6 +32,24 @@ def on_this_thread(wanted: bool = True) -> Iterator[None]:
         yield
     finally:
         _ON_THIS_THREAD.reset(token)
+
+
+@asynccontextmanager
+async def waiting_at_most(db: AsyncConnection, milliseconds: int) -> AsyncIterator[None]:
+    await db.exec_driver_sql(f"PRAGMA busy_timeout = {milliseconds}")
+    try:
+        yield
+    finally:
+        await db.exec_driver_sql(f"PRAGMA busy_timeout = {_LOCK_WAIT_MS}")
+
+
+async def take_write_lock(db: AsyncConnection) -> None:
+    """At once if it is free, as it nearly always is. Waiting for another process is left to the driver's thread."""
+    with on_this_thread(), suppress(OperationalError):
+        async with waiting_at_most(db, 0):
+            await db.exec_driver_sql("BEGIN IMMEDIATE")
+            return
+    await db.exec_driver_sql("BEGIN IMMEDIATE")
 
 
 class _Connection(aiosqlite.Connection):
@@ -63,11 +82,6 @@ def overwrite(path: Path, source: Path) -> None:
     """Replace a database's pages with another's, in one transaction. Other processes may have it open."""
     with closing(_configured(path)) as target, closing(sqlite3.connect(source)) as pages:
         pages.backup(target)
-
-
-def file_url(path: Path | str) -> str:
-    """The database URL of a file, whose path may hold a ? or a %."""
-    return f"sqlite:///{quote(str(path))}"
 
 
 def secure_file(path: Path, create: bool) -> None:

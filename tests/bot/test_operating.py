@@ -89,7 +89,7 @@ async def test_status_finds_a_damaged_model_a_damaged_database_and_a_full_disk(d
 
 
 async def test_status_names_a_database_that_stays_locked(data_dir, monkeypatch):
-    monkeypatch.setattr(sqlite, "_PRAGMAS", (*sqlite._PRAGMAS, "busy_timeout = 50"))
+    monkeypatch.setattr(sqlite, "_LOCK_WAIT_MS", 50)
     with closing(sqlite3.connect(data_dir / "usher.db")) as other:
         other.execute("BEGIN IMMEDIATE")
         assert "database is locked" in await failures()
