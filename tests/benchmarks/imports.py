@@ -64,7 +64,7 @@ async def print_match_rates(library, catalogue):
 def history(catalogue, size, with_ids):
     """An export of random films, a tenth of which the catalogue lacks: IMDb's with ids, else Letterboxd's."""
     chance = random.Random(size)
-    chosen = chance.sample([film for film in catalogue.values() if film.year and film.imdb_id], size)
+    chosen = chance.sample([film for film in catalogue.values() if film.year and (film.imdb_id or not with_ids)], size)
     rows = [["Const", "Your Rating", "Date Rated", "Title", "Year"]]
     if not with_ids:
         rows = [["Letterboxd URI", "Rating", "Date", "Name", "Year"]]
@@ -74,7 +74,7 @@ def history(catalogue, size, with_ids):
             title, year, imdb_id = f"{title} {chance.choice(chosen).title}", 2025, 90_000_000 + number
         day = f"{chance.randint(2012, 2025)}-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}"
         halves = chance.randint(1, 10)
-        rows.append([f"tt{imdb_id:07}", halves if with_ids else halves / 2, day, title, year])
+        rows.append([films.imdb_code(imdb_id), halves if with_ids else halves / 2, day, title, year])
     return as_csv(rows)
 
 
