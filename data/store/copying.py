@@ -5,12 +5,13 @@ import secrets
 import shutil
 import sqlite3
 import tempfile
+from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
-from data.store.database import Connection, Store, StoreError, opened_store
+from data.store.database import Connection, Store, StoreError, exclude_writers, opened_store
 from data.store.schema import core, metadata
 from data.store.schema.base import Moment
 from data.store.sqlite import overwrite, secure_file
@@ -44,15 +45,15 @@ async def back_up(store: Store, path: Path) -> int:
 
 async def restore_to(url: str, path: Path, *, replace: bool) -> int:
     """As `restore`, and says what to do where the database is too damaged to be opened."""
-    try:
-        await (await Store.open(url)).close()
-    except StoreError as error:
-        if getattr(getattr(error.__cause__, "orig", None), "sqlite_errorcode", None) not in _DAMAGE_CODES:
-            raise
-        # Not done here: a running bot would go on writing to the file that was moved.
-        advice = "Stop the bot, move that file and any -wal and -shm files beside it away, and restore again."
-        raise StoreError(f"{error} {advice}") from error
-    async with opened_store(url) as store:
+    async with AsyncExitStack() as until_done:
+        try:
+            store = await until_done.enter_async_context(opened_store(url))
+        except StoreError as error:
+            if getattr(getattr(error.__cause__, "orig", None), "sqlite_errorcode", None) not in _DAMAGE_CODES:
+                raise
+            # Not done here: a running bot would go on writing to the file that was moved.
+            advice = "Stop the bot, move that file and any -wal and -shm files beside it away, and restore again."
+            raise StoreError(f"{error} {advice}") from error
         return await restore(store, path, replace=replace)
 
 
@@ -72,9 +73,7 @@ async def restore(store: Store, path: Path, *, replace: bool) -> int:
                 raise StoreError(f"{path} is damaged.")
             ratings = await _ratings(source)
             async with store.writing(alone=True) as target:
-                if not store.file:
-                    # Every writer starts by reading this table, so from here on none is under way.
-                    await target.exec_driver_sql(f"LOCK TABLE {core.generation.name} IN EXCLUSIVE MODE")
+                await exclude_writers(target)
                 if not replace and await target.scalar(sa.select(sa.exists().select_from(core.entries))):
                     raise StoreError("The database holds ratings. Back it up, then pass --replace to overwrite it.")
                 if store.file:
