@@ -1,5 +1,6 @@
 """Running the bot against Discord until it is told to stop."""
 
+import faulthandler
 import logging
 import sys
 
@@ -26,6 +27,8 @@ def serve(settings: Settings, token: str) -> None:
     discord.utils.setup_logging(level=logging.WARNING, root=True, formatter=DiscreetFormatter())
     for package in ("bot", "data"):
         logging.getLogger(package).setLevel(logging.INFO)
+    # A model file that is cut short while it is mapped ends the process with SIGBUS, which Python cannot catch.
+    faulthandler.enable(sys.__stderr__ or 2)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Usher never joins a voice channel
     # Requests run side by side in threads. Splitting each one's small sums across cores too only adds waiting.
     with one_blas_thread():

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
+from typing import Literal
 
 import psutil
 from filelock import AsyncFileLock
@@ -18,15 +19,17 @@ from engine.errors import DamagedModelError, UsherError
 
 log = logging.getLogger(__name__)
 
+Source = Literal["download", "no-download", "starter"]
+"""The option of `usher train` that says which dataset to use."""
+
 _NOT_BUILT = "The model could not be built. `usher train` shows why."
 
 
-def start_training(settings: Settings, *, in_background: bool, full: bool) -> subprocess.Popen[bytes]:
-    """`full` allows the full dataset, which is downloaded if need be. A dataset that the operator chose outranks it."""
+def start_training(settings: Settings, source: Source, *, in_background: bool) -> subprocess.Popen[bytes]:
     passed_on = ("data_dir", "offline", "contact", "movielens_url", "movielens_sha256")
     environment = os.environ | {f"USHER_{name.upper()}": str(getattr(settings, name)) for name in passed_on}
     environment["USHER_DATABASE_URL"] = settings.store_url
-    options = ["--download" if full else "--no-download", *(["--quiet"] if in_background else [])]
+    options = [f"--{source}", *(["--quiet"] if in_background else [])]
     # -P keeps a folder named bot, data or engine in the working folder from being imported.
     command = [sys.executable, "-P", "-m", "bot", "train", *options]
     process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
@@ -56,7 +59,7 @@ async def load_or_build(settings: Settings, store: Store) -> Library:
 
 async def _build(settings: Settings) -> None:
     # The starter pack takes seconds. The full model follows in the background.
-    process = start_training(settings, in_background=False, full=False)
+    process = start_training(settings, "no-download", in_background=False)
     try:
         failed = await asyncio.to_thread(process.wait)
     finally:

@@ -6,7 +6,10 @@ Loaded arrays are read-only.
 """
 
 import json
+import stat
 import zlib
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from types import NoneType, UnionType
@@ -17,7 +20,7 @@ from scipy.sparse import csr_array
 
 from engine.errors import DamagedModelError
 
-FORMAT = 2
+FORMAT = 3
 """Raise it when a saved field changes its meaning. Fields that come or go are noticed without it.
 Give a new field a default, and models saved without it still load."""
 MANIFEST = "model.json"
@@ -50,11 +53,21 @@ def load_part(kind: type[Part], folder: Path | str) -> Part:
     return part
 
 
+def remove_files(paths: Iterable[Path]) -> None:
+    """Also read-only ones, which Windows refuses to delete."""
+    for path in paths:
+        with suppress(FileNotFoundError):
+            path.chmod(stat.S_IRUSR | stat.S_IWUSR)
+            path.unlink()
+
+
 def _write(value: Any, folder: Path, name: str) -> Any:
     if isinstance(value, np.ndarray):
         path = folder / f"{name}.npy"
-        path.unlink(missing_ok=True)  # A process that maps the old file keeps it; overwriting would crash it.
+        # Changing a file in place crashes any process that has it mapped, so it is replaced, and then protected.
+        remove_files([path])
         np.save(path, value, allow_pickle=False)
+        path.chmod(stat.S_IMODE(path.stat().st_mode) & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
         return _file_checksum(path)
     if isinstance(value, csr_array):
         arrays = _write((value.data, value.indices, value.indptr), folder, name)

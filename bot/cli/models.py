@@ -31,11 +31,13 @@ def train(
         bool | None,
         typer.Option(help="Fetch MovieLens 32M first, or leave it out. By default it is used if it is here."),
     ] = None,
+    starter: Annotated[bool, typer.Option("--starter", help="Use the starter pack, this once.")] = False,
 ) -> None:
     """Build the bot's model from a dataset and members' ratings. A running bot switches to it by itself."""
     from bot.settings import load_settings
+    from data.datasets import STARTER_PACK
 
-    print(_build(load_settings(), path, quiet=quiet, download=download).folder)
+    print(_build(load_settings(), STARTER_PACK if starter else path, quiet=quiet, download=download).folder)
 
 
 def bots_model() -> "Recommender":
@@ -74,11 +76,14 @@ def _with_current_edition(use: Callable[["Edition"], T]) -> T:
     from data.training.models import Models
 
     settings = load_settings()
-    if edition := Models(settings.data_dir).current():
+    models = Models(settings.data_dir)
+    while edition := models.current():
         try:
             return use(edition)
         except DamagedModelError as error:
-            say(str(error))
+            if models.current() == edition:  # and not just replaced by a training
+                say(str(error))
+                break
     return use(_build(settings))
 
 

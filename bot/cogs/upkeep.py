@@ -3,20 +3,22 @@
 import asyncio
 import logging
 import subprocess
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from discord.utils import utcnow
+from filelock import Timeout
 
 from bot.cog import Cog, every
 from bot.interpreter import heavy_work
-from bot.trainer import start_training
+from bot.trainer import Source, start_training
 from data.catalogue.curator import Curator
 from data.catalogue.library import Library
 from data.datasets import STARTER_NAME
 from data.store import changes, panels
 from data.training import sources
-from data.training.due import is_due
+from data.training.due import is_due, is_overdue
 from data.training.models import Edition, Models
 from data.training.state import Journal, State
 from engine.errors import DamagedModelError
@@ -52,7 +54,7 @@ class Upkeep(Cog):
     def __init__(self, bot: "UsherBot") -> None:
         super().__init__(bot)
         self.training: subprocess.Popen[bytes] | None = None
-        self._grow_backoff, self._retrain_backoff = _Backoff(), _Backoff()
+        self._grow_backoff, self._retrain_backoff, self._fallback_backoff = _Backoff(), _Backoff(), _Backoff()
         self._current_backoff = self._retrain_backoff
         self._damaged: Edition | None = None
         self._checked_files = bot.services.library.edition.files()
@@ -115,12 +117,19 @@ class Upkeep(Cog):
         if self._is_training() or self._grow_backoff.waiting or not self._on_starter_pack():
             return
         if not settings.offline or sources.downloaded(settings.data_dir):
-            self._start(self._grow_backoff, full=True)
+            self._start(self._grow_backoff, "download")
 
     @every(300, once=True)
     async def retrain(self) -> None:
-        newest = self._models.current()
-        if newest and await is_due(self.bot.services.store, newest) and self._may_retrain():
+        store, newest = self.bot.services.store, self._models.current()
+        if newest is None or self._is_training():
+            return
+        with suppress(Timeout), self._journal.lock().acquire(blocking=False):
+            self._models.remove_old()  # left by a training that was killed, or still open at the last switch
+        if self._retrain_backoff.waiting and not self._fallback_backoff.waiting and await is_overdue(store, newest):
+            log.warning("Retraining fails and the model holds withdrawn ratings, so the starter model replaces it")
+            self._start(self._fallback_backoff, "starter")
+        elif await is_due(store, newest) and self._may_retrain():
             self._start_retraining()
 
     @every(3600, once=True)
@@ -139,10 +148,10 @@ class Upkeep(Cog):
 
     def _start_retraining(self) -> None:
         # While the full dataset is out of reach, the starter pack's model still learns from members.
-        self._start(self._retrain_backoff, full=not self._on_starter_pack())
+        self._start(self._retrain_backoff, "no-download" if self._on_starter_pack() else "download")
 
-    def _start(self, backoff: _Backoff, *, full: bool) -> None:
-        self.training, self._current_backoff = start_training(self.bot.settings, in_background=True, full=full), backoff
+    def _start(self, backoff: _Backoff, source: Source) -> None:
+        self.training, self._current_backoff = start_training(self.bot.settings, source, in_background=True), backoff
 
     def _is_training(self) -> bool:
         """In any process. This also logs how ours is getting on, or how it ended."""

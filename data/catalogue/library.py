@@ -48,6 +48,8 @@ class Library:
     """The films that the model was built with, best known first."""
     details_at: datetime
     """The last change to films' details that the model and the titles reflect."""
+    _held: dict[int, list[int]]
+    """For each member, their films that the dataset has dropped. That anyone has them is not for others to see."""
     _catching_up: asyncio.Lock = field(default_factory=asyncio.Lock)
     _own_titles: TTLCache[int, _OwnTitles] = field(default_factory=lambda: TTLCache(maxsize=16, ttl=600))
 
@@ -60,11 +62,10 @@ class Library:
         findable = await _with_coming(store, edition, listed) if edition.coming else listed
         model, titles = await asyncio.to_thread(lambda: (fitted.relabelled(film_ids), TitleIndex(findable)))
         by_fame = listed.sort_values("votes", ascending=False, kind="stable")["movie_id"].tolist()
-        library = cls(store, edition, model, titles, by_fame, edition.details_at)
         async with store.reading() as db:
-            # A film that this dataset dropped stays findable for as long as a member has it.
-            dropped = await films.confirmed_and_in_use(db, beyond=film_ids)
-        await library.catch_up(dropped)
+            held = await films.held_beyond(db, film_ids)
+        library = cls(store, edition, model, titles, by_fame, edition.details_at, held)
+        await library.catch_up({film_id for own in held.values() for film_id in own})
         return library
 
     async def catch_up(self, also: Collection[int] = ()) -> None:
@@ -75,20 +76,28 @@ class Library:
                 changed = await details.changed_since(db, self.details_at) if latest > self.details_at else []
                 if not (records := await films.confirmed(db, {*changed, *also})):
                     return
-                described = await details.read(db, records)
+                described, discovered = await details.read(db, records), await details.discovered(db)
                 merged = await films.read(db, await films.merged_away(db))
-            self.model, self.titles = await asyncio.to_thread(self._updated, records, described, merged)
+            self.model, self.titles = await asyncio.to_thread(self._updated, records, described, discovered, merged)
             self.details_at = max(latest, self.details_at)
 
     def _updated(
-        self, records: dict[int, FilmRecord], described: dict[int, Details], merged: dict[int, FilmRecord]
+        self,
+        records: dict[int, FilmRecord],
+        described: dict[int, Details],
+        discovered: list[int],
+        merged: dict[int, FilmRecord],
     ) -> tuple[Recommender, TitleIndex]:
         frame = described_frame(records, described, self.edition.hit_votes)
+        # Any other film is here only because a member has it, so it is never offered to the rest.
+        is_public = frame["movie_id"].isin([*self.by_fame, *discovered])
+        frame["pickable"] = is_public & frame.get("pickable", is_public).ne(False)
         model = self.model.revised(frame).extended(frame)
         if merged:
             model = model.revised(frame_of(merged).assign(pickable=False))
         votes = np.maximum(frame["expected_votes"], [model.film(film_id).votes for film_id in records])
-        return model, self.titles.extended(frame.filter(_TITLE_COLUMNS).assign(votes=votes.round())).without(merged)
+        titles = frame.filter(_TITLE_COLUMNS).assign(votes=votes.round())[is_public]
+        return model, self.titles.extended(titles).without(merged)
 
     async def films(self, film_ids: Collection[int]) -> dict[int, Film]:
         """Details of each film, from the model where it knows the film and from the store where not."""
@@ -129,21 +138,22 @@ class Library:
         return await asyncio.to_thread(titles.resolve, title, year)
 
     async def titles_for(self, member_id: int) -> TitleIndex:
-        """The catalogue's titles plus those that this member supplied, which nobody else may see."""
+        """The catalogue's titles plus those that only this member has, which nobody else may see."""
         async with self.store.reading() as db:
             shared, version = self.titles, await films.own_version(db, member_id)
-            if version is None:
+            if version is None and member_id not in self._held:
                 return shared
             # An import may bring thousands, too many to index again at every key press.
             if (cached := self._own_titles.get(member_id)) and (cached.shared, cached.version) == (shared, version):
                 return cached.extended
-            own = await films.added_by(db, member_id)
+            own = await films.added_by(db, member_id) | await films.confirmed(db, self._held.get(member_id, ()))
         titles = await asyncio.to_thread(lambda: shared.extended(frame_of(own)))
         self._own_titles[member_id] = _OwnTitles(shared, version, titles)
         return titles
 
     def forget(self, member_id: int) -> None:
         self._own_titles.pop(member_id, None)
+        self._held.pop(member_id, None)
 
 
 async def _with_coming(store: Store, edition: Edition, listed: pd.DataFrame) -> pd.DataFrame:

@@ -135,10 +135,15 @@ async def own_version(db: Connection, member_id: int) -> tuple[int, ...] | None:
     return version if version[0] else None
 
 
-async def confirmed_and_in_use(db: Connection, beyond: Collection[int]) -> dict[int, FilmRecord]:
-    """Films that some dataset has listed and some member has an entry for, other than those in `beyond`."""
+async def held_beyond(db: Connection, listed: Collection[int]) -> dict[int, list[int]]:
+    """For each member who has any, their films that some dataset once had and that are not among the `listed`."""
     in_use = await db.scalars(sa.select(films.c.id).where(CONFIRMED, _HAS_ENTRIES))
-    return await read(db, set(in_use).difference(beyond))
+    held: dict[int, list[int]] = {}
+    for batch in batches(list(set(in_use).difference(listed))):
+        holders = sa.select(entries.c.member_id, entries.c.film_id).where(entries.c.film_id.in_(batch))
+        for member_id, film_id in await db.execute(holders):
+            held.setdefault(member_id, []).append(film_id)
+    return held
 
 
 async def current_ids(db: Connection, film_ids: Iterable[int], member_id: int) -> dict[int, int]:

@@ -5,7 +5,7 @@ import json
 import pandas as pd
 
 from data.store.films import OUTSIDE_IDS
-from data.training.atomic import write_atomically
+from data.training.atomic import read_whole, write_atomically
 from data.training.models import Edition
 from engine.errors import DamagedModelError
 
@@ -16,12 +16,12 @@ _NUMBERS = ["year", "votes", *OUTSIDE_IDS]
 def write_titles(serving: Edition, films: pd.DataFrame) -> None:
     titles = films.reindex(columns=["title", "genres", *_NUMBERS])
     columns = titles.astype(object).where(titles.notna(), None).to_dict("list")
-    write_atomically(serving.folder / _FILE, json.dumps(columns))
+    write_atomically(serving.folder / _FILE, json.dumps(columns).encode())
 
 
 def read_titles(serving: Edition) -> pd.DataFrame:
     try:
-        films = pd.DataFrame(json.loads((serving.folder / _FILE).read_bytes()))
+        films = pd.DataFrame(json.loads(read_whole(serving.folder / _FILE)))
         return films.astype({"title": "str", **dict.fromkeys(_NUMBERS, "Int64")})
     except (OSError, ValueError, KeyError) as error:
         raise DamagedModelError(f"The titles of {serving.coming} cannot be read.") from error

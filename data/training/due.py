@@ -11,19 +11,29 @@ _SHARE_OF_RATINGS = 1 / 4000
 _MIN_DETAILS = 100
 _MAX_DETAILS = 8000
 _SHARE_OF_FILMS = 1 / 50
-_LONGEST_WAIT = timedelta(days=1)
+_LONGEST_WAIT = timedelta(hours=12)
+_DEADLINE = timedelta(hours=20)
+"""Members are promised that withdrawn ratings leave the model within a day."""
 
 
 async def is_due(store: Store, edition: Edition) -> bool:
     """Whether enough has changed. Larger datasets take longer and move less, so they wait for more.
 
-    Any change at all is due after a day, so that ratings which a member withdrew leave the model soon.
+    Any change at all is due after half a day, which leaves time to try again before withdrawn ratings are overdue.
     """
     async with store.reading() as db:
-        changes = await totals.changes_to_learn(db, edition.read_at, edition.member_ratings)
+        changes = sum(await totals.changes_to_learn(db, edition.read_at, edition.ratings_read))
         described = len(await details.changed_since(db, edition.details_at))
     enough_changes = max(_MIN_CHANGES, (edition.dataset_ratings + edition.member_ratings) * _SHARE_OF_RATINGS)
     # Details pour in for hours at first, so each training waits until they have doubled, up to a point.
     enough_details = min(max(_MIN_DETAILS, edition.films * _SHARE_OF_FILMS, edition.described), _MAX_DETAILS)
     is_old = datetime.now(UTC) - edition.read_at > _LONGEST_WAIT
     return changes >= enough_changes or described >= enough_details or (changes + described > 0 and is_old)
+
+
+async def is_overdue(store: Store, edition: Edition) -> bool:
+    """Whether the model may have held withdrawn ratings for nearly as long as it is allowed to."""
+    if not edition.member_ratings or datetime.now(UTC) - edition.read_at < _DEADLINE:
+        return False
+    async with store.reading() as db:
+        return (await totals.changes_to_learn(db, edition.read_at, edition.ratings_read))[1] > 0

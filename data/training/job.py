@@ -8,7 +8,7 @@ from pathlib import Path
 from data.catalogue.linking import link, remember
 from data.datasets import STARTER_PACK, Dataset, check_dataset, load_dataset
 from data.store.database import Store, opened_store
-from data.training import coming, room, sources
+from data.training import cohorts, coming, room, sources
 from data.training.download import Download, fetch
 from data.training.material import gather, votes_of
 from data.training.models import Edition, Models
@@ -31,7 +31,7 @@ def train(
     models.root.mkdir(mode=0o700, exist_ok=True)
     progress("Waiting for another training to finish", 0)
     # Retraining on the starter pack does not mend whatever keeps the bot on it.
-    with journal.lock(), _recorded(journal, progress, keep_problem=not full) as report:
+    with journal.lock(), _recorded(journal, progress, keep_problem=not full or path == STARTER_PACK) as report:
         source = path or sources.chosen(data_dir)
         if source is None and isinstance(full, Download):
             fetch(full, data_dir, report)
@@ -40,7 +40,7 @@ def train(
         with asyncio.Runner() as runner:
             # `run` would hold Ctrl+C back until the next await, which comes only after the whole fit.
             edition = runner.get_loop().run_until_complete(_build(source.expanduser(), data_dir, database_url, report))
-        if path:
+        if path and path != STARTER_PACK:
             sources.keep_as_chosen(data_dir, path)
         models.switch_to(edition)
     return edition
@@ -78,11 +78,12 @@ async def _build(source: Path, data_dir: Path, database_url: str, progress: Prog
         film_ids = await link(store, dataset.films)
         if source == sources.downloaded(data_dir):
             await _make_films_findable(store, models, dataset, film_ids)
-        material = await gather(store, dataset, film_ids)
+        material = await gather(store, dataset, film_ids, cohorts.read_cutoffs(models.root))
         name, dataset_ratings = dataset.name, len(dataset.ratings)
         del dataset  # members' ratings were added to a copy, and fitting needs the memory
         model = Recommender.fit(material.films, material.ratings, progress=progress)
         folder = models.write(model)
+        cohorts.write_cutoffs(models.root, material.cutoffs)
         # This spares the bot the work of linking when it switches.
         await remember(store, model.films, material.film_ids)
     return Edition(
@@ -91,6 +92,7 @@ async def _build(source: Path, data_dir: Path, database_url: str, progress: Prog
         films=len(material.films),
         dataset_ratings=dataset_ratings,
         member_ratings=len(material.ratings) - dataset_ratings,
+        ratings_read=material.ratings_read,
         read_at=material.read_at,
         share=share,
         last_year=material.last_year,

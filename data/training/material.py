@@ -11,6 +11,7 @@ from data.datasets import Dataset
 from data.store import details, totals
 from data.store import films as stored_films
 from data.store.database import Store
+from data.training.cohorts import in_fives
 
 _RECENT_YEARS = 5
 
@@ -21,6 +22,8 @@ class Material:
     ratings: pd.DataFrame
     film_ids: list[int]
     """The store's id for each film."""
+    cutoffs: pd.DataFrame
+    ratings_read: int
     read_at: datetime
     details_at: datetime
     described: int
@@ -34,15 +37,16 @@ def votes_of(dataset: Dataset) -> "pd.Series[int]":
     return counted.clip(lower=films.get("votes")).astype(int)
 
 
-async def gather(store: Store, dataset: Dataset, film_ids: list[int]) -> Material:
+async def gather(store: Store, dataset: Dataset, film_ids: list[int], cutoffs: pd.DataFrame) -> Material:
     """`film_ids` are the store's ids for the dataset's films."""
     read_at = datetime.now(UTC)
     async with store.reading() as db:
         details_at = await details.last_change(db)
-        member_ratings = await totals.trainable_ratings(db)
-        # Films that the dataset lacks: those found on Wikidata, and those that members still have.
-        extra = await stored_films.confirmed(db, set(await details.discovered(db)).difference(film_ids))
-        extra |= await stored_films.confirmed_and_in_use(db, beyond=film_ids)
+        trainable = await totals.trainable_ratings(db)
+        member_ratings, cutoffs = in_fives(trainable, cutoffs)
+        # Films that the dataset lacks: those found on Wikidata, and those that enough members have rated.
+        wanted = {*await details.discovered(db), *member_ratings["film_id"].unique().tolist()}
+        extra = await stored_films.confirmed(db, wanted.difference(film_ids))
         described = await details.read(db, [*film_ids, *extra])
 
     years = dataset.films["year"].astype(float).where(lambda years: years <= read_at.year)
@@ -57,7 +61,9 @@ async def gather(store: Store, dataset: Dataset, film_ids: list[int]) -> Materia
         films = pd.concat([films, extra_films], ignore_index=True)
     film_ids = [*film_ids, *extra]
     ratings = _with_members(dataset.ratings, member_ratings, films["movie_id"].set_axis(film_ids))
-    return Material(films, ratings, film_ids, read_at, details_at, len(described), hit_votes, last_year)
+    return Material(
+        films, ratings, film_ids, cutoffs, len(trainable), read_at, details_at, len(described), hit_votes, last_year
+    )
 
 
 def _with_members(ratings: pd.DataFrame, member_ratings: pd.DataFrame, movie_ids: "pd.Series[int]") -> pd.DataFrame:
@@ -66,12 +72,14 @@ def _with_members(ratings: pd.DataFrame, member_ratings: pd.DataFrame, movie_ids
     if member_ratings.empty:
         return ratings
 
-    # Members get shuffled numbers and their ratings no times, so nothing in the model leads back to an account.
+    # Members are numbered by a hash of their ratings, which get no times, so nothing in the model leads back to an
+    # account, and the same ratings always give the same model.
     if ratings["user_id"].dtype.kind != "i":
         ratings = ratings.assign(user_id=pd.factorize(ratings["user_id"])[0].astype("int32"))
-    members, member_ids = pd.factorize(member_ratings["member_id"])
+    members = pd.factorize(member_ratings["member_id"])[0]
+    hashes = pd.util.hash_pandas_object(member_ratings[["film_id", "stars"]], index=False).groupby(members).sum()
     user_ids = ratings["user_id"].to_numpy()
-    numbers = user_ids.max(initial=0) + 1 + np.random.default_rng().permutation(len(member_ids))
+    numbers = user_ids.max(initial=0) + 1 + np.argsort(np.argsort(hashes.to_numpy()))
     anonymous = pd.DataFrame(
         {
             "user_id": numbers[members].astype(user_ids.dtype),

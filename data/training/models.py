@@ -1,14 +1,15 @@
 """The models folder: each model is written once to a new folder, and one small file says which is current."""
 
-import shutil
 import tempfile
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from data.training.atomic import write_atomically
+from data.training.atomic import read_whole, write_atomically
 from engine.recommender import Recommender
+from engine.storage import remove_files
 
 
 class Edition(BaseModel, frozen=True):
@@ -19,6 +20,8 @@ class Edition(BaseModel, frozen=True):
     films: int
     dataset_ratings: int
     member_ratings: int
+    ratings_read: int
+    """Members' ratings that could be trained on, also those of films with too few members behind them."""
     read_at: datetime
     """When members' ratings were read."""
     share: float = 1
@@ -54,7 +57,7 @@ class Models:
 
     def current(self) -> Edition | None:
         try:
-            edition = Edition.model_validate_json(self._pointer.read_bytes())
+            edition = Edition.model_validate_json(read_whole(self._pointer))
         except (FileNotFoundError, ValidationError):
             return None
         # By name, so that the data folder can be moved, or mounted elsewhere in a container.
@@ -66,14 +69,22 @@ class Models:
         try:
             model.save(folder)
         except OSError:
-            shutil.rmtree(folder, ignore_errors=True)  # most likely the disk is full, and the store needs it more
+            _remove(folder)  # most likely the disk is full, and the store needs it more
             raise
         return folder
 
     def switch_to(self, edition: Edition) -> None:
-        previous = self.current()
-        write_atomically(self._pointer, edition.model_dump_json(indent=2))
-        # A running bot may still be loading the previous model. Anything older, or left by a crash, can go.
-        keep = {edition.folder, previous.folder if previous else None}
-        for folder in set(self.root.glob("model-*")) - keep:
-            shutil.rmtree(folder, ignore_errors=True)
+        write_atomically(self._pointer, edition.model_dump_json(indent=2).encode())
+        self.remove_old()
+
+    def remove_old(self) -> None:
+        """Other models may hold ratings that were withdrawn since. Call it with the training lock held."""
+        current = self.current()
+        for folder in set(self.root.glob("model-*")) - {current and current.folder}:
+            _remove(folder)
+
+
+def _remove(folder: Path) -> None:
+    with suppress(OSError):  # Windows keeps a file while a bot has it mapped, so the bot tries again later
+        remove_files(folder.iterdir())
+        folder.rmdir()

@@ -5,7 +5,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from data.training.atomic import write_atomically
+from data.training.atomic import read_whole, write_atomically
 
 
 class State(BaseModel, frozen=True):
@@ -33,7 +33,7 @@ class Journal:
 
     def read(self) -> State:
         try:
-            state = State.model_validate_json(self._file.read_bytes())
+            state = State.model_validate_json(read_whole(self._file))
         except (FileNotFoundError, ValidationError):
             return State()
         if state.stage and not self.is_running():
@@ -41,4 +41,4 @@ class Journal:
         return state
 
     def write(self, state: State) -> None:
-        write_atomically(self._file, state.model_dump_json())
+        write_atomically(self._file, state.model_dump_json().encode())

@@ -42,6 +42,7 @@ async def failures():
 
 
 def overwrite(path, share):
+    path.chmod(0o600)
     with path.open("r+b") as file:
         file.seek(int(share * path.stat().st_size))
         file.write(b"\xff" * 20_000)

@@ -52,7 +52,7 @@ async def test_trending_follows_members_once_five_are_behind_a_film(club):
 
 
 async def test_members_counts_are_not_dwarfed_by_the_datasets_in_the_trending_chart(club, ann, monkeypatch):
-    for number in range(5):
+    for number in range(7):  # the sixth and the seventh must not show
         await club.join(f"member{number}").slash("rate", title="Nosferatu 1922", stars=4)
     drawn = []
     monkeypatch.setattr(rankings, "bar_chart", lambda bars: drawn.extend(bars) or PNG)

@@ -183,7 +183,7 @@ async def test_two_members_own_films_become_one_and_their_ratings_count(train, w
         assert set((await entries.taste(db, ANN)).ratings) == {night_light}
         assert set((await entries.taste(db, BOB)).ratings) == {night_light, unknown}
     assert library.titles.resolve("Our Trip") is None
-    assert (await train()).edition.member_ratings == 2
+    assert (await train()).edition.ratings_read == 2
 
 
 async def test_a_failure_rests_the_job_for_every_process_and_loses_no_film(train, wikimedia, store):

@@ -68,6 +68,7 @@ def test_damage_to_any_file_is_noticed(tmp_path, damage):
     save_part(part(), tmp_path)
     for path in list(tmp_path.iterdir()):
         whole = path.read_bytes()
+        path.chmod(0o600)
         damage(path)
         with pytest.raises(DamagedModelError):
             load_part(Part, tmp_path)
