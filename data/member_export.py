@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from data.exports.export import Preferences
 from data.exports.usher import FORMAT, VERSION
 from data.ratings_csv import ratings_csv
-from data.store import entries, feeds, films, holdings, members
+from data.store import entries, feeds, films, members, personal_data
 from data.store.database import Store
 from data.store.entries import Entry
 from data.store.films import OUTSIDE_IDS, FilmRecord
@@ -38,7 +38,7 @@ async def export_member(store: Store, member_id: int) -> MemberExport:
             tuple(sorted(await members.shared_guilds(db, member_id))),
             link.username if link else None,
         )
-        other = await holdings.other_records(db, member_id)
+        other = await personal_data.other_records(db, member_id)
         records = await films.read(db, own)
     ratings = sum(entry.stars is not None for entry in own.values())
 

@@ -6,7 +6,7 @@ import discord
 from discord.ext import commands
 
 from bot.cog import Cog, every
-from data.store import holdings
+from data.store import personal_data
 
 log = logging.getLogger(__name__)
 
@@ -14,25 +14,25 @@ log = logging.getLogger(__name__)
 class Forgetting(Cog):
     @every(3600, once=True)
     async def scrub(self) -> None:
-        await holdings.finish_scrubbing(self.bot.services.store)
+        await personal_data.finish_scrubbing(self.bot.services.store)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await holdings.forget_servers(self.bot.services.store, [guild.id])
+        await personal_data.forget_servers(self.bot.services.store, [guild.id])
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         """Discord does not say which servers removed the bot while it was away."""
         store, settings = self.bot.services.store, self.bot.settings
         async with store.reading() as db:
-            held = await holdings.servers(db)
+            held = await personal_data.servers(db)
         ours = {guild_id for guild_id in held if _shard_of(guild_id, settings.shard_count) in settings.shard_ids}
         gone = ours.difference(guild.id for guild in self.bot.guilds)
         if gone and gone == ours:
             # More likely another application's token than every server leaving at once, and deleting is for good.
             log.warning("The bot is in none of the %d servers in its database, so their data is kept", len(gone))
         elif gone:
-            await holdings.forget_servers(store, gone)
+            await personal_data.forget_servers(store, gone)
 
 
 def _shard_of(guild_id: int, shard_count: int) -> int:

@@ -12,7 +12,7 @@ from bot.ui.actions import Press, action
 from bot.ui.card import Card, Style, button, link, select
 from bot.ui.replies import Interaction, reply
 from bot.ui.sharing import WHAT_SHARING_SHOWS
-from data.store import feeds, holdings, members, shelves
+from data.store import feeds, members, personal_data, shelves
 from data.store.schema import core, imports
 
 _SHOWN_APART = (core.entries, core.films, core.shares, imports.letterboxd_links)
@@ -31,7 +31,7 @@ async def privacy_card(visit: Visit, client: discord.Client) -> Card:
     member_id = visit.member_id
     async with visit.store.reading() as db:
         sizes = await shelves.sizes(db, member_id, ("rated", "seen", "saved", "dismissed"))
-        other = await holdings.count(db, member_id, without=_SHOWN_APART)
+        other = await personal_data.count(db, member_id, without=_SHOWN_APART)
         trains = await members.trains(db, member_id)
         shared_in = await members.shared_guilds(db, member_id)
         feed = await feeds.read(db, member_id)
@@ -129,7 +129,7 @@ async def ask_to_delete(press: Press) -> Card:
 
 @action("update")
 async def delete_everything(press: Press) -> Card:
-    await holdings.forget_member(press.store, press.member_id)
+    await personal_data.forget_member(press.store, press.member_id)
     press.roster.forget(press.member_id)
     press.library.forget(press.member_id)
     return Card(

@@ -6,7 +6,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from data.imports import letterboxd
-from data.store import feeds, holdings
+from data.store import feeds, personal_data
 from tests.data.files import letterboxd_feed
 
 HEAT = ("Heat", 1995, 4, "2020-01-01", 949)
@@ -113,7 +113,7 @@ async def test_only_a_username_ever_reaches_the_address(ann, site):
 async def test_a_member_who_deletes_everything_during_a_sync_stays_deleted(ann, site, club):
     await ann.slash("letterboxd", username="ann_1")
     site.entries = [ALIEN]
-    site.meanwhile = lambda: holdings.forget_member(club.bot.services.store, ann.id)
+    site.meanwhile = lambda: personal_data.forget_member(club.bot.services.store, ann.id)
     await sync(ann)
     assert (await ann.entries(), await link_of(ann)) == ({}, None)
 

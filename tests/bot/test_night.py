@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import discord
 import pytest
 
-from data.store import holdings, nights
+from data.store import nights, personal_data
 from engine.errors import UsherError
 from tests.bot.club import FAMILY, HORROR
 from tests.bot.nights import (
@@ -202,7 +202,7 @@ async def test_a_night_outlasts_the_member_who_started_it(club, ann, bob):
     ballot = await open_ballot(ann, "Heat 1995", "Jaws", vote="1")
     await ballot.press("Vote", 1)
     await ballot.by(bob).press("Vote", 0)
-    await holdings.forget_member(club.bot.services.store, ann.id)
+    await personal_data.forget_member(club.bot.services.store, ann.id)
     await wait(club, MINUTE + 20)
     assert "It won with 1 vote" in posts(bob, "We are watching Heat")[0].text
     assert str(ann.id) not in ballot.text

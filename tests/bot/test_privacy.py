@@ -1,7 +1,7 @@
 import json
 
 from data import member_export
-from data.store import changes, feeds, holdings, members, totals
+from data.store import changes, feeds, members, personal_data, totals
 from tests.bot.test_import import own_films, send
 
 HISTORY = (
@@ -106,7 +106,7 @@ async def test_a_servers_data_goes_with_the_bot(ann, club):
     club.env.backend.remove_guild(club.guild.id)
     await club.env.settle()
     async with club.bot.services.store.reading() as db:
-        assert await holdings.servers(db) == set()
+        assert await personal_data.servers(db) == set()
     assert await ann.ratings() == {"Heat": 5}
 
 

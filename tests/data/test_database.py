@@ -7,7 +7,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from data.store import films, holdings, members, scrubbing
+from data.store import films, members, personal_data, scrubbing
 from data.store.database import Store, StoreError, opened_store
 from data.store.films import FilmRecord
 from data.store.schema import metadata
@@ -58,9 +58,9 @@ async def test_a_large_file_is_rewritten_later_and_not_while_members_wait(tmp_pa
         for expected_after_chore in (False, True):
             async with store.writing() as db:
                 await members.enrol(db, 1)
-            await holdings.forget_member(store, 1)
+            await personal_data.forget_member(store, 1)
             assert await store.scrub_is_owed()
-            await holdings.finish_scrubbing(store)
+            await personal_data.finish_scrubbing(store)
             assert await store.scrub_is_owed() is expected_after_chore
 
 
@@ -70,9 +70,9 @@ async def test_a_deletion_during_a_long_read_is_scrubbed_later(tmp_path):
             await films.add_own(db, 1, [FilmRecord("My Secret Holiday")])
         async with store.snapshot() as backup:
             await members.trains(backup, 1)
-            await holdings.forget_member(store, 1)
+            await personal_data.forget_member(store, 1)
         assert await store.scrub_is_owed()
-        await holdings.finish_scrubbing(store)
+        await personal_data.finish_scrubbing(store)
         assert not await store.scrub_is_owed()
         assert not any(b"Secret" in path.read_bytes() for path in tmp_path.glob("usher.db*"))
 

@@ -14,7 +14,7 @@ from data.imports import receipts
 from data.imports.combining import Incoming
 from data.imports.saving import Import
 from data.member_export import export_member
-from data.store import entries, films, holdings
+from data.store import entries, films, personal_data
 from data.store.entries import Entry
 from data.store.merging import merge
 from data.training import job
@@ -71,9 +71,9 @@ async def test_ids_go_before_titles_and_rule_out_namesakes(library):
     assert (await export_member(library.store, MEMBER)).ratings == 5
     async with library.store.writing() as db:
         assert await receipts.undo(db, MEMBER, receipt) == 5
-    await holdings.forget_member(library.store, MEMBER)
+    await personal_data.forget_member(library.store, MEMBER)
     async with library.store.reading() as db:
-        assert await holdings.count(db, MEMBER, without=()) == 0
+        assert await personal_data.count(db, MEMBER, without=()) == 0
 
 
 async def test_an_unknown_film_is_one_film_across_services_and_merges_once_the_catalogue_has_it(library, tmp_path):
