@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-from data.store import members
+from data.store import members, withdrawals
 from data.store.database import Connection
 from data.store.schema.imports import letterboxd_links as links
 from data.store.statements import upsert
@@ -28,12 +28,13 @@ async def link(db: Connection, member_id: int, username: str) -> Link:
     """Link afresh. The feed is due at once."""
     new = Link(member_id, username, datetime.now(UTC))
     await members.enrol(db, member_id)
+    await unlink(db, member_id)
     await upsert(db, links, [vars(new)])
     return new
 
 
 async def unlink(db: Connection, member_id: int) -> None:
-    await db.execute(sa.delete(links).where(links.c.member_id == member_id))
+    await withdrawals.withdraw(db, withdrawals.LETTERBOXD, member_id)
 
 
 async def read(db: Connection, member_id: int) -> Link | None:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import sqlalchemy as sa
 
-from data.store import members
+from data.store import members, withdrawals
 from data.store.database import Connection
 from data.store.panels import IDLE_PERIOD, ExpiredError
 from data.store.schema.nights import group_members, group_vetoes, groups
@@ -61,6 +61,9 @@ async def set_standing(db: Connection, group_id: int, member_ids: Collection[int
     await members.enrol(db, *member_ids)
     rows = [{"group_id": group_id, "member_id": member_id, "standing": standing} for member_id in member_ids]
     await upsert(db, group_members, rows)
+    if standing == "left":
+        for member_id in member_ids:
+            await withdrawals.record(db, withdrawals.GROUP, member_id, group_id)
 
 
 async def set_veto(db: Connection, group_id: int, member_id: int, film_id: int, vetoed: bool) -> None:

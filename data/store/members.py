@@ -2,9 +2,10 @@
 
 import sqlalchemy as sa
 
+from data.store import withdrawals
 from data.store.database import Connection
 from data.store.schema.core import members, shares
-from data.store.statements import MEMBER, by_key, set_row, upsert
+from data.store.statements import MEMBER, by_key, upsert
 
 _TOLD = sa.select(members.c.told_of_training).where(members.c.id == MEMBER)
 
@@ -22,6 +23,8 @@ async def trains(db: Connection, member_id: int) -> bool:
 
 async def set_trains(db: Connection, member_id: int, allowed: bool) -> None:
     await upsert(db, members, [{"id": member_id, "trains": allowed, "told_of_training": True}])
+    if not allowed:
+        await withdrawals.record(db, withdrawals.TRAINING, member_id)
 
 
 async def told_of_training(db: Connection, member_id: int) -> bool:
@@ -37,7 +40,9 @@ async def claim_training_notice(db: Connection, member_id: int) -> bool:
 async def set_sharing(db: Connection, member_id: int, guild_id: int, sharing: bool) -> None:
     if sharing:
         await enrol(db, member_id)
-    await set_row(db, shares, {"member_id": member_id, "guild_id": guild_id}, sharing)
+        await upsert(db, shares, [{"member_id": member_id, "guild_id": guild_id}])
+    else:
+        await withdrawals.withdraw(db, withdrawals.SHARING, member_id, guild_id)
 
 
 async def sharers(db: Connection, guild_id: int) -> list[int]:

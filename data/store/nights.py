@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from data.store import members
+from data.store import members, withdrawals
 from data.store.database import Connection
 from data.store.panels import ExpiredError
 from data.store.schema.core import entries
@@ -147,7 +147,7 @@ async def add_guests(db: Connection, night_id: int, member_ids: Collection[int])
 
 
 async def remove_guest(db: Connection, night_id: int, member_id: int) -> None:
-    await set_row(db, night_guests, {"night_id": night_id, "member_id": member_id}, False)
+    await withdrawals.withdraw(db, withdrawals.ATTENDANCE, member_id, night_id)
 
 
 async def ratings(db: Connection, night: Night) -> dict[int, NightRating]:
@@ -164,5 +164,7 @@ async def set_rating(db: Connection, night_id: int, member_id: int, rating: Nigh
     key = {"night_id": night_id, "member_id": member_id}
     if rating:
         await upsert(db, night_ratings, [key | vars(rating)])
+        if rating.shown is False:
+            await withdrawals.record(db, withdrawals.VERDICT, member_id, night_id)
     else:
         await set_row(db, night_ratings, key, False)

@@ -1,17 +1,23 @@
 """All that the store holds about a member or a server, found through the tables' keys so that none is forgotten."""
 
+import hmac
 import logging
+import secrets
 from collections.abc import Collection
-from datetime import timedelta
-from typing import Any
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
 from data.store import chores, schema
 from data.store.database import Connection, Store
 from data.store.schema.core import members
+from data.store.schema.privacy import deletions
+from data.store.statements import batches, upsert
 
 log = logging.getLogger(__name__)
+
+Owner = Literal["member", "server"]
 
 
 def _rows_of(table: sa.Table, member_id: int) -> sa.ColumnElement[bool] | None:
@@ -51,30 +57,64 @@ async def count(db: Connection, member_id: int, without: Collection[sa.Table]) -
 
 async def forget_member(store: Store, member_id: int) -> None:
     """The tables' keys delete what is the member's, and take their name off what they share with others."""
-    async with store.writing() as db:
-        deleted = (await db.execute(sa.delete(members).where(members.c.id == member_id))).rowcount
-    if deleted:
-        await _scrub(store)
-
-
-def _server_columns() -> list[sa.Column[int]]:
-    return [table.c.guild_id for table in reversed(schema.metadata.sorted_tables) if "guild_id" in table.c]
-
-
-async def servers(db: Connection) -> set[int]:
-    """Every server that anything is held about."""
-    return {guild_id for column in _server_columns() for guild_id in await db.scalars(sa.select(column).distinct())}
+    await _forget(store, "member", [member_id])
 
 
 async def forget_servers(store: Store, guild_ids: Collection[int]) -> None:
     """Members' ratings are their own and stay."""
-    deleted = 0
+    await _forget(store, "server", guild_ids)
+
+
+async def servers(db: Connection) -> set[int]:
+    """Every server that anything is held about."""
+    return await _ids(db, "server")
+
+
+def _id_columns(owner: Owner) -> list[sa.Column[int]]:
+    if owner == "member":
+        return [members.c.id]
+    return [table.c.guild_id for table in reversed(schema.metadata.sorted_tables) if "guild_id" in table.c]
+
+
+async def _ids(db: Connection, owner: Owner) -> set[int]:
+    queries = (sa.select(column).where(column.is_not(None)).distinct() for column in _id_columns(owner))
+    return {found for query in queries for found in await db.scalars(query)}
+
+
+async def delete(db: Connection, owner: Owner, ids: Collection[int]) -> int:
+    """Returns how many rows named them. It leaves no record: `forget_member` and `forget_servers` do."""
+    statements = (
+        sa.delete(column.table).where(column.in_(batch)) for column in _id_columns(owner) for batch in batches([*ids])
+    )
+    return sum([(await db.execute(statement)).rowcount for statement in statements])
+
+
+async def _forget(store: Store, owner: Owner, ids: Collection[int]) -> None:
     async with store.writing() as db:
-        for guild_id in guild_ids:
-            for column in _server_columns():
-                deleted += (await db.execute(sa.delete(column.table).where(column == guild_id))).rowcount
+        deleted = await delete(db, owner, ids)
+        # Recorded even if nothing was here, as a backup may hold more. One salt for all keeps a restore quick.
+        salt = await db.scalar(sa.select(deletions.c.salt).limit(1)) or secrets.token_hex(16)
+        shared = {"salt": salt, "made_at": datetime.now(UTC)}
+        await upsert(db, deletions, [{"digest": _digest(salt, owner, each), **shared} for each in ids])
     if deleted:
         await _scrub(store)
+
+
+def _digest(salt: str, owner: Owner, discord_id: int) -> str:
+    return hmac.digest(salt.encode(), f"{owner} {discord_id}".encode(), "sha256").hex()
+
+
+async def deletions_unknown_to(db: Connection, other: Connection) -> list[dict[str, Any]]:
+    """The other store's records that this one lacks. What it has a record of, it has carried out already."""
+    known = dict((await db.execute(sa.select(deletions.c.digest, deletions.c.made_at))).all())
+    rows = await other.execute(deletions.select())
+    return [row._asdict() for row in rows if row.digest not in known or known[row.digest] < row.made_at]
+
+
+async def named_in(db: Connection, owner: Owner, records: Collection[dict[str, Any]]) -> set[int]:
+    """This store's members or servers whose deletion is among the records."""
+    salts, digests = {record["salt"] for record in records}, {record["digest"] for record in records}
+    return {each for each in await _ids(db, owner) if any(_digest(salt, owner, each) in digests for salt in salts)}
 
 
 async def finish_scrubbing(store: Store) -> None:

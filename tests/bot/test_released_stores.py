@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from bot.ui import actions
-from data.store import chores, copying, details, feeds
+from data.store import chores, copying, details, feeds, personal_data
 from data.store.details import Details
 from data.training import job
 from tests.bot.conftest import running_club
@@ -95,7 +95,9 @@ async def test_this_release_can_fill_every_table(tmp_path):
 
 
 async def use_every_feature(club, member):
-    await set_sharing(member, True)
+    await personal_data.forget_member(club.bot.services.store, club.join("gone").id)
+    for sharing in (True, False, True):
+        await set_sharing(member, sharing)
     await member.slash("rate", title=SCARY[0], stars=4.5)
     await (await member.slash("recommend")).press("Save")
     await (await member.slash("start")).press("Haven't seen")

@@ -5,7 +5,7 @@ member deletes all that is theirs. A column that points at a film is a foreign k
 Where a row belongs to everyone, as a movie night does, the column for whoever began it is emptied instead.
 """
 
-from data.store.schema import catalogue, core, imports, nights, servers, start
+from data.store.schema import catalogue, core, imports, nights, privacy, servers, start
 from data.store.schema.base import metadata
 
-__all__ = ["catalogue", "core", "imports", "metadata", "nights", "servers", "start"]
+__all__ = ["catalogue", "core", "imports", "metadata", "nights", "privacy", "servers", "start"]
