@@ -13,8 +13,8 @@ from bot.interpreter import settle_after_start
 from bot.logs import DiscreetFormatter
 from bot.settings import Settings
 from bot.stopping import run_until_stopped
+from engine.arrays import one_blas_thread
 from engine.errors import UsherError
-from engine.threads import one_blas_thread
 
 if sys.platform == "win32":
     from asyncio import new_event_loop

@@ -6,7 +6,7 @@ from functools import partial
 from pydantic import BaseModel
 
 from data.store.entries import Taste
-from engine.picks import NO_FILTERS, Depth, Filters, Likeness, Method, Pick
+from engine.picks import NO_FILTERS, Depth, Filters, Likeness, Pick
 from engine.recommender import Recommender
 
 PAGE_SIZE = 5
@@ -40,7 +40,7 @@ class Listing(Pages):
 
     like: int | None = None
     by: Likeness | None = None
-    method: Method = "blend"
+    method: str = "blend"
     depth: Depth = "balanced"
     filters: Filters = NO_FILTERS
     among: tuple[int, ...] | None = None

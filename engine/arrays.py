@@ -1,5 +1,7 @@
-"""Array types and the few array routines that every scorer needs."""
+"""Array types, and the numerical routines that several parts share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,17 +11,17 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
-_GLANCE_STEP = 12
+_SAMPLE_STEP = 12
 
 
 def best(scores: Floats, allowed: Mask, n: int) -> Ints:
     """The positions of the `n` highest allowed scores, best first. Ties go to the earlier position."""
     if n <= 0:
         return np.empty(0, np.intp)
-    if len(scores) > _GLANCE_STEP**2 * n:
-        # The n-th best of a glance at every few scores is a floor that spares sorting most of them.
-        glance = np.sort(scores[::_GLANCE_STEP][allowed[::_GLANCE_STEP]])
-        allowed = allowed & (scores >= glance[-n]) if len(glance) >= n else allowed
+    if len(scores) > _SAMPLE_STEP**2 * n:
+        # The n-th best of a sample of the scores is a floor that spares sorting most of them.
+        sample = np.sort(scores[::_SAMPLE_STEP][allowed[::_SAMPLE_STEP]])
+        allowed = allowed & (scores >= sample[-n]) if len(sample) >= n else allowed
     positions = np.flatnonzero(allowed)
     values = scores[positions]
     if n < len(values):
@@ -37,3 +39,37 @@ def divide(top: Floats | Ints, bottom: Floats | Ints) -> Floats:
 
 def unit_rows(vectors: Floats) -> Floats:
     return divide(vectors, np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS threads spin while they wait for each other. With one core busy elsewhere, as it is whenever the bot is
+    answering, a fit on two threads takes many times as long as on one."""
+    import scipy.linalg  # noqa: F401 (it brings a BLAS of its own, which has to be loaded to be limited)
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        yield
+
+
+def ease_weights(gram: Floats, penalty: Floats | float) -> Floats:
+    """B = −P / diag(P) with a zero diagonal, where P = (`gram` + diag(`penalty`))⁻¹. A member's scores are x B."""
+    from scipy.linalg import inv
+
+    penalised = gram.copy()
+    penalised[np.diag_indices_from(gram)] += penalty
+    inverse = inv(penalised, overwrite_a=True, check_finite=False, assume_a="pos")
+    inverse /= -inverse.diagonal()
+    np.fill_diagonal(inverse, 0)
+    return np.ascontiguousarray(inverse)
+
+
+def standardised(values: Floats) -> Floats:
+    centred = values - values.sum() / len(values)
+    scores: Floats = centred / (float(centred @ centred / len(values)) ** 0.5 + 1e-6)
+    return scores
+
+
+def sigmoid(logits: Floats) -> Floats:
+    halves: Floats = np.tanh(logits / 2)
+    return (1 + halves) / 2

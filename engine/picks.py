@@ -6,7 +6,6 @@ from typing import Literal
 Ranking = Literal["popular", "top-rated", "most-rated", "trending", "box-office"]
 Likeness = Literal["plot", "fans", "both"]
 Weights = Literal["tfidf", "counts"]
-Method = Literal["blend", "neighbours"]
 Similarity = Literal["pearson", "cosine", "euclidean", "jaccard"]
 Depth = Literal["crowd-pleasers", "balanced", "hidden-gems"]
 Strategy = Literal["fair", "average", "least-misery"]

@@ -1,40 +1,38 @@
-"""The engine's front door: takes ids and ratings, and answers with picks."""
+"""The engine's public interface: it takes ids and ratings, and answers with picks."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from engine.blend.advice import Advice
-from engine.blend.groups import group_picks
-from engine.blend.lists import explained
-from engine.blend.model import Blend
-from engine.blend.releases import picks_with_releases
-from engine.catalogue import Member
-from engine.classic.neighbours import nearest_users, neighbour_picks
-from engine.errors import UnsupportedError, UsherError
-from engine.filters import check_choice
-from engine.frames import RatingTable, clean_films
-from engine.library import Library
+from engine.arrays import one_blas_thread
+from engine.catalogue.films import Member
+from engine.catalogue.frames import RatingTable, clean_films
+from engine.config import DEFAULT_CONFIG, Config
+from engine.errors import DamagedModelError, UsherError
+from engine.index import FilmIndex, check_choice
 from engine.picks import (
     NO_FILTERS,
     Depth,
     Film,
     Filters,
     Likeness,
-    Method,
     Pick,
     Ranking,
     Similarity,
     Strategy,
     Weights,
 )
-from engine.questions import Questions
+from engine.ranking import pipeline
+from engine.ranking.groups import group_picks
+from engine.ranking.questions import Questions
+from engine.scorers.base import MemberScorer, Query
+from engine.scorers.registry import Scorers
 from engine.storage import load_part, save_part
-from engine.threads import one_blas_thread
 
 Ratings = Mapping[int, float]
 Progress = Callable[[str, float], None]
@@ -44,14 +42,21 @@ Progress = Callable[[str, float], None]
 class Recommender:
     """A fitted model. It never changes, so any number of threads may ask it at once."""
 
-    library: Library
+    config: Config
+    index: FilmIndex
     questions: Questions
-    blend: Blend | None
+    scorers: Scorers
 
     @classmethod
     @one_blas_thread()
     def fit(
-        cls, films: pd.DataFrame, ratings: pd.DataFrame | None, progress: Progress | None = None, *, blend: bool = True
+        cls,
+        films: pd.DataFrame,
+        ratings: pd.DataFrame | None,
+        progress: Progress | None = None,
+        *,
+        blend: bool = True,
+        config: Config = DEFAULT_CONFIG,
     ) -> Self:
         """Learns from a catalogue and its ratings, which may be empty. `progress` hears each stage and share done.
 
@@ -64,11 +69,10 @@ class Recommender:
             raise UsherError("There are no films to learn from.")
         table = RatingTable.of(ratings, films["movie_id"].to_numpy())
         report("Describing films", 0.05)
-        library, questions = Library.fit(films, table), Questions.fit(table)
-        tastes = (
-            Blend.fit(library, table.stars, lambda done: report("Learning tastes", 0.2 + 0.8 * done)) if blend else None
-        )
-        model = cls(library, questions, tastes)
+        index, questions = FilmIndex.fit(films, table), Questions.fit(table)
+        skipped = () if blend else ("blend",)
+        scorers = Scorers.fit(index, table, config, lambda done: report("Learning tastes", 0.2 + 0.8 * done), skipped)
+        model = cls(config, index, questions, scorers)
         report("Done", 1.0)
         return model
 
@@ -78,47 +82,50 @@ class Recommender:
     @classmethod
     def load(cls, folder: Path | str) -> Self:
         """Raises DamagedModelError for a model that is missing, cut short, corrupt or in another format."""
-        return load_part(cls, folder)
+        model = load_part(cls, folder)
+        if not model.scorers.are_current(model.index):
+            raise DamagedModelError(f"The model in {folder} has to be built again: another version of Usher saved it.")
+        return model
 
     def relabelled(self, movie_ids: Iterable[int]) -> Self:
         """The same model, answering to other ids, given in catalogue order."""
-        return replace(self, library=self.library.relabelled(movie_ids))
+        return replace(self, index=self.index.relabelled(movie_ids))
 
     def extended(self, films: pd.DataFrame) -> Self:
         """The same model plus films that it was not fitted on. Ids that it already has are left as they are."""
-        library = self.library if films.empty else self.library.extended(clean_films(films))
-        if library is self.library:
+        index = self.index if films.empty else self.index.extended(clean_films(films))
+        if index is self.index:
             return self
-        return replace(self, library=library, blend=self.blend and self.blend.extended(library))
+        return replace(self, index=index, scorers=self.scorers.extended(index))
 
     def revised(self, films: pd.DataFrame) -> Self:
         """The same model with new titles, years, runtimes, release dates, outside ids and `pickable` for its films."""
-        catalogue = self.library.catalogue.revised(clean_films(films))
-        return replace(self, library=replace(self.library, catalogue=catalogue))
+        catalogue = self.index.catalogue.revised(clean_films(films))
+        return replace(self, index=replace(self.index, catalogue=catalogue))
 
     @property
     def films(self) -> pd.DataFrame:
         """Ids, titles as given, years and votes, in catalogue order. Built on each use, so that no copy lingers."""
-        return self.library.catalogue.frame()
+        return self.index.catalogue.frame()
 
     def film(self, movie_id: int) -> Film:
-        return self.library.catalogue.film(self.library.catalogue.position(movie_id))
+        return self.index.catalogue.film(self.index.catalogue.position(movie_id))
 
     def __contains__(self, movie_id: object) -> bool:
-        return movie_id in self.library.catalogue
+        return movie_id in self.index.catalogue
 
     @property
     def genres(self) -> tuple[str, ...]:
-        return self.library.catalogue.genres.offered
+        return self.index.catalogue.genres.offered
 
     @property
     def has_popularity(self) -> bool:
         """Whether "popular" is the dataset's own figure, and not a count of the people who liked a film."""
-        return not self.library.popularity.counts_likes
+        return not self.index.popularity.counts_likes
 
     def genre(self, text: str) -> str:
         """The catalogue's name for the genre that a person typed."""
-        genres = self.library.catalogue.genres
+        genres = self.index.catalogue.genres
         return genres.names[genres.row(text)]
 
     def popular(
@@ -132,7 +139,7 @@ class Recommender:
         among: Iterable[int] | None = None,
     ) -> list[Pick]:
         filters = replace(filters, genres=(*filters.genres, genre)) if genre else filters
-        return self.library.popular(n, by, self.library.allowed(filters, exclude, among))
+        return self.index.popular(n, by, self.index.allowed(filters, exclude, among))
 
     def similar(
         self,
@@ -144,14 +151,14 @@ class Recommender:
         filters: Filters = NO_FILTERS,
         exclude: Iterable[int] = (),
     ) -> list[Pick]:
-        return self.library.similar(movie_id, n, by, weights, self.library.allowed(filters, exclude))
+        return self.index.similar(movie_id, n, by, weights, self.index.allowed(filters, exclude))
 
     def recommend(
         self,
         ratings: Ratings,
         n: int = 10,
         *,
-        method: Method = "blend",
+        method: str = "blend",
         filters: Filters = NO_FILTERS,
         depth: Depth = "balanced",
         exclude: Iterable[int] = (),
@@ -163,19 +170,13 @@ class Recommender:
         user: int | str | None = None,
     ) -> list[Pick]:
         """Films for one member, best first. The last four options belong to the "neighbours" method."""
-        check_choice("method", method, Method)
         check_choice("depth", depth, Depth)
         check_choice("similarity", similarity, Similarity)
-        library = self.library
-        beside = tuple(beside)
-        allowed = library.allowed(filters, (*exclude, *beside), among)
-        if method == "neighbours":
-            member = library.catalogue.member(ratings)
-            neighbours = nearest_users(library.audience, member, similarity, complete_only, user)
-            positions, scores = neighbour_picks(library.audience, member, neighbours, allowed, n, everything)
-            ids = library.catalogue.movie_ids[positions].tolist()
-            return [Pick(movie_id, score, score) for movie_id, score in zip(ids, scores.tolist(), strict=True)]
-        return picks_with_releases(self._advice(ratings), allowed, n, depth, library.catalogue.known(beside))
+        index, beside = self.index, tuple(beside)
+        allowed = index.allowed(filters, (*exclude, *beside), among)
+        query = Query(index.catalogue.member(ratings), similarity, complete_only, everything, user)
+        scorer = self.scorers[method].for_member(index, query)
+        return pipeline.recommend(scorer, allowed, n, depth, index.catalogue.known(beside))
 
     def recommend_group(
         self,
@@ -183,6 +184,7 @@ class Recommender:
         n: int = 10,
         *,
         strategy: Strategy = "fair",
+        method: str = "blend",
         filters: Filters = NO_FILTERS,
         depth: Depth = "balanced",
         exclude: Iterable[int] = (),
@@ -195,34 +197,31 @@ class Recommender:
         check_choice("depth", depth, Depth)
         if not members:
             raise UsherError("A group needs at least one member.")
-        library, beside = self.library, tuple(beside)
-        group = [library.catalogue.member(ratings) for ratings in members]
-        allowed = library.allowed(filters, (*exclude, *beside), among)
+        index, beside = self.index, tuple(beside)
+        group = [index.catalogue.member(ratings) for ratings in members]
+        allowed = index.allowed(filters, (*exclude, *beside), among)
         if not rewatch:
-            allowed &= ~library.series.entries_of(np.concatenate([member.positions for member in group]))
-        return group_picks(library, self._advise, group, allowed, n, strategy, depth, library.catalogue.known(beside))
+            allowed &= ~index.series.entries_of(np.concatenate([member.positions for member in group]))
+        scorer_for, shown = partial(self._scorer, method), index.catalogue.known(beside)
+        return group_picks(index, scorer_for, group, allowed, n, strategy, depth, shown, self.config.groups)
 
     def next_question(self, ratings: Ratings, asked: Iterable[int] = (), *, exclude: Iterable[int] = ()) -> int | None:
         """The film to ask a member about, or None if none is left. Those of `asked` that are unrated were not seen."""
-        catalogue, allowed = self.library.catalogue, self.library.allowed(NO_FILTERS, exclude)
-        position = self.questions.next(self.library, catalogue.member(ratings), catalogue.known(asked), allowed)
+        catalogue, allowed = self.index.catalogue, self.index.allowed(NO_FILTERS, exclude)
+        position = self.questions.next(self.index, catalogue.member(ratings), catalogue.known(asked), allowed)
         return None if position is None else int(catalogue.movie_ids[position])
 
-    def predict(self, ratings: Ratings, movie_ids: Iterable[int]) -> list[float]:
+    def predict(self, ratings: Ratings, movie_ids: Iterable[int], *, method: str = "blend") -> list[float]:
         """The member's predicted stars, one for each id."""
-        catalogue = self.library.catalogue
+        catalogue = self.index.catalogue
         positions = np.array([catalogue.position(movie_id) for movie_id in movie_ids], int)
-        stars: list[float] = self._advice(ratings).stars(positions).tolist()
+        stars: list[float] = self._scorer(method, catalogue.member(ratings)).stars(positions).tolist()
         return stars
 
-    def explain(self, ratings: Ratings, movie_id: int) -> Pick:
+    def explain(self, ratings: Ratings, movie_id: int, *, method: str = "blend") -> Pick:
         """The member's predicted stars for one film, and why."""
-        return explained(self._advice(ratings), self.library.catalogue.position(movie_id))
+        catalogue = self.index.catalogue
+        return pipeline.explain(partial(self._scorer, method), catalogue.member(ratings), catalogue.position(movie_id))
 
-    def _advice(self, ratings: Ratings) -> Advice:
-        return self._advise(self.library.catalogue.member(ratings))
-
-    def _advise(self, member: Member) -> Advice:
-        if self.blend is None:
-            raise UnsupportedError("This model was fitted for the classic methods only.")
-        return Advice(self.blend, self.library, member)
+    def _scorer(self, method: str, member: Member) -> MemberScorer:
+        return self.scorers[method].for_member(self.index, Query(member))

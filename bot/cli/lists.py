@@ -8,7 +8,7 @@ import typer
 from bot.cli.filters import with_filters
 from bot.cli.models import PATH_HELP
 from bot.cli.output import output_file, print_films
-from engine.picks import Depth, Filters, Likeness, Method, Ranking, Similarity, Weights
+from engine.picks import Depth, Filters, Likeness, Ranking, Similarity, Weights
 
 _NEIGHBOURS = "With --method neighbours"
 
@@ -65,7 +65,7 @@ def like(
 @with_filters
 def recommend(
     user: Annotated[str, typer.Option(help="A member's Discord id, or a user of the dataset.")],
-    method: Annotated[Method, typer.Option(help="How to choose.")] = "blend",
+    method: Annotated[str, typer.Option(help="The scorer, such as blend or neighbours.")] = "blend",
     depth: Annotated[Depth, typer.Option(help="How far from the best-known films to look.")] = "balanced",
     similarity: Annotated[Similarity, typer.Option(help="How users compare.", rich_help_panel=_NEIGHBOURS)] = "pearson",
     complete_only: Annotated[

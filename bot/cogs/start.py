@@ -16,7 +16,7 @@ from bot.ui.rating import Stars, entry_of, with_training_notice
 from bot.ui.replies import Interaction, reply
 from data.listing import Listing
 from data.store import answers
-from engine.questions import ROUND
+from engine.ranking.questions import ROUND
 
 _FEELINGS = {5.0: "Loved", 4.0: "Liked", 3.0: "Okay", 2.0: "Disliked", 1.0: "Hated"}
 _UNSEEN = "Haven't seen"

@@ -19,7 +19,7 @@ from data.store.details import Details
 from data.store.films import FilmRecord
 from data.training import coming
 from data.training.models import Edition
-from engine.genres import true_genres
+from engine.catalogue.genres import true_genres
 from engine.picks import Film, Filters, Ranking
 from engine.recommender import Recommender
 from engine.titles.index import TitleIndex, TitleMatch

@@ -3,11 +3,11 @@
 import numpy as np
 
 from engine.arrays import Mask, best
+from engine.catalogue.postings import term_keys
 from engine.content.facet import STEPS
 from engine.content.features import Content
 from engine.content.terms import stems
 from engine.errors import UnsupportedError, UsherError
-from engine.postings import term_keys
 
 _MOST_CHARACTERS = 300
 _ENOUGH_FILMS = 25

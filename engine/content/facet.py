@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints, divide
-from engine.postings import Block, Postings
+from engine.catalogue.postings import Block, Postings
 
 STEPS = 255
 """A term's value is kept in one byte, as a share of this."""

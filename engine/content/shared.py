@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from engine.catalogue import Catalogue
+from engine.catalogue.films import Catalogue
+from engine.catalogue.texts import unpack
 from engine.content.terms import is_about_the_film
-from engine.texts import unpack
 
 _MOST_SAID = 4
 _MOST_OF_A_KIND = {"directors": 1, "cast": 2, "tags": 2, "genres": 3, "decade": 1}

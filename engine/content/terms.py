@@ -8,8 +8,8 @@ from functools import lru_cache
 
 import pandas as pd
 
-from engine.catalogue import MOST_CAST, MOST_TAGS
-from engine.genres import genre_key, true_genres
+from engine.catalogue.films import MOST_CAST, MOST_TAGS
+from engine.catalogue.genres import genre_key, true_genres
 from engine.titles.spelling import display_title
 from engine.titles.words import plain_words
 

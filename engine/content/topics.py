@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from engine.arrays import Floats, Ints, best, unit_rows
+from engine.catalogue.postings import find_keys
 from engine.content.facet import Facet
-from engine.postings import find_keys
 
 _MOST_TOPICS = 64
 _MOST_WORDS = 20_000

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import cast
 
+from engine.catalogue.genres import genre_key
 from engine.conversation.limits import RUNTIME, YEARS, in_figures, minutes_of, year_range
 from engine.conversation.vocabulary import (
     VOCABULARY,
@@ -17,7 +18,6 @@ from engine.conversation.vocabulary import (
     split_phrases,
 )
 from engine.conversation.wording import is_filler, wording_of
-from engine.genres import genre_key
 from engine.picks import NO_FILTERS, Filters, Ranking
 
 _TALK = phrases_by_name(VOCABULARY["wishes"]["talk"])

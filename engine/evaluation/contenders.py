@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats, Ints, best
-from engine.ease import ease_weights
+from engine.arrays import Floats, Ints, best, ease_weights
+from engine.catalogue.frames import RatingTable
+from engine.config import DEFAULT_CONFIG, Config
 from engine.evaluation.metrics import TOP
 from engine.evaluation.splits import Case, Ratings
-from engine.frames import RatingTable
 from engine.picks import LIKED_STARS, MAX_STARS, MIN_STARS
 from engine.recommender import Recommender
 
@@ -55,9 +55,12 @@ class Matrix:
         return Setting(lists=lambda cases: [top(case.shown) for case in cases])
 
 
-def usher(films: pd.DataFrame, ratings: pd.DataFrame) -> Iterator[Setting]:
-    model = Recommender.fit(films, ratings)
-    yield Setting(
+def usher(films: pd.DataFrame, ratings: pd.DataFrame, config: Config = DEFAULT_CONFIG) -> Iterator[Setting]:
+    yield setting_of(Recommender.fit(films, ratings, config=config))
+
+
+def setting_of(model: Recommender) -> Setting:
+    return Setting(
         lambda cases: [[pick.movie_id for pick in model.recommend(case.shown, TOP)] for case in cases],
         lambda cases: [model.predict(case.shown, case.hidden) for case in cases],
     )

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
+from engine.arrays import one_blas_thread
 from engine.errors import UnsupportedError
 from engine.evaluation.contenders import BUILT_IN, Contender, Setting
 from engine.evaluation.metrics import list_quality, rmse
 from engine.evaluation.splits import Case, Split
-from engine.threads import one_blas_thread
 
 STANDARD = (5, 20, 0.8)
 CURVE = (1, 2, 5, 10, 20, 0.8)

@@ -14,12 +14,11 @@ import numpy as np
 
 from data.datasets import load_dataset
 from engine import Recommender
-from engine.arrays import best
+from engine.arrays import best, one_blas_thread
 from engine.evaluation.contenders import Matrix, ease_scorers
 from engine.evaluation.metrics import TOP, ndcg
 from engine.evaluation.splits import Split
 from engine.picks import LIKED_STARS
-from engine.threads import one_blas_thread
 from tests.datasets import DATASETS
 
 SPLITS, GROUPS, SHOWN = 3, 400, 20

@@ -11,22 +11,22 @@ import pandas as pd
 
 from data.datasets import STARTER_PACK, load_dataset
 from engine import NO_FILTERS, TitleIndex
-from engine.classic.audience import Audience
-from engine.frames import RatingTable, clean_films
-from engine.library import Library
+from engine.catalogue.frames import RatingTable, clean_films
+from engine.catalogue.ratings import RatingSample
+from engine.index import FilmIndex
 from tests.datasets import DATASETS
 
 BARE = ["movie_id", "title", "year", "genres"]
 FEWEST_KINDRED = 3
 
 
-def kindred_sets(library):
+def kindred_sets(index):
     """{seed: its kindred films}, as positions, of those that the catalogue has."""
-    index = TitleIndex(library.catalogue.frame())
+    index = TitleIndex(index.catalogue.frame())
 
     def find(names):
         ids = (index.resolve(name.strip()[:-5], int(name.strip()[-4:])) for name in names.split("|"))
-        return set(library.catalogue.known(movie_id for movie_id in ids if movie_id is not None).tolist())
+        return set(index.catalogue.known(movie_id for movie_id in ids if movie_id is not None).tolist())
 
     lines = Path(__file__).with_name("kindred.txt").read_text(encoding="utf-8").splitlines()
     rows = [line.split("=>") for line in lines if not line.startswith("#")][1::2]
@@ -34,26 +34,26 @@ def kindred_sets(library):
     return {seed.pop(): kindred for seed, kindred in found if seed and len(kindred) >= FEWEST_KINDRED}
 
 
-def found_in_top_ten(library, sets, by, sequels=True):
+def found_in_top_ten(index, sets, by, sequels=True):
     """The mean over seeds. Without `sequels`, the seed's own series is taken out of both list and labels."""
     hits = []
     for seed, kindred in sets.items():
-        allowed = library.allowed(NO_FILTERS) & (sequels | (library.series.series != library.series.series[seed]))
-        picks = library.similar(library.catalogue.movie_ids[seed], 10, by, "tfidf", allowed)
-        hits.append(len(kindred.intersection(library.catalogue.positions(pick.movie_id for pick in picks))))
+        allowed = index.allowed(NO_FILTERS) & (sequels | (index.series.series != index.series.series[seed]))
+        picks = index.similar(index.catalogue.movie_ids[seed], 10, by, "tfidf", allowed)
+        hits.append(len(kindred.intersection(index.catalogue.positions(pick.movie_id for pick in picks))))
     return float(np.mean(hits))
 
 
 def fitted(films, ratings):
     films = clean_films(films)
     table = RatingTable.of(ratings, films["movie_id"].to_numpy())
-    return Library.fit(films, table), table
+    return FilmIndex.fit(films, table), table
 
 
-def compared(name, library, peer="fans", sequels=True, exact=None):
-    sets = kindred_sets(library)
-    ours = found_in_top_ten(library, sets, "both", sequels)
-    theirs = found_in_top_ten(exact or library, sets, peer, sequels)
+def compared(name, index, peer="fans", sequels=True, exact=None):
+    sets = kindred_sets(index)
+    ours = found_in_top_ten(index, sets, "both", sequels)
+    theirs = found_in_top_ten(exact or index, sets, peer, sequels)
     return {
         "dataset": name,
         "seeds": len(sets),
@@ -70,12 +70,12 @@ def main():
     )
     rows = []
     for dataset in (small, tweets, load_dataset(STARTER_PACK)):
-        library, table = fitted(dataset.films[BARE], dataset.ratings.drop(columns="timestamp"))
-        sample = replace(library, audience=Audience.fit(table, most_ratings=table.stars.nnz // 10))
+        index, table = fitted(dataset.films[BARE], dataset.ratings.drop(columns="timestamp"))
+        sample = replace(index, audience=RatingSample.fit(table, most_ratings=table.stars.nnz // 10))
         rows += [
-            compared(dataset.name, library),
-            compared("  other series only", library, sequels=False),
-            compared("  a tenth of users kept whole", sample, exact=library),
+            compared(dataset.name, index),
+            compared("  other series only", index, sequels=False),
+            compared("  a tenth of users kept whole", sample, exact=index),
         ]
     details = tmdb.films[["tmdb_id", "plot", "tags", "directors", "cast"]]
     joined = small.films.drop(columns="tags").merge(details, on="tmdb_id", how="left")

@@ -5,12 +5,11 @@ are larger than these whole datasets, so they are cut to a tenth of the data her
 """
 
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
-from unittest.mock import patch
+from functools import partial
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
+from engine.config import CollaborativeConfig, Config, FactorConfig
 from engine.evaluation.contenders import usher
 from engine.evaluation.protocol import evaluate
 from tests.benchmarks.quality import REAL_DATASETS, SHOWN, plain
@@ -19,26 +18,23 @@ from tests.benchmarks.quality import REAL_DATASETS, SHOWN, plain
 def limits(films, ratings):
     users, tenth = ratings["user_id"].nunique(), len(ratings) // 10
     return {
-        "As shipped": {},
-        "Head of 1,000 films": {"crowd._HEAD": 1000},
-        "Head of 3.4% of the films": {"crowd._HEAD": int(0.034 * len(films))},
-        "Head from a quarter of the users": {"crowd._MOST_USERS": users // 4},
-        "Nearest users from a tenth": {"crowd._MOST_PEERS": users // 10},
-        "Factors started on a tenth": {"factors._SAMPLE_RATINGS": tenth, "traits._SAMPLE_RATINGS": tenth},
+        "As shipped": Config(),
+        "Head of 1,000 films": Config(collaborative=CollaborativeConfig(head=1000)),
+        "Head of 3.4% of the films": Config(collaborative=CollaborativeConfig(head=int(0.034 * len(films)))),
+        "Head from a quarter of the users": Config(collaborative=CollaborativeConfig(most_users=users // 4)),
+        "Nearest users from a tenth": Config(collaborative=CollaborativeConfig(most_neighbours=users // 10)),
+        "Factors started on a tenth": Config(factors=FactorConfig(sample_ratings=tenth, audience_ratings=tenth)),
     }
 
 
-def measured(path, name, changes):
-    with ExitStack() as stack, threadpool_limits(1):
-        for constant, value in changes.items():
-            stack.enter_context(patch(f"engine.blend.{constant}", value))
-        return evaluate(*plain(path), contenders={name: usher}, splits=1)
+def measured(path, name, config):
+    return evaluate(*plain(path), contenders={name: partial(usher, config=config)}, splits=1)
 
 
 def main():
     with ProcessPoolExecutor(2) as pool:
         for path in REAL_DATASETS:
-            jobs = {name: pool.submit(measured, path, name, changes) for name, changes in limits(*plain(path)).items()}
+            jobs = {name: pool.submit(measured, path, name, config) for name, config in limits(*plain(path)).items()}
             results = pd.concat(job.result() for job in jobs.values())
             table = results.pivot(index="method", columns="shown", values=["ndcg", "rmse"])
             table = table.reindex(list(jobs)).reindex(SHOWN, axis=1, level=1)

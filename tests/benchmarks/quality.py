@@ -14,11 +14,11 @@ from threadpoolctl import threadpool_limits
 from data.datasets import load_dataset
 from engine import Recommender
 from engine.arrays import best
-from engine.blend.model import FAMOUS_FILMS
 from engine.evaluation.contenders import BUILT_IN, Matrix, Setting, ease_scorers
 from engine.evaluation.metrics import TOP, list_quality
 from engine.evaluation.protocol import STANDARD, evaluate, label
 from engine.evaluation.splits import Case, Split
+from engine.index import FAMOUS_FILMS
 from tests.benchmarks.peers import implicit_als, surprise_svd, surprise_svdpp
 from tests.datasets import DATASETS
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from sklearn.metrics.pairwise import cosine_similarity
 
 from engine import NO_FILTERS
-from engine.library import Library
+from engine.index import FilmIndex
 from engine.storage import load_part, save_part
 from tests.benchmarks.kindred import fitted
 from tests.benchmarks.synthetic import full_catalogue, synthetic_ratings, synthetic_tags
@@ -37,13 +37,13 @@ def scan(blocks):
     return lambda film: np.argpartition(-sum(cosine_similarity(x[[film]], x)[0] for x in blocks), 10)[:10]
 
 
-def features(library):
+def features(index):
     """What each kind of likeness reads, as matrices."""
-    content, raters = library.content, library.audience.by_film.astype(np.float32)
+    content, raters = index.content, index.audience.by_film.astype(np.float32)
     facets = sparse.hstack([facet.by_film[0] for facet in content.facets.values()], format="csr", dtype=np.float32)
-    words = library.plots.counts.fitted.values.T.tocsr()
+    words = index.plots.counts.fitted.values.T.tocsr()
     return {
-        "both": [facets, content.topics.fitted.astype(np.float32), library.fans.profiles, raters],
+        "both": [facets, content.topics.fitted.astype(np.float32), index.fans.profiles, raters],
         "fans": [raters],
         "plot": [words],
     }
@@ -54,14 +54,14 @@ def main(size=32_000_000):
     films["tags"] = synthetic_tags(films, size // RATINGS_PER_TAG)
     with tempfile.TemporaryDirectory() as folder:
         save_part(fitted(films, synthetic_ratings(films, size))[0], folder)
-        library = load_part(Library, folder)
-        ids, votes = library.catalogue.movie_ids, library.catalogue.votes
+        index = load_part(FilmIndex, folder)
+        ids, votes = index.catalogue.movie_ids, index.catalogue.votes
         # People ask about films as often as they rate them.
         seeds = np.random.default_rng(0).choice(len(ids), QUERIES, p=votes / votes.sum())
         rows = []
-        for by, blocks in features(library).items():
+        for by, blocks in features(index).items():
             ours = milliseconds(
-                lambda film, by=by: library.similar(ids[film], 10, by, "tfidf", library.allowed(NO_FILTERS)), seeds
+                lambda film, by=by: index.similar(ids[film], 10, by, "tfidf", index.allowed(NO_FILTERS)), seeds
             )
             theirs = milliseconds(scan(blocks), seeds)
             rows.append({"by": by, "Usher ms": ours, "scikit-learn ms": theirs, "times faster": theirs / ours})

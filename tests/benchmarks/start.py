@@ -13,7 +13,7 @@ import pandas as pd
 from data.datasets import load_dataset
 from engine.evaluation.metrics import ndcg
 from engine.evaluation.splits import Split
-from engine.questions import ROUND
+from engine.ranking.questions import ROUND
 from engine.recommender import Recommender
 from tests.benchmarks.synthetic import full_catalogue, synthetic_ratings
 from tests.datasets import DATASETS

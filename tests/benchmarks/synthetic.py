@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from data.datasets import load_dataset
-from engine.genres import Genres
+from engine.catalogue.genres import Genres
 from tests.datasets import DATASETS
 
 TASTES = 50

@@ -44,8 +44,8 @@ def test_planted_dislikes_are_predicted(planted):
 @pytest.mark.parametrize("taste", [0, 1])
 def test_the_autoencoder_alone_finds_planted_tastes(taste):
     films, ratings = two_tastes(80, 30, 240)
-    blend = Recommender.fit(films, ratings).blend
-    head = blend.signals.crowd.films
+    blend = Recommender.fit(films, ratings).scorers.blend
+    head = blend.signals.collaborative.films
     shown = np.flatnonzero(head % 2 == taste)[:3]
     logits = blend.autoencoder.logits(shown, np.full(3, 5.0))
     assert (head[np.argsort(-logits)[:10]] % 2 == taste).all()

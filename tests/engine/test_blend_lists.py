@@ -68,14 +68,14 @@ def test_different_tastes_get_different_lists(starter_model, members):
 
 @pytest.mark.parametrize("depth", ["balanced", "crowd-pleasers", "hidden-gems"])
 def test_every_page_is_full_and_keeps_the_promises(starter_model, members, depth):
-    library = starter_model.library
+    index = starter_model.index
     for name, ratings in members.items():
         picks = starter_model.recommend(ratings, depth=depth)
         assert len(set(ids(picks)) - set(ratings)) == 10, name
         assert [pick.score for pick in picks] == sorted((pick.score for pick in picks), reverse=True)
         assert [pick.stars for pick in picks] == pytest.approx(starter_model.predict(ratings, ids(picks)), abs=1e-4)
         assert min(pick.stars for pick in picks) >= min(3, np.mean(list(ratings.values()))), name
-        assert max(Counter(library.series.series[library.catalogue.known(ids(picks))]).values()) <= 2, name
+        assert max(Counter(index.series.series[index.catalogue.known(ids(picks))]).values()) <= 2, name
         assert all(bool(pick.because) == (name != "hates everything") for pick in picks), name
         assert all(ratings[film] >= 4 for pick in picks for film in pick.because), name
 

@@ -7,10 +7,10 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 from engine import Filters
-from engine.classic.audience import Audience
-from engine.classic.neighbours import nearest_users
+from engine.catalogue.frames import RatingTable
+from engine.catalogue.ratings import RatingSample
 from engine.errors import UnsupportedError, UsherError
-from engine.frames import RatingTable
+from engine.scorers.neighbours import nearest_users
 from tests.engine.small import classic, films_of, ids, public, ratings_by, ratings_of, titles
 
 AVATAR, MINIONS, HALF_BLOOD_PRINCE = 19995, 211672, 767
@@ -54,9 +54,9 @@ def test_each_ranking_has_its_own_winner():
 
 
 def test_plot_matrix_and_cosines():
-    library = public("tmdb-5000")[1].library
-    assert library.plots.counts.fitted.values.T.shape == (4803, 22179)
-    assert library.plots.cosines(library.catalogue, 0)[1:3] == pytest.approx([0.03410854, 0.01390903], abs=1e-8)
+    index = public("tmdb-5000")[1].index
+    assert index.plots.counts.fitted.values.T.shape == (4803, 22179)
+    assert index.plots.cosines(index.catalogue, 0)[1:3] == pytest.approx([0.03410854, 0.01390903], abs=1e-8)
 
 
 @pytest.mark.parametrize(
@@ -90,8 +90,8 @@ def test_plot_scores_are_scikit_learns(weights, vectorizer):
 
 def critics_similarities(name, similarity):
     dataset, model = public(CRITICS)
-    audience = model.library.audience
-    found = nearest_users(audience, model.library.catalogue.member(ratings_by(dataset, name)), similarity, user=name)
+    audience = model.index.audience
+    found = nearest_users(audience, model.index.catalogue.member(ratings_by(dataset, name)), similarity, user=name)
     names = {audience.rows_of(critic)[0]: critic for critic in dataset.ratings["user_id"]}
     return {names[row]: value for row, value in zip(found.rows, found.similarities, strict=True)}
 
@@ -182,8 +182,10 @@ def test_fans_is_the_cosine_of_rating_columns():
 
 def test_a_sampled_audience_keeps_the_long_tail_whole_and_its_cosines_close():
     dataset, model = public("ml-latest-small")
-    catalogue, exact = model.library.catalogue, model.library.audience
-    sample = Audience.fit(RatingTable.of(dataset.ratings, catalogue.movie_ids), most_ratings=50_000, fewest_raters=10)
+    catalogue, exact = model.index.catalogue, model.index.audience
+    sample = RatingSample.fit(
+        RatingTable.of(dataset.ratings, catalogue.movie_ids), most_ratings=50_000, fewest_raters=10
+    )
     kept, tail = np.diff(sample.by_film.indptr), catalogue.votes <= 10
     assert sample.by_user.nnz < 0.75 * exact.by_user.nnz
     assert (kept[tail] == catalogue.votes[tail]).all() and kept[~tail].min() == 10

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Film, Recommender
+from engine.catalogue.frames import RatingTable
 from engine.errors import UnknownFilmError, UsherError
-from engine.frames import RatingTable
 from tests.engine.small import classic, films_of, ids, ratings_of
 
 FILMS = films_of(("Matrix, The", 1999, "Action|Sci-Fi"), ("Up", 2009, "Children"), ("Ran", None, "(no genres listed)"))
@@ -68,7 +68,7 @@ def test_bad_frames_get_a_clear_error(films, ratings, message):
 @pytest.mark.parametrize("stars", [0, 5.5, float("nan"), None, "4", [4]])
 def test_a_members_bad_rating_gets_a_clear_error(stars):
     with pytest.raises(UsherError, match=r"0\.5 to 5"):
-        classic(FILMS).library.catalogue.member({1: stars})
+        classic(FILMS).index.catalogue.member({1: stars})
 
 
 @pytest.mark.parametrize("ratings", [None, pd.DataFrame(), ratings_of((1, 1, 5)), ratings_of((1, 1, None))])
@@ -86,7 +86,7 @@ def test_ids_are_not_positions():
     assert ids(model.popular()) == [-3, 2**40, 0]
     assert model.film(0) == Film(0, "Ran")
     assert all(stranger not in model for stranger in (1, 2**70, "Up", None))
-    assert model.library.catalogue.member({0: 3, 1: 4, 2**40: 5}).stars.tolist() == [5, 3]
+    assert model.index.catalogue.member({0: 3, 1: 4, 2**40: 5}).stars.tolist() == [5, 3]
     with pytest.raises(UnknownFilmError):
         model.film(1)
     with pytest.raises(UsherError, match="3 films, but 2 ids"):

@@ -48,9 +48,9 @@ def test_a_long_series_leaves_room_for_other_films(starter_model):
 @pytest.mark.parametrize("name", ["ml-latest-small", "movietweetings-100k"])
 def test_finds_half_as_many_kindred_films_again_as_cosine(name):
     dataset = load_dataset(dataset_path(name))
-    library = classic(dataset.films[BARE], dataset.ratings).library
-    sets = kindred_sets(library)
-    assert found_in_top_ten(library, sets, "both") >= 1.5 * found_in_top_ten(library, sets, "fans")
+    index = classic(dataset.films[BARE], dataset.ratings).index
+    sets = kindred_sets(index)
+    assert found_in_top_ten(index, sets, "both") >= 1.5 * found_in_top_ten(index, sets, "fans")
 
 
 def test_works_without_ratings_and_names_what_is_shared():
@@ -64,7 +64,7 @@ def test_works_without_ratings_and_names_what_is_shared():
 def test_plots_with_no_word_in_common_meet_through_topics():
     plots = ["An astronaut in orbit.", "Aliens attack a spaceship.", "A bride plans her wedding."]
     new = films_of(("A", None, ""), ("B", None, ""), ("C", None, ""), movie_id=[-1, -2, -3], plot=plots)
-    content = public("tmdb-5000")[1].extended(new).library.content
+    content = public("tmdb-5000")[1].extended(new).index.content
     first, *others = np.arange(content.size - 3, content.size)
     assert not content.pairwise(np.array([first]), np.array(others), {"words": 1}).any()
     space, wedding = content.pairwise(np.array([first]), np.array(others), {"topics": 1})[0]
@@ -72,7 +72,7 @@ def test_plots_with_no_word_in_common_meet_through_topics():
 
 
 def test_scanning_agrees_with_pairs_across_fitted_and_added_films():
-    content = public("tmdb-5000")[1].extended(NEW_FILMS).library.content
+    content = public("tmdb-5000")[1].extended(NEW_FILMS).index.content
     rows, weights = np.array([0, 4803, 17, 4805]), np.array([1, 2, -0.5, 1])
     expected = weights @ content.pairwise(rows, np.arange(content.size))
     assert content.scan(rows, weights) == pytest.approx(expected, abs=1e-4)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.questions import MOST_OF_A_DECADE, MOST_OF_A_SERIES, ROUND
+from engine.ranking.questions import MOST_OF_A_DECADE, MOST_OF_A_SERIES, ROUND
 from engine.recommender import Recommender
 
 NAMES = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine"]
@@ -48,11 +48,11 @@ def test_every_film_is_asked_once_and_then_there_is_nothing_left(two_crowds, sta
 @pytest.mark.parametrize("stars", [5, 1, None])
 def test_a_round_is_not_one_series_or_one_decade(starter_model, stars):
     asked = interview(starter_model, lambda film: stars, 3 * ROUND)
-    library = starter_model.library
+    index = starter_model.index
     for start in range(0, len(asked), ROUND):
-        positions = library.catalogue.known(asked[start : start + ROUND])
-        assert max(Counter(library.series.series[positions]).values()) <= MOST_OF_A_SERIES
-        assert max(Counter(library.catalogue.years[positions] // 10).values()) <= MOST_OF_A_DECADE
+        positions = index.catalogue.known(asked[start : start + ROUND])
+        assert max(Counter(index.series.series[positions]).values()) <= MOST_OF_A_SERIES
+        assert max(Counter(index.catalogue.years[positions] // 10).values()) <= MOST_OF_A_DECADE
 
 
 def test_a_member_who_knows_only_newer_films_is_soon_asked_about_them(starter_model):

@@ -7,10 +7,10 @@ from tests.engine.small import classic, films_of, ids
 
 
 def series_of(model, *names):
-    library = model.library
-    films = sorted(map(library.catalogue.film, range(len(library.catalogue))), key=lambda film: film.votes)
+    index = model.index
+    films = sorted(map(index.catalogue.film, range(len(index.catalogue))), key=lambda film: film.votes)
     by_title = {film.title: film.movie_id for film in films}
-    return [library.series.series[library.catalogue.position(by_title[name])] for name in names]
+    return [index.series.series[index.catalogue.position(by_title[name])] for name in names]
 
 
 SERIES = [
@@ -58,7 +58,7 @@ def model():
 
 
 def test_a_page_has_two_of_a_series_and_no_film_twice(model):
-    series = model.library.series
+    series = model.index.series
     assert series.page(np.arange(8), 10).tolist() == [0, 1, 3, 4, 6]
     assert series.page(np.arange(1, 8), 3, beside=[0, 5]).tolist() == [1, 3, 6]
 
@@ -72,9 +72,9 @@ def test_a_duplicate_goes_with_its_original(model):
 
 def test_an_added_sequel_joins_its_series(model):
     extended = model.extended(films_of(("Saw X", 2023, "Horror"), ("The Ring Two", 2005, "Horror"), movie_id=[9, 10]))
-    assert extended.library.series.series.tolist() == [0, 0, 0, 3, 4, 4, 6, 4, 0, 4]
+    assert extended.index.series.series.tolist() == [0, 0, 0, 3, 4, 4, 6, 4, 0, 4]
 
 
 def test_a_long_run_of_numbers_is_not_a_series():
     model = classic(films_of(*[(f"Reel {number}", 2000, "Horror|Comedy") for number in range(1, 19)]))
-    assert len(set(model.library.series.series)) == 18
+    assert len(set(model.index.series.series)) == 18

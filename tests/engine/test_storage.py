@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 
 from engine import storage
 from engine.arrays import Floats
+from engine.catalogue.texts import Texts
 from engine.errors import DamagedModelError
 from engine.storage import load_part, save_part
-from engine.texts import Texts
 
 
 @dataclass

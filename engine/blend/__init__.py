@@ -1,1 +1,0 @@
-"""The default method: many simple signals of taste, weighed by small networks that each dataset trains anew."""

@@ -1,0 +1,1 @@
+"""The films that a model knows, and the ratings that it keeps, as arrays in catalogue order."""

@@ -1,0 +1,163 @@
+"""The films, and everything about them that does not depend on who is asking."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self, get_args
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints, Mask, best
+from engine.catalogue.films import Catalogue
+from engine.catalogue.frames import RatingTable
+from engine.catalogue.popularity import Popularity
+from engine.catalogue.ratings import RatingSample
+from engine.content.about import films_about
+from engine.content.features import Content
+from engine.content.series import Series
+from engine.content.shared import in_common, traits
+from engine.errors import UnsupportedError, UsherError
+from engine.picks import Filters, Likeness, Pick, Ranking, Weights
+from engine.similar.fans import Fans
+from engine.similar.hybrid import HybridSimilarity
+from engine.similar.plot import PlotSimilarity
+
+FAMOUS_FILMS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class FilmIndex:
+    """The catalogue and the parts that make the lists which are not personal."""
+
+    catalogue: Catalogue
+    popularity: Popularity
+    audience: RatingSample
+    plots: PlotSimilarity
+    content: Content
+    series: Series
+    fans: Fans | None
+
+    @classmethod
+    def fit(cls, films: pd.DataFrame, table: RatingTable) -> Self:
+        """`films` comes from `clean_films`."""
+        catalogue = Catalogue.of(films, table)
+        plots = PlotSimilarity.fit(catalogue)
+        content = Content.fit(films, plots.stop_words)
+        return cls(
+            catalogue=catalogue,
+            popularity=Popularity.fit(films, catalogue, table),
+            audience=RatingSample.fit(table),
+            plots=plots,
+            content=content,
+            series=Series.fit(catalogue, content),
+            fans=Fans.fit(catalogue, table),
+        )
+
+    def extended(self, films: pd.DataFrame) -> Self:
+        """With those of `films` (from `clean_films`) that it lacks, at the end of the catalogue."""
+        films = films[self.catalogue.positions(films["movie_id"]) < 0]
+        if films.empty:
+            return self
+        catalogue, content = self.catalogue.extended(films), self.content.extended(films)
+        return replace(
+            self,
+            catalogue=catalogue,
+            popularity=self.popularity.extended(films),
+            plots=self.plots.extended(catalogue),
+            content=content,
+            series=self.series.extended(catalogue, content),
+        )
+
+    def relabelled(self, movie_ids: Iterable[int]) -> Self:
+        return replace(self, catalogue=self.catalogue.relabelled(movie_ids))
+
+    def allowed(self, filters: Filters, exclude: Iterable[int] = (), among: Iterable[int] | None = None) -> Mask:
+        """A new mask of the films that a list may hold. Excluding a film excludes its duplicate entries."""
+        allowed = _allowed_films(self.catalogue, self.content, filters)
+        if among is not None:
+            allowed &= np.bincount(self.catalogue.known(among), minlength=len(allowed)) > 0
+        if len(excluded := self.catalogue.known(exclude)):
+            allowed &= ~self.series.entries_of(excluded)
+        return allowed
+
+    def shared(self, position: int, others: Iterable[int]) -> tuple[str, ...]:
+        """What a film has in common with some others, in a few words, the most telling first."""
+        return in_common(traits(self.catalogue, position), (traits(self.catalogue, other) for other in others))
+
+    def popular(self, n: int, by: Ranking, allowed: Mask) -> list[Pick]:
+        check_choice("ranking", by, Ranking)
+        scores = self.popularity.scores(self.catalogue, by)
+        ranked = best(scores, allowed if by == "popular" else allowed & (scores > 0), 2 * n)
+        positions = self.series.page(ranked, n, most=n)
+        return self._picks(positions, scores[positions])
+
+    def similar(self, movie_id: int, n: int, by: Likeness | None, weights: Weights, allowed: Mask) -> list[Pick]:
+        position = self.catalogue.position(movie_id)
+        check_choice("kind of likeness", by or "both", Likeness)
+        check_choice("kind of weights", weights, Weights)
+        allowed = allowed & (self.series.original != self.series.original[position])
+        if by in ("plot", "fans"):
+            cosines = (
+                self.fan_cosines(position) if by == "fans" else self.plots.cosines(self.catalogue, position, weights)
+            )
+            positions = best(cosines, allowed & (cosines > 0), n)
+            scores = cosines[positions]
+        else:
+            positions, scores = self._hybrid.most_similar(position, allowed, n)
+        film = traits(self.catalogue, position)
+        return [
+            replace(pick, shares=in_common(film, [traits(self.catalogue, other)]))
+            for pick, other in zip(self._picks(positions, scores), positions.tolist(), strict=True)
+        ]
+
+    @cached_property
+    def little_known(self) -> Mask:
+        """The films outside the best-known thousand, or the best-known 30% of a small catalogue."""
+        votes = self.catalogue.votes
+        gems: Mask = votes <= np.sort(votes)[-min(FAMOUS_FILMS, int(0.3 * len(votes))) - 1]
+        return gems
+
+    @cached_property
+    def _hybrid(self) -> HybridSimilarity:
+        return HybridSimilarity(self.catalogue, self.popularity, self.audience, self.fans, self.content, self.series)
+
+    def fan_cosines(self, position: int) -> Floats:
+        if not self.audience.by_user.nnz:
+            raise UnsupportedError("This catalogue has no ratings, so films cannot be compared by their fans.")
+        cosines = self.audience.cosines(position)
+        return np.pad(cosines, (0, len(self.catalogue) - len(cosines)))
+
+    def _picks(self, positions: Ints, scores: Floats) -> list[Pick]:
+        ids, stars = self.catalogue.movie_ids[positions], self.popularity.typical_stars(self.catalogue, positions)
+        return [Pick(*row) for row in zip(ids.tolist(), scores.tolist(), stars.tolist(), strict=True)]
+
+
+def _allowed_films(catalogue: Catalogue, content: Content, filters: Filters) -> Mask:
+    """A new mask over the catalogue. A film whose year or runtime is unknown fails a filter on it."""
+    allowed: Mask = catalogue.pickable & ~(catalogue.released > np.datetime64("today"))
+    for genre in filters.genres:
+        allowed &= catalogue.genres.having(genre)
+    for genre in filters.without:
+        allowed &= ~catalogue.genres.having(genre)
+    if filters.from_year is not None or filters.to_year is not None:
+        first = -np.inf if filters.from_year is None else filters.from_year
+        last = np.inf if filters.to_year is None else filters.to_year
+        if first > last:
+            raise UsherError(f"The first year, {first}, is after the last, {last}.")
+        if np.isnan(catalogue.years).all():
+            raise UnsupportedError("This catalogue has no years to filter by.")
+        if first > (newest := np.nanmax(catalogue.years)):
+            raise UnsupportedError(f"This catalogue's newest films are from {newest:.0f}.")
+        allowed &= (catalogue.years >= first) & (catalogue.years <= last)
+    if filters.max_minutes is not None:
+        if np.isnan(catalogue.minutes).all():
+            raise UnsupportedError("This catalogue has no runtimes to filter by.")
+        allowed &= catalogue.minutes <= filters.max_minutes
+    return films_about(content, filters.about, allowed) if filters.about.strip() else allowed
+
+
+def check_choice(name: str, value: str, choices: Any) -> None:
+    """Refuses a `value` that the Literal type `choices` does not list."""
+    if value not in get_args(choices):
+        raise UsherError(f"“{value}” is not a {name}. Choose from: {', '.join(get_args(choices))}.")

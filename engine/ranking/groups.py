@@ -1,0 +1,113 @@
+"""Picks for several members together.
+
+Members propose candidates, and each of them scores the whole pool, so the cost grows with the group and no faster.
+Arrays are members × films of the pool.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Mask, best
+from engine.catalogue.films import Member
+from engine.config import GroupConfig
+from engine.index import FilmIndex
+from engine.picks import LIKED_STARS, Depth, Pick, Strategy
+from engine.ranking.pipeline import adjusted
+from engine.scorers.base import MemberScorer
+
+_MOST_PROPOSERS = 12
+_POOL = 240
+_SHORTLIST = 40
+_SMALL_GROUP = 8
+_TOP = 10
+
+
+def group_picks(
+    index: FilmIndex,
+    scorer_for: Callable[[Member], MemberScorer],
+    members: Sequence[Member],
+    allowed: Mask,
+    n: int,
+    strategy: Strategy,
+    depth: Depth,
+    beside: Ints,
+    config: GroupConfig,
+) -> list[Pick]:
+    """The best `n` allowed films. Those `beside` them are on the page already, and count towards who is served."""
+    places = np.unique(np.linspace(0, len(members) - 1, _MOST_PROPOSERS).round().astype(int)).tolist()
+    proposers = {place: scorer_for(members[place]) for place in places}
+    each = max(_POOL // len(proposers), 4 * n)
+    proposed = np.unique(
+        np.concatenate([scorer.candidates(scorer.at_depth(depth, allowed), each) for scorer in proposers.values()])
+    )
+    if not len(proposed):
+        return []
+    pool = np.concatenate([beside, proposed])
+
+    scores, stars = np.empty((2, len(members), len(pool)))
+    for place, member in enumerate(members):
+        scorer = proposers.pop(place, None) or scorer_for(member)
+        own = adjusted(scorer, pool, depth)
+        # A member's own list shuns whatever strays from their taste. Company makes them meet the others halfway.
+        scores[place] = (own.score * own.probability) ** (config.exponent / 2)
+        stars[place] = own.stars
+
+    gains, taken = _gains(scores, stars, members, config), len(beside)
+    order = _in_turn(gains, taken, n, config) if strategy == "fair" else _by_stars(gains, stars, strategy, taken, n)
+    columns = {position: column for column, position in enumerate(pool.tolist())}
+    page = index.series.page((pool[column] for column in order), n, beside.tolist())
+    genres = _common_genres(index, members)
+    return [
+        Pick(
+            int(index.catalogue.movie_ids[position]),
+            float(gains[:, columns[position]].mean()),
+            float(stars[:, columns[position]].mean()),
+            shares=tuple(name for name in index.catalogue.genres.of_film(position) if name in genres),
+            member_stars=tuple(stars[:, columns[position]].tolist()),
+        )
+        for position in page.tolist()
+    ]
+
+
+def _gains(scores: Floats, stars: Floats, members: Sequence[Member], config: GroupConfig) -> Floats:
+    """What each film is worth to each member, on a scale that does not favour those who like everything."""
+    favourites = np.sort(scores, axis=1)[:, -_TOP:].mean(axis=1, keepdims=True)
+    # Someone who gives everything two stars cannot rule every film out.
+    limits = [min(config.hated_stars, member.stars.max(initial=0) - 1) for member in members]
+    haters = (stars < np.array(limits)[:, None]).mean(axis=0) * min(len(members), _SMALL_GROUP)
+    gains: Floats = scores / (favourites + 1e-12) ** config.normalisation * np.exp(-config.hate_cost * haters)
+    return gains
+
+
+def _in_turn(gains: Floats, taken: int, n: int, config: GroupConfig) -> Iterator[int]:
+    """Next is always the film with the most gain, each member counting for less the more they have so far.
+
+    A member's weight is what they have to the power of −need. The need rises down the page, so its top is the best
+    for the group as a whole, and its end goes to whoever has been left out.
+    """
+    served = gains[:, :taken].sum(axis=1) + config.head_start * gains.max(axis=1).mean() + 1e-12
+    is_open = np.arange(gains.shape[1]) >= taken
+    for place in range(taken, gains.shape[1]):
+        need = config.fairness * min((place + 1) / max(taken + n, 1), 1)
+        column = int(np.where(is_open, served**-need @ gains, -1).argmax())
+        yield column
+        is_open[column] = False
+        served += gains[:, column]
+
+
+def _by_stars(gains: Floats, stars: Floats, strategy: Strategy, taken: int, n: int) -> Iterable[int]:
+    """The films that the group is likeliest to want, by their mean or their lowest predicted stars; then the rest."""
+    likeliest = best(gains.mean(axis=0), np.arange(gains.shape[1]) >= taken, gains.shape[1])
+    shortlist, rest = np.split(likeliest, [max(_SHORTLIST, 2 * n)])
+    merit = stars.mean(axis=0) if strategy == "average" else stars.min(axis=0)
+    return [*shortlist[np.argsort(-merit[shortlist], kind="stable")].tolist(), *rest.tolist()]
+
+
+def _common_genres(index: FilmIndex, members: Sequence[Member]) -> set[str]:
+    """Genres that more than half of the members like more often than people do in general."""
+    genres, votes = index.catalogue.genres, index.catalogue.votes
+    usual = np.array([votes[row].sum() for row in genres.table]) / max(votes.sum(), 1)
+    liked = (member.positions[member.stars >= LIKED_STARS] for member in members)
+    fans = sum((genres.table[:, films].mean(axis=1) > usual for films in liked if len(films)), np.zeros(len(usual)))
+    return {name for name, count in zip(genres.names, fans, strict=True) if 2 * count > len(members)}

@@ -1,0 +1,120 @@
+"""One member's page of picks, whatever the scorer: filter, candidates, score, adjust, page, reasons."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Mask, best
+from engine.catalogue.films import Member
+from engine.picks import DISLIKED_STARS, LIKED_STARS, Depth, Pick
+from engine.scorers.base import MemberScorer, Scores
+
+_CANDIDATES = 120
+_CANDIDATES_PER_PICK = 4
+_WIDENING = 5
+_MOST_CANDIDATES = 2000
+
+_MOST_KEPT_FOR_NEW = 0.5
+_ALWAYS_OPEN_TO_NEW = 0.2
+
+_MOST_REASONS = 2
+_WEAKEST_REASON = 0.3
+"""Of the strongest."""
+_MOST_FILMS_COMPARED = 300
+_LEAST_LIFT = 1.15
+
+
+def recommend(scorer: MemberScorer, allowed: Mask, n: int, depth: Depth, beside: Ints) -> list[Pick]:
+    """The best `n` of the allowed films. Those `beside` them are on the page already."""
+    allowed = scorer.at_depth(depth, allowed & ~scorer.index.series.entries_of(scorer.member.positions))
+    picks = _best_page(scorer, allowed, n, depth, beside)
+    return _with_reasons(scorer, _with_share_of_new_films(scorer, picks, allowed, n, depth, beside))
+
+
+def explain(scorer_for: Callable[[Member], MemberScorer], member: Member, position: int) -> Pick:
+    """Any one film. It has reasons only if it would score clearly lower had the member not rated them."""
+    scorer, positions = scorer_for(member), np.array([position])
+    index, scores = scorer.index, scorer.score(positions)
+    (pick,) = _with_reasons(scorer, _picks(scorer, positions, scores.score, scores.stars))
+    because = index.catalogue.known(pick.because)
+    others = ~np.isin(member.positions, because)
+    without = scorer_for(Member(member.positions[others], member.stars[others])).score(positions)
+    if not scores.acceptable[0] or scores.score[0] < _LEAST_LIFT * without.score[0]:
+        return replace(pick, because=())
+    return replace(pick, shares=index.shared(position, because))
+
+
+def adjusted(scorer: MemberScorer, positions: Ints, depth: Depth) -> Scores:
+    """The scores at a depth: crowd-pleasers lean towards films that are famous and well rated by all."""
+    scores = scorer.score(positions)
+    if depth != "crowd-pleasers":
+        return scores
+    appeal = scorer.mass_appeal(positions)
+    return replace(scores, score=scores.score * np.exp(appeal - appeal.max(initial=0)))
+
+
+def _best_page(scorer: MemberScorer, allowed: Mask, n: int, depth: Depth, beside: Ints) -> list[Pick]:
+    """Candidates are widened until the page is full or none are left."""
+    count = max(_CANDIDATES, _CANDIDATES_PER_PICK * n)
+    while True:
+        positions = scorer.candidates(allowed, count)
+        scores = adjusted(scorer, positions, depth)
+        order = scores.score - scores.doubtful * (scores.score.max(initial=0) + 1)
+        ranked = best(order, scores.acceptable, len(positions))
+        page = positions[ranked]
+        page = page[: max(n, 0)] if scorer.is_textbook else scorer.index.series.page(page, n, beside)
+        if len(page) >= n or len(positions) < count or count >= _MOST_CANDIDATES:
+            break
+        count *= _WIDENING
+    rows = ranked[np.isin(positions[ranked], page)]
+    return _picks(scorer, page, scores.score[rows], scores.stars[rows])
+
+
+def _with_share_of_new_films(
+    scorer: MemberScorer, picks: list[Pick], allowed: Mask, n: int, depth: Depth, beside: Ints
+) -> list[Pick]:
+    """Holds cold-start films' share of the list near their share s of the member's ratings.
+
+    It is from min(s, 0.5) to s + 0.2, where there are films enough of both kinds. Nothing but content speaks for such a
+    film, so on score alone they tend to take none of a list or all of it.
+    """
+    index, rated, size = scorer.index, scorer.member.positions, n + len(beside)
+    share = float(scorer.cold_start(rated).mean()) if len(rated) else 0
+    page = np.concatenate([beside, index.catalogue.known(pick.movie_id for pick in picks)]).astype(np.intp)
+    is_new = scorer.cold_start(page)
+    count, least = int(is_new.sum()), int(min(share, _MOST_KEPT_FOR_NEW) * size)
+    fair = min(max(count, least), max(1, round((share + _ALWAYS_OPEN_TO_NEW) * size)))
+    giving_way = np.flatnonzero(is_new[len(beside) :] != (fair > count))[::-1]  # weakest first
+    if not (swaps := min(abs(fair - count), len(giving_way))):
+        return picks
+    others = allowed & (scorer.cold_start(np.arange(len(allowed))) == (fair > count))
+    added = _best_page(scorer, others & ~index.series.entries_of(page), swaps, depth, page)
+    dropped = set(giving_way[: max(len(picks) + len(added) - n, 0)].tolist())
+    staying = [pick for place, pick in enumerate(picks) if place not in dropped]
+    return sorted([*staying, *added], key=lambda pick: -pick.score)
+
+
+def _picks(scorer: MemberScorer, positions: Ints, scores: Floats, stars: Floats) -> list[Pick]:
+    ids = scorer.index.catalogue.movie_ids[positions]
+    return [Pick(*row) for row in zip(ids.tolist(), scores.tolist(), stars.tolist(), strict=True)]
+
+
+def _with_reasons(scorer: MemberScorer, picks: list[Pick]) -> list[Pick]:
+    """Each with the member's liked films that add most to its score, strongest first."""
+    member, catalogue = scorer.member, scorer.index.catalogue
+    # Someone who has given no four has still told us their favourites.
+    liked = member.stars >= max(min(LIKED_STARS, member.stars.max(initial=0)), DISLIKED_STARS)
+    positions = catalogue.known(pick.movie_id for pick in picks)
+    if not liked.any() or (terms := scorer.contributions(positions)) is None:
+        return picks
+    terms *= liked[:, None] & (member.positions[:, None] != positions)
+    if (unexplained := terms.max(axis=0) <= 0).any():
+        rows = best(member.stars, liked, _MOST_FILMS_COMPARED)
+        rated, films = member.positions[rows], positions[unexplained]
+        terms[np.ix_(rows, unexplained)] = scorer.similarity(rated, films) * (rated[:, None] != films)
+    strongest = np.argsort(-terms, axis=0, kind="stable")[:_MOST_REASONS]
+    strengths = np.take_along_axis(terms, strongest, axis=0)
+    kept = strengths > np.maximum(_WEAKEST_REASON * strengths[0], 0)
+    ids = catalogue.movie_ids[member.positions[strongest]]
+    return [replace(pick, because=tuple(ids[kept[:, at], at].tolist())) for at, pick in enumerate(picks)]

@@ -1,0 +1,1 @@
+"""The ways to score films for a member. `base` has the interface, and `registry` lists them."""

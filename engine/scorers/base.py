@@ -1,0 +1,109 @@
+"""The interface of every scorer. Films are positions in the catalogue."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Mask
+from engine.catalogue.films import Member
+from engine.catalogue.frames import RatingTable
+from engine.config import Config
+from engine.index import FilmIndex
+from engine.picks import DISLIKED_STARS, MIN_STARS, Depth, Similarity
+
+
+@dataclass(frozen=True)
+class Query:
+    """Who is asking. The fields after `member` are options of the neighbours method."""
+
+    member: Member
+    similarity: Similarity = "pearson"
+    complete_only: bool = False
+    everything: bool = False
+    user: int | str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """One value for each film asked about."""
+
+    score: Floats
+    """Never negative. Lists are ordered by it."""
+    stars: Floats
+    acceptable: Mask
+    """False for a film that must not be recommended, whatever its score."""
+    probability: Floats
+    """That the member goes on to watch the film and likes it, or anything proportional to that."""
+    doubtful: Mask | bool = False
+    """Such films go after all the others."""
+
+
+class MemberScorer(ABC):
+    """A scorer's view of one member, made for one request and one thread. Only `score` has to be written."""
+
+    is_textbook = False
+    """A textbook method's list is shown as it is, with no limit on the films of one series."""
+
+    def __init__(self, index: FilmIndex, member: Member) -> None:
+        self.index, self.member = index, member
+
+    @abstractmethod
+    def score(self, positions: Ints) -> Scores:
+        """Any films, whether or not they were candidates."""
+
+    def candidates(self, allowed: Mask, count: int) -> Ints:
+        """The allowed films that are worth scoring: at least `count` of them, if there are as many."""
+        return np.flatnonzero(allowed)
+
+    def stars(self, positions: Ints) -> Floats:
+        return self.score(positions).stars
+
+    def contributions(self, positions: Ints) -> Floats | None:
+        """rated films × positions: what each adds to each score. A column of zeros is explained by `similarity`."""
+        return None
+
+    def similarity(self, rated: Ints, positions: Ints) -> Floats:
+        """rated × positions."""
+        return self.index.content.pairwise(rated, positions)
+
+    def hidden_gems(self) -> Mask:
+        return self.index.little_known
+
+    def mass_appeal(self, positions: Ints) -> Floats:
+        """The log of what a film's score is multiplied by for crowd-pleasers."""
+        return np.log1p(self.index.catalogue.votes[positions])
+
+    def cold_start(self, positions: Ints) -> Mask:
+        """Which films are newer than the ratings, so that their scores are not on the scale of the others'."""
+        return np.zeros(len(positions), bool)
+
+    def at_depth(self, depth: Depth, allowed: Mask) -> Mask:
+        return allowed & self.hidden_gems() if depth == "hidden-gems" else allowed
+
+    @property
+    def least_stars(self) -> float:
+        """A film predicted under both three stars and the member's own mean is not worth recommending."""
+        stars = self.member.stars
+        return min(DISLIKED_STARS, float(stars.mean())) if len(stars) else MIN_STARS
+
+
+class Scorer(ABC):
+    """A fitted method: a frozen dataclass that `engine.storage` can save. Only `for_member` has to be written."""
+
+    @classmethod
+    def fit(cls, index: FilmIndex, table: RatingTable, config: Config, progress: Callable[[float], None]) -> Self:
+        return cls()
+
+    def extended(self, index: FilmIndex) -> Self:
+        """With the films at the end of the index that it was not fitted on."""
+        return self
+
+    def is_current(self, index: FilmIndex) -> bool:
+        """Whether this code computes what the code that fitted it did. If not, a saved model is built again."""
+        return True
+
+    @abstractmethod
+    def for_member(self, index: FilmIndex, query: Query) -> MemberScorer: ...

@@ -1,0 +1,22 @@
+"""The baseline that is the same for everyone, and the smallest example of a scorer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.index import FilmIndex
+from engine.scorers.base import MemberScorer, Query, Scorer, Scores
+
+
+@dataclass(frozen=True)
+class MostLiked(Scorer):
+    def for_member(self, index: FilmIndex, query: Query) -> MemberScorer:
+        return _MostLikedScorer(index, query.member)
+
+
+class _MostLikedScorer(MemberScorer):
+    def score(self, positions: Ints) -> Scores:
+        popularity = self.index.popularity
+        popular, stars = popularity.popular[positions], popularity.typical_stars(self.index.catalogue, positions)
+        return Scores(popular, stars, np.ones(len(positions), bool), popular)
