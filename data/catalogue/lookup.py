@@ -13,8 +13,8 @@ from data.wikimedia.items import Item
 from data.wikimedia.wikidata import Wikidata
 from data.wikimedia.wikipedia import with_articles
 from engine.titles.fame import WELL_KNOWN
+from engine.titles.fit import Fit, fit_of, name_of
 from engine.titles.index import TitleMatch
-from engine.titles.likeness import Fit, fit_of, name_of
 from engine.titles.typed import TypedTitle, split_typed
 
 SECONDS_TO_FIND = 10.0

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 import pandas as pd
 
 from data.store.films import FilmRecord
+from engine.titles.fit import Fit, fit_of, name_of
 from engine.titles.index import TitleIndex
-from engine.titles.likeness import Fit, fit_of, name_of
 from engine.titles.spelling import names_in
 
 Key = Callable[[FilmRecord], Hashable | None]

@@ -3,22 +3,21 @@
 `parser.understand` takes a message through these steps:
 
     markup     takes out Discord's formatting, quotations and emoji
-    pieces     cuts each line at punctuation and conjunctions
+    lines      cuts each line at punctuation and conjunctions, and joins pieces again where a title spans them
     parses     lists the ways to read a piece as a title with known words around it
     clauses    chooses one of those ways
-    lines      joins pieces again where a title spans them
     topics     follows the clauses in order, and pairs each film with its verdicts
     ratings    saves what is sure, and asks about the rest
-    requests   recognises "something like Heat", with `wishes` and `limits` for the kind of film
+    requests   recognises "something like Heat", with `wishes` for the kind of film
 
 Where a new rule goes:
 
     a word or phrase                              vocabulary.toml
-    a way to write a score                        verdicts
+    a way to write a score                        wording
     an order of words                             grammar
     when words are, or are not, a film            trust
     a sign that it is not the author's rating     cues, and `voice` for how far it reaches
-    a remark that unsettles the rating before it  afterthoughts
+    a remark that unsettles the rating before it  corrections
 
 Add its messages to tests/engine/messages. Where a rule is in doubt it asks: a wrong save is the worst outcome.
 """

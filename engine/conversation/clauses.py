@@ -7,9 +7,8 @@ from engine.conversation.grammar import WITHOUT_A_TITLE, Role
 from engine.conversation.mentions import MAX_TITLE_WORDS, Films, Mention
 from engine.conversation.parses import MAX_PIECE_WORDS, parses_of
 from engine.conversation.trust import is_sure
-from engine.conversation.verdicts import Verdict
-from engine.conversation.wording import NO_WORDS, Wording, wording_of
-from engine.titles.likeness import Fit
+from engine.conversation.wording import NO_WORDS, Verdict, Wording, wording_of
+from engine.titles.fit import Fit
 
 _HIGHEST_BARE_SCORE = 10
 _INEXACT_TITLES_TRIED = 3

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from engine.conversation.afterthoughts import is_correction
 from engine.conversation.clauses import Clause
+from engine.conversation.corrections import is_correction
 from engine.conversation.cues import cue_in
 from engine.conversation.lines import clauses_of
 from engine.conversation.markup import unformatted
@@ -11,9 +11,8 @@ from engine.conversation.meanings import Help, NothingSaved, Reason, Request, Un
 from engine.conversation.mentions import Films
 from engine.conversation.ratings import ratings_of
 from engine.conversation.requests import request_in
-from engine.conversation.spotting import title_in
 from engine.conversation.topics import topics_in
-from engine.conversation.trust import is_sure
+from engine.conversation.trust import is_sure, title_in
 from engine.conversation.vocabulary import TALK, has_phrase
 from engine.errors import UsherError
 from engine.titles.index import TitleIndex

@@ -6,9 +6,18 @@ from dataclasses import dataclass
 from engine.conversation.cues import may_be_date
 from engine.conversation.grammar import WITH_A_TITLE, Role
 from engine.conversation.mentions import Mention
-from engine.conversation.verdicts import SCORE, Kind, is_explicit, verdict_of
 from engine.conversation.vocabulary import TALK, has_phrase
-from engine.conversation.wording import NO_WORDS, Wording, is_past, reads_as, wording_of
+from engine.conversation.wording import (
+    NO_WORDS,
+    SCORE,
+    Kind,
+    Wording,
+    is_explicit,
+    is_past,
+    reads_as,
+    verdict_of,
+    wording_of,
+)
 from engine.picks import DISLIKED_STARS, MAX_STARS
 
 MAX_PIECE_WORDS = 40

@@ -5,13 +5,12 @@ from dataclasses import replace
 from engine.conversation.grammar import Role
 from engine.conversation.meanings import HowManyStars, Question, Rating, SequelOrStars, UnknownFilm, WhichFilm
 from engine.conversation.mentions import Films
-from engine.conversation.spotting import title_in
 from engine.conversation.topics import Topic
-from engine.conversation.trust import Trust, trust_in
-from engine.conversation.verdicts import SCORE, Kind, Verdict, verdict_of
+from engine.conversation.trust import Trust, title_in, trust_in
+from engine.conversation.wording import SCORE, Kind, Verdict, verdict_of
 from engine.picks import MIN_STARS
 from engine.titles.fame import HEARD_OF
-from engine.titles.likeness import Fit
+from engine.titles.fit import Fit
 from engine.titles.typed import split_typed
 
 

@@ -16,10 +16,9 @@ from engine.conversation.meanings import (
     WouldIEnjoy,
 )
 from engine.conversation.mentions import Films
-from engine.conversation.verdicts import SCORE, is_explicit
 from engine.conversation.vocabulary import TALK, VOCABULARY, as_phrase, words_of
 from engine.conversation.wishes import wish_in
-from engine.conversation.wording import has_role, is_filler, reads_as
+from engine.conversation.wording import SCORE, has_role, is_explicit, is_filler, reads_as
 
 _PATTERNS = {
     name: [re.compile(pattern, re.IGNORECASE) for pattern in patterns]

@@ -3,20 +3,18 @@
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from engine.conversation import afterthoughts
+from engine.conversation import corrections
 from engine.conversation.clauses import Clause
 from engine.conversation.cues import may_be_date
 from engine.conversation.everyday import is_aspect, is_everyday
 from engine.conversation.grammar import Role
 from engine.conversation.meanings import Reason
 from engine.conversation.mentions import Films, Mention
-from engine.conversation.spotting import subject_of, title_in
-from engine.conversation.trust import Trust, trust_in
-from engine.conversation.verdicts import SCORE, Kind, Verdict, verdict_of
+from engine.conversation.trust import Trust, subject_of, title_in, trust_in
 from engine.conversation.vocabulary import TALK, as_phrase, words_of
 from engine.conversation.voice import Voice, may_have_other_subject, reason_to_set_aside
-from engine.conversation.wording import is_past, wording_of
-from engine.titles.likeness import Fit
+from engine.conversation.wording import SCORE, Kind, Verdict, is_past, verdict_of, wording_of
+from engine.titles.fit import Fit
 
 _MAX_REMARKS = 2
 
@@ -60,7 +58,7 @@ class _Reader:
         trust = trust_in(clause.title, self._films)
         self._voice.start_clause(clause, self._previous)
         if self._current:
-            self._weigh_afterthought(clause, trust)
+            self._weigh_correction(clause, trust)
         if not self._take_correction(clause, trust):
             self._take_clause(clause, trust, following)
             self._voice.end_clause(clause)
@@ -68,34 +66,34 @@ class _Reader:
                 self._shared = None
         self._previous = clause
 
-    def _weigh_afterthought(self, clause: Clause, trust: Trust) -> None:
+    def _weigh_correction(self, clause: Clause, trust: Trust) -> None:
         """What comes right after a verdict can take it back ("jk") or put it in doubt ("yes or no?")."""
         text, topic, previous = clause.text, self._current[-1], self._previous
         if trust is Trust.SURE:
             pass  # Another film, unless it is a signature that happens to be a title.
-        elif afterthoughts.is_retraction(text):
+        elif corrections.is_retraction(text):
             # After a remark on something else, it is the remark that is taken back.
             for current in self._current:
                 current.withdrawn |= not self._remarks
             self._current = []
             return
-        elif not previous.ends_sentence and afterthoughts.asks_for_agreement(clause):
+        elif not previous.ends_sentence and corrections.asks_for_agreement(clause):
             topic.stars_in_doubt |= Role.POLITE not in previous.roles
-        elif afterthoughts.admits_not_seeing(text):
+        elif corrections.admits_not_seeing(text):
             topic.stars_in_doubt = True
-        elif afterthoughts.names_a_version(text):
+        elif corrections.names_a_version(text):
             topic.film_in_doubt = True
         elif topic.verdicts and not previous.ends_line and wording_of(text) is None and not is_aspect(text):
             self._weigh_unknown_words(clause, topic)
-        topic.stars_in_doubt |= afterthoughts.is_signature(clause, previous)
+        topic.stars_in_doubt |= corrections.is_signature(clause, previous)
 
     def _weigh_unknown_words(self, clause: Clause, topic: Topic) -> None:
         is_pasted_listing = topic.verdicts[-1].may_be_an_average  # "6.9/10, 91 min"
-        if is_pasted_listing or afterthoughts.continues_the_score(clause, self._previous):
+        if is_pasted_listing or corrections.continues_the_score(clause, self._previous):
             topic.stars_in_doubt = True
         only_felt = not clause.verdict and all(verdict.kind is Kind.FEELING for verdict in topic.verdicts)
-        strays = only_felt and afterthoughts.strays_from_films(clause.text, topic.title, self._films)
-        if strays or afterthoughts.names_other_work(clause.text):
+        strays = only_felt and corrections.strays_from_films(clause.text, topic.title, self._films)
+        if strays or corrections.names_other_work(clause.text):
             topic.film_in_doubt = True
 
     def _take_correction(self, clause: Clause, trust: Trust) -> bool:
@@ -104,7 +102,7 @@ class _Reader:
         if title in TALK["corrections"]:
             title = ""  # Typo and Wrong are films too.
         text = clause.text.replace(title, "")
-        if not (self._current and self._current[-1].verdicts and afterthoughts.is_correction(text)):
+        if not (self._current and self._current[-1].verdicts and corrections.is_correction(text)):
             return False
         topic = self._current[-1]
         topic.stars_in_doubt = True

@@ -9,7 +9,7 @@ from engine.conversation.mentions import Films, Mention
 from engine.conversation.trust import is_sure
 from engine.conversation.vocabulary import TALK, has_phrase, words_of
 from engine.conversation.wording import wording_of
-from engine.titles.likeness import Fit
+from engine.titles.fit import Fit
 
 _COVER_THE_SENTENCE = (Reason.SOMEONE_ELSE, Reason.HYPOTHETICAL, Reason.QUESTION, Reason.WANTS_TO_SEE)
 _COVER_THE_MESSAGE = (Reason.SOMEONE_ELSE, Reason.HYPOTHETICAL)

@@ -1,4 +1,4 @@
-"""Who likes each film, in forms that tell most_similar films from merely famous ones."""
+"""Who likes each film, in forms that tell related films from merely famous ones."""
 
 from dataclasses import dataclass
 from typing import Self

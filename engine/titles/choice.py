@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.titles.fame import CLEARLY_BETTER_KNOWN, FAMOUS, FAR_BETTER_KNOWN, WELL_KNOWN
-from engine.titles.likeness import MIN_INITIALS, Fit, Name, name_of
+from engine.titles.fit import MIN_INITIALS, Fit, Name, name_of
 from engine.titles.segment import Entry
 
 # How much more fame a film needs to be preferred although the text fits it less well.

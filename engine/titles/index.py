@@ -16,9 +16,8 @@ from engine.titles.choice import (
     remake_of,
     stands_out,
 )
-from engine.titles.columns import whole_numbers
-from engine.titles.fame import CLEARLY_BETTER_KNOWN, FAR_BETTER_KNOWN, counted_fame, guessed_fame
-from engine.titles.likeness import MIN_INITIALS, Fit, Name, fit_of, name_of
+from engine.titles.fame import CLEARLY_BETTER_KNOWN, FAR_BETTER_KNOWN, counted_fame, guessed_fame, whole_numbers
+from engine.titles.fit import MIN_INITIALS, Fit, Name, fit_of, name_of
 from engine.titles.rewording import reworded_film
 from engine.titles.segment import ALL_FOUND, Entry, Segment
 from engine.titles.spelling import names_in

@@ -6,7 +6,7 @@ from enum import IntEnum
 from rapidfuzz.distance import OSA
 
 from engine.titles.fame import WELL_KNOWN
-from engine.titles.likeness import Name, allowed_typos, name_of
+from engine.titles.fit import Name, allowed_typos, name_of
 from engine.titles.segment import Entry
 from engine.titles.words import key_of
 

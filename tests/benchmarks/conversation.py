@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
-from engine.titles.likeness import name_of
+from engine.titles.fit import name_of
 from engine.titles.spelling import display_title, names_in
 from tests.datasets import dataset_path
 from tests.engine.labelled_messages import Marker

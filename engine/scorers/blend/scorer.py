@@ -197,8 +197,9 @@ class BlendScorer(MemberScorer):
 def on_star_scale(stars: Floats) -> Floats:
     """Nobody is sure to give five, so the top of the scale is neared and never reached."""
     room = MAX_STARS - _SOFT_CEILING
-    held: Floats = np.clip(stars, MIN_STARS, _SOFT_CEILING)
-    return held + room * np.tanh(np.maximum(stars - _SOFT_CEILING, 0) / room)
+    above = room * np.tanh(np.maximum(stars - _SOFT_CEILING, 0) / room)
+    held: Floats = np.clip(stars, MIN_STARS, _SOFT_CEILING) + above
+    return held
 
 
 def _untrained(liking: Floats) -> Floats:

@@ -7,9 +7,8 @@ from engine.conversation.cues import CUES, names_whose_opinion
 from engine.conversation.everyday import is_name, is_plain_talk
 from engine.conversation.meanings import Reason
 from engine.conversation.mentions import Films, Mention
-from engine.conversation.verdicts import SCORE, Kind
 from engine.conversation.vocabulary import TALK, as_phrase, has_phrase, words_of
-from engine.conversation.wording import NO_WORDS, wording_of
+from engine.conversation.wording import NO_WORDS, SCORE, Kind, wording_of
 
 _MAX_SHORT_REMARK_WORDS = 5
 _SOURCE = re.compile(r"\(?(?:from|per|via) [A-Z]\w+\)?")  # (via Empire)
