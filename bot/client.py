@@ -15,6 +15,7 @@ from bot.sync import sync_if_changed
 from bot.trainer import load_or_build
 from bot.ui import actions
 from bot.ui.errors import report
+from data.outages import Outages
 from data.store.database import Store
 from data.wikimedia.api import Addresses, Api
 from data.wikimedia.wikidata import Wikidata
@@ -56,11 +57,19 @@ class UsherBot(commands.Bot):
         )
         self.settings = settings
         self.admission = Admission()
-        addresses = Addresses(settings.wikidata_url, settings.wikipedia_url, settings.sparql_url)
-        self.wikidata = None if settings.offline else Wikidata(Api(addresses, settings.contact))
+        self.wikidata: Wikidata | None = None
         self._store: Store | None = None
 
+    @property
+    def contact(self) -> str:
+        """What outside services are told. The application's id is known once the bot has logged in."""
+        return self.settings.contact_to_send(self.application_id)
+
     async def setup_hook(self) -> None:
+        if not (settings := self.settings).offline:
+            addresses = Addresses(settings.wikidata_url, settings.wikipedia_url)
+            share = len(settings.shard_ids) / settings.shard_count
+            self.wikidata = Wikidata(Api(addresses, self.contact, Outages(settings.data_dir), share))
         await self._open_services()
         for cog in COGS:
             await self.add_cog(cog(self))

@@ -8,6 +8,7 @@ from pathlib import Path
 from bot.heartbeat import Heartbeat
 from bot.settings import Settings
 from bot.ui import text
+from data.outages import Outages
 from data.store import copying, totals
 from data.store.database import Connection, opened_store
 from data.training.models import Models
@@ -24,11 +25,17 @@ class Check:
     subject: str
     healthy: bool
     finding: str
+    warns: bool = False
+    """It needs the operator, but the bot serves, and a restart would not help."""
+
+    @property
+    def verdict(self) -> str:
+        return "FAILED" if not self.healthy else "warning" if self.warns else "ok"
 
 
 async def checks(settings: Settings) -> list[Check]:
     token = Check("Settings", bool(settings.token), "read" if settings.token else "DISCORD_TOKEN is not set")
-    return [token, await _database(settings), _model(settings), *_jobs(settings)]
+    return [token, await _database(settings), _model(settings), *_jobs(settings), *_outages(settings)]
 
 
 async def _database(settings: Settings) -> Check:
@@ -60,10 +67,16 @@ def _model(settings: Settings) -> Check:
     return Check("Model", True, f"{edition.summary}; {ratings}, of {edition.read_at:%Y-%m-%d}")
 
 
+def _outages(settings: Settings) -> list[Check]:
+    warnings = {} if settings.offline else Outages(settings.data_dir).warnings()
+    return [Check(kind, True, warning, warns=True) for kind, warning in warnings.items()]
+
+
 def _jobs(settings: Settings) -> Iterator[Check]:
     # A failed download or training leaves the old model serving, so it is told without failing the health check.
     state = Journal(settings.data_dir).read()
-    yield Check("Training", True, f"{state.stage}: {state.percent}%" if state.stage else state.problem or "idle")
+    finding = f"{state.stage}: {state.percent}%" if state.stage else state.problem or "idle"
+    yield Check("Training", True, finding, warns=finding == state.problem)
     beats = [
         beat
         for beat in Heartbeat.every_in(settings.data_dir)

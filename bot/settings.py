@@ -1,5 +1,7 @@
 """Every setting, read from the environment and from `.env` in the working folder."""
 
+from base64 import b64decode
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -44,7 +46,6 @@ class Settings(BaseSettings):
     )
     wikidata_url: Address = "https://www.wikidata.org/w/api.php"
     wikipedia_url: Address = "https://en.wikipedia.org/w/api.php"
-    sparql_url: Address = "https://query.wikidata.org/sparql"
     shard_count: int = Field(default=1, ge=1, description="a whole number, 1 or more")
     shards: str = Field(
         default="", pattern=r"^([0-9]+(-[0-9]+)?)?$", description="a range such as 0-3, below USHER_SHARD_COUNT"
@@ -82,6 +83,17 @@ class Settings(BaseSettings):
     def leads(self) -> bool:
         """Of several processes, the one with shard 0 does the work that must happen once."""
         return 0 in self.shard_ids
+
+    def contact_to_send(self, application_id: int | None = None) -> str:
+        """For the User-Agent. Services may refuse one with no address, so the bot's own link stands in for it."""
+        from data.web import is_reachable  # here, as most verbs need not load aiohttp
+
+        if self.token and not application_id:
+            with suppress(ValueError):  # a token starts with the bot's id, in base64
+                application_id = int(b64decode(self.token.get_secret_value().partition(".")[0] + "=="))
+        if is_reachable(self.contact) or not application_id:
+            return self.contact
+        return f"https://discord.com/oauth2/authorize?client_id={application_id}"
 
 
 def _span(text: str) -> range:

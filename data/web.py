@@ -1,9 +1,11 @@
 """Polite GET requests to one outside service: identified, rate-limited, retried, and patient only up to a limit."""
 
 import asyncio
+import math
+import re
 import time
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -11,13 +13,13 @@ from http import HTTPStatus
 from importlib.metadata import version
 
 import aiohttp
-from aiolimiter import AsyncLimiter
 from anyascii import anyascii
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from engine.errors import UsherError
 
 MAX_BYTES = 40_000_000
+_MINUTE = 60.0
 _AT_ONCE = 3
 _ATTEMPTS = 3
 _USUAL_WAIT = 5.0
@@ -28,11 +30,13 @@ _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 class UnavailableError(UsherError):
     """The service gave no usable answer."""
 
-    def __init__(self, reason: str, *, status: int | None = None, wait: float = 0) -> None:
+    def __init__(self, reason: str, *, status: int | None = None, wait: float = 0, refused: bool = False) -> None:
         super().__init__(reason)
         self.status = status
         self.wait = wait
         """How many seconds the service asked us to stay away."""
+        self.refused = refused or status == HTTPStatus.FORBIDDEN
+        """The service is up, but will not serve us."""
 
 
 @dataclass(frozen=True)
@@ -43,31 +47,72 @@ class Page:
     """The headers that make the next request for it conditional."""
 
 
+def is_reachable(contact: str) -> bool:
+    """A name or a Discord handle is no contact: Wikimedia wants an email address or a link."""
+    return bool(re.search(r"\S@\S+\.\S|https?://\S", contact))
+
+
 def user_agent(contact: str) -> str:
     contact = " ".join(anyascii(contact).split())
     return f"Usher/{version('usher')}" + (f" ({contact})" if contact else "")
+
+
+class RateLimiter:
+    """At most so many requests in any minute. A token bucket would allow twice that: its burst, and then its refill."""
+
+    def __init__(self, per_minute: float) -> None:
+        self._permits: asyncio.PriorityQueue[float] = asyncio.PriorityQueue()
+        """For each request that is allowed, the time from which it is."""
+        for _ in range(max(1, int(per_minute))):
+            self._permits.put_nowait(-math.inf)
+
+    async def __aenter__(self) -> None:
+        valid_from = await self._permits.get()
+        try:
+            await asyncio.sleep(max(valid_from - time.monotonic(), 0))
+        except asyncio.CancelledError:
+            self._permits.put_nowait(valid_from)
+            raise
+
+    async def __aexit__(self, *_: object) -> None:
+        # From the request's end, as the service may have counted it at any time until then.
+        self._permits.put_nowait(time.monotonic() + _MINUTE)
 
 
 class Web:
     def __init__(self, contact: str, per_minute: float, *, follows_redirects: bool = True) -> None:
         self._follows_redirects = follows_redirects
         self._user_agent = user_agent(contact)
-        self._limiter = AsyncLimiter(per_minute)
+        self._limiter = RateLimiter(per_minute)
         self._slots = asyncio.Semaphore(_AT_ONCE)
         self._paused_until = 0.0
 
     async def get(
-        self, url: str, params: Mapping[str, str] | None = None, *, accept: str = "*/*", patience: float = 10
+        self,
+        url: str,
+        params: Mapping[str, str] | None = None,
+        *,
+        accept: str = "*/*",
+        patience: float = 10,
+        quota: RateLimiter | None = None,
     ) -> bytes:
-        """The body of a successful reply, within `patience` seconds, which count every wait and retry."""
-        return (await self._fetch(url, params, {"Accept": accept}, patience)).body or b""
+        """The body of a successful reply, within `patience` seconds, which count every wait and retry.
+
+        `quota` is a further limit, for a caller that may use only part of the rate.
+        """
+        return (await self._fetch(url, params, {"Accept": accept}, patience, quota)).body or b""
 
     async def get_if_changed(self, url: str, validators: Mapping[str, str], *, patience: float = 10) -> Page:
         """`validators` are those of the page as it was last fetched, if it ever was."""
-        return await self._fetch(url, None, validators, patience)
+        return await self._fetch(url, None, validators, patience, None)
 
     async def _fetch(
-        self, url: str, params: Mapping[str, str] | None, headers: Mapping[str, str], patience: float
+        self,
+        url: str,
+        params: Mapping[str, str] | None,
+        headers: Mapping[str, str],
+        patience: float,
+        quota: RateLimiter | None,
     ) -> Page:
         deadline = time.monotonic() + patience
         retrying = AsyncRetrying(
@@ -78,18 +123,23 @@ class Web:
         )
         try:
             async with asyncio.timeout(patience):
-                return await retrying(self._attempt, url, params, headers, deadline)
+                return await retrying(self._attempt, url, params, headers, deadline, quota)
         except TimeoutError:
             raise UnavailableError("No answer came in time.") from None
         except aiohttp.ClientError as error:
             raise UnavailableError(f"The connection failed ({type(error).__name__}).") from error
 
     async def _attempt(
-        self, url: str, params: Mapping[str, str] | None, headers: Mapping[str, str], deadline: float
+        self,
+        url: str,
+        params: Mapping[str, str] | None,
+        headers: Mapping[str, str],
+        deadline: float,
+        quota: RateLimiter | None,
     ) -> Page:
-        await self._limiter.acquire()
+        await self._wait_out_pause(deadline)  # first, so that a request that is never sent uses none of the rate
         headers = {"User-Agent": self._user_agent, **headers}
-        async with self._slots:
+        async with quota or nullcontext(), self._limiter, self._slots:
             await self._wait_out_pause(deadline)
             async with (
                 aiohttp.ClientSession(headers=headers) as session,

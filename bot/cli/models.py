@@ -100,7 +100,7 @@ def _build(
     elif download and settings.offline:
         tell("USHER_OFFLINE is set, so nothing is downloaded.")
     elif download:
-        full = Download(settings.movielens_url, settings.movielens_sha256, settings.contact)
+        full = Download(settings.movielens_url, settings.movielens_sha256, settings.contact_to_send())
 
     tell("Building the model…")
     with progress_bar(quiet=quiet) as progress:

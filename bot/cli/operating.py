@@ -8,7 +8,11 @@ import typer
 from bot.cli.output import print_table, say
 
 
-def status() -> None:
+def status(
+    live: Annotated[
+        bool, typer.Option("--live", help="Also try Discord, the dataset's host, Wikidata, Wikipedia and Letterboxd.")
+    ] = False,
+) -> None:
     """Check the settings, database, model and jobs. Exits with 1 if any is unhealthy."""
     import asyncio
 
@@ -17,7 +21,11 @@ def status() -> None:
 
     settings = load_settings()
     found = asyncio.run(checks(settings))
-    rows = ((check.subject, "ok" if check.healthy else "FAILED", check.finding) for check in found)
+    if live:
+        from bot.live_checks import live_checks
+
+        found += asyncio.run(live_checks(settings))
+    rows = ((check.subject, check.verdict, check.finding) for check in found)
     print_table(f"Usher in {settings.data_dir}", ("Check", "", "Finding"), rows)
     raise typer.Exit(0 if all(check.healthy for check in found) else 1)
 

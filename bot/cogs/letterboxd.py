@@ -11,6 +11,7 @@ from bot.ui.actions import Press, action
 from bot.ui.card import Button, Card, button
 from bot.ui.replies import Interaction, reply
 from data.imports import letterboxd
+from data.outages import FEEDS, Outages
 from data.store import feeds, panels
 from data.web import Web
 from engine.errors import UsherError
@@ -21,7 +22,7 @@ _ONLY_THE_LATEST = "The feed has only your latest 50 diary entries. For all your
 
 class Letterboxd(Cog):
     async def cog_load(self) -> None:
-        self.web = None if self.bot.settings.offline else letterboxd.client(self.bot.settings.contact)
+        self.web = None if self.bot.settings.offline else letterboxd.client(self.bot.contact)
         await super().cog_load()
 
     @app_commands.command()
@@ -38,14 +39,14 @@ class Letterboxd(Cog):
     @every(5, once=True)
     async def sync(self) -> None:
         if self.web:
-            await letterboxd.sync_next(self.bot.services.library, self.web)
+            await letterboxd.sync_next(self.bot.services.library, self.web, Outages(self.bot.settings.data_dir))
 
 
 async def link_card(visit: Visit, web: Web | None, typed: str) -> Card:
     username = letterboxd.username_in(typed)
     if web is None:
         raise UsherError(_OFFLINE)
-    receipt = await letterboxd.link(visit.library, web, visit.member_id, username)
+    receipt = await letterboxd.link(visit.library, web, Outages(visit.settings.data_dir), visit.member_id, username)
     async with visit.store.writing() as db:
         panel_id = await panels.create(db, visit.member_id, receipt)
     card = await report_card(visit, panel_id, receipt)
@@ -64,12 +65,18 @@ async def status_card(visit: Visit) -> Card:
     if link.checked_at:
         lines.append(f"Last read {format_dt(link.checked_at, 'R')}.")
     if link.failures:
-        lines.append("I could not read the feed last time. If your username has changed, link it again.")
+        lines += [f"I could not read the feed last time. {_likely_cause(visit)}", letterboxd.IMPORT_INSTEAD]
     if visit.settings.offline:
         lines.append("This bot is set up to contact nobody but Discord, so the link rests.")
     else:
         lines.append(f"Next look {format_dt(link.due_at, 'R')}.")
     return Card(f"Linked to **{text.plain(link.username)}**.").text(*lines).buttons(unlink_button(visit))
+
+
+def _likely_cause(visit: Visit) -> str:
+    if (outage := Outages(visit.settings.data_dir).read(FEEDS)) is None:
+        return "If your username has changed, link it again."
+    return f"{letterboxd.REFUSED}." if outage.refused else "Letterboxd is giving me no feeds just now."
 
 
 def unlink_button(visit: Visit) -> Button:

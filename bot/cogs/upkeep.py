@@ -151,7 +151,8 @@ class Upkeep(Cog):
         self._start(self._retrain_backoff, "no-download" if self._on_starter_pack() else "download")
 
     def _start(self, backoff: _Backoff, source: Source) -> None:
-        self.training, self._current_backoff = start_training(self.bot.settings, source, in_background=True), backoff
+        settings = self.bot.settings.model_copy(update={"contact": self.bot.contact})
+        self.training, self._current_backoff = start_training(settings, source, in_background=True), backoff
 
     def _is_training(self) -> bool:
         """In any process. This also logs how ours is getting on, or how it ended."""

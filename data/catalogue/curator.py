@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from data.catalogue.identifying import identify, needs_title_search
 from data.catalogue.intake import SEASON, WEEK, Finding, take_in
@@ -14,7 +14,7 @@ from data.store.statements import batches
 from data.web import UnavailableError
 from data.wikimedia.items import Item
 from data.wikimedia.wikidata import PER_CALL, Wikidata
-from data.wikimedia.wikipedia import with_articles
+from data.wikimedia.wikipedia import released_in, with_articles
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +22,10 @@ _LEASE = timedelta(minutes=30)
 _PAUSE_AFTER_FAILURE = timedelta(minutes=5)
 _RETRY_AFTER = timedelta(hours=1)
 _MAX_TITLE_SEARCHES = 20
-# How many wikis must have a page on a film for it to count as notable. A new film's pages take months to be written.
+# How many Wikipedias must have an article on a film for it to count as notable.
 _NOTABLE = 10
-_NOTABLE_THIS_YEAR = 6
+_NOTABLE_WHILE_NEW = 6
+_DAYS_A_YEAR = 365
 
 
 class Curator:
@@ -103,21 +104,21 @@ class Curator:
             if not backlog and not due:
                 continue
             if not backlog:
-                least_links = _NOTABLE_THIS_YEAR if year == this_year else _NOTABLE
-                backlog = await self._list_releases(library, chore, year, least_links)
+                backlog = await self._list_releases(library, chore, year)
             items = (await self._wikidata.items(backlog[:PER_CALL])).values()
-            # The listing also matches an old film's re-release.
-            new = [item for item in items if (item.details({}).year or 0) >= first_year]
-            described = await self._described(new)
+            described = await self._described([item for item in items if _is_notable(item.details({}), first_year)])
             await take_in(library, [Finding(each) for each in described if each.title and each.kind == "film"])
             async with library.store.writing() as db:
                 await chores.set_backlog(db, chore, backlog[PER_CALL:])
             return
 
-    async def _list_releases(self, library: Library, chore: str, year: int, least_links: int) -> list[int]:
+    async def _list_releases(self, library: Library, chore: str, year: int) -> list[int]:
         async with library.store.writing() as db:
             await chores.put_off(db, chore, _RETRY_AFTER)
-        listed = await self._wikidata.released_in(year, least_links)
+        # The listing has no dates, so it goes by the bar for the year's youngest film.
+        listed = await released_in(self._wikidata.api, year, _least_editions(date(year, 12, 31)))
+        if not listed and year < datetime.now(UTC).year:
+            log.warning("Wikipedia lists no notable films of %d. `usher status --live` may show why.", year)
         async with library.store.writing() as db:
             known = await details.already_discovered(db, listed)
             backlog = [number for number in listed if number not in known]
@@ -127,3 +128,15 @@ class Curator:
 
     async def _described(self, items: list[Item]) -> list[Details]:
         return await with_articles(self._wikidata.api, await self._wikidata.described(items))
+
+
+def _is_notable(film: Details, first_year: int) -> bool:
+    """Films from before `first_year` are the dataset's to list."""
+    released = film.released
+    return released is not None and released.year >= first_year and film.editions >= _least_editions(released)
+
+
+def _least_editions(released: date) -> float:
+    """A new film's articles take months to be written, so the bar is low for a year and rises during the second."""
+    years_old = (datetime.now(UTC).date() - released).days / _DAYS_A_YEAR
+    return _NOTABLE_WHILE_NEW + (_NOTABLE - _NOTABLE_WHILE_NEW) * min(max(years_old - 1, 0), 1)

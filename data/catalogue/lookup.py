@@ -1,8 +1,8 @@
 """Looking a film up on Wikidata while a member waits."""
 
 import asyncio
+import logging
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 
 from data.catalogue.intake import Finding, take_in
@@ -16,6 +16,8 @@ from engine.titles.fame import WELL_KNOWN
 from engine.titles.fit import Fit, fit_of, name_of
 from engine.titles.index import TitleMatch
 from engine.titles.typed import TypedTitle, split_typed
+
+log = logging.getLogger(__name__)
 
 SECONDS_TO_FIND = 10.0
 _SECONDS_TO_DESCRIBE = 4.0
@@ -44,11 +46,13 @@ async def look_up(wikidata: Wikidata, library: Library, text: str, *, exactly: b
         raise UnavailableError("No answer came in time.") from None
     described, complete = [item.details({}) for item in items], False
     # A film can be rated without its people and plot. The background job fetches whatever does not come in time.
-    with suppress(TimeoutError, UnavailableError):
+    try:
         async with asyncio.timeout(_SECONDS_TO_DESCRIBE):
             described = await wikidata.described(items)
             described = await with_articles(wikidata.api, described)
             complete = True
+    except (TimeoutError, UnavailableError) as error:
+        log.warning("A film's details are left to the background job. %s", str(error) or "No answer came in time.")
     findings = [Finding(each, complete=complete) for each in described if each.title and each.kind != "other"]
     return await take_in(library, findings)
 

@@ -1,6 +1,7 @@
 """Keeping a member's ratings up to date from their public Letterboxd feed."""
 
 import asyncio
+import logging
 import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -12,6 +13,7 @@ from data.exports.history import History, Statement, interpret
 from data.exports.letterboxd_feed import read_feed
 from data.imports.receipts import Receipt
 from data.imports.saving import Import
+from data.outages import FEEDS, Outages
 from data.store import feeds
 from data.store.database import Connection
 from data.store.feeds import Link
@@ -19,13 +21,22 @@ from data.tables.errors import UnreadableFileError
 from data.web import UnavailableError, Web
 from engine.errors import UsherError
 
+log = logging.getLogger(__name__)
+
 FEED_URL = "https://letterboxd.com/{username}/rss/"
 INTERVAL = timedelta(hours=3)
+REFUSED = "Letterboxd is refusing requests from bots like me"
+IMPORT_INSTEAD = "You can still /import your export, from Settings → Data on Letterboxd's website."
 
 _REQUESTS_A_MINUTE = 30
 _MAX_DOUBLINGS = 10
 _LONGEST_PAUSE = timedelta(days=7)
 _PROFILE_LINK = re.compile(r"(?:https?://)?(?:www\.)?letterboxd\.com/([^/]+)(?:/.*)?", re.IGNORECASE)
+_WEB_PAGE = re.compile(rb"\s*<(!doctype )?html", re.IGNORECASE)
+
+
+class NoProfileError(UsherError):
+    """Letterboxd works, but has no such feed."""
 
 
 def client(contact: str) -> Web:
@@ -42,14 +53,15 @@ def username_in(typed: str) -> str:
     return username.lower()
 
 
-async def link(library: Library, web: Web, member_id: int, username: str) -> Receipt:
+async def link(library: Library, web: Web, outages: Outages, member_id: int, username: str) -> Receipt:
     """Link a feed and save what it holds. If it cannot be read, nothing changes."""
     try:
-        history, validators = await _fetch(web, username, {})
-    except (UnavailableError, UnreadableFileError) as error:
-        if isinstance(error, UnavailableError) and error.status == HTTPStatus.NOT_FOUND:
-            raise UsherError(f"Letterboxd has no public profile named {username}.") from error
-        raise UsherError("I cannot read Letterboxd just now, so nothing was linked. Please try again later.") from error
+        history, validators = await _watched_fetch(web, outages, username, {})
+    except UnavailableError as error:
+        if error.refused:
+            raise UsherError(f"{REFUSED}, so nothing was linked. {IMPORT_INSTEAD}") from error
+        cause = "Letterboxd has asked me to wait" if error.wait else "I cannot read Letterboxd just now"
+        raise UsherError(f"{cause}, so nothing was linked. Please try again later. {IMPORT_INSTEAD}") from error
     if history is None:
         raise UsherError("Letterboxd sent nothing, so nothing was linked. Please try again later.")
     prepared = await Import.prepare(library, history, source="letterboxd")
@@ -59,7 +71,7 @@ async def link(library: Library, web: Web, member_id: int, username: str) -> Rec
         return await prepared.save(db, member_id)
 
 
-async def sync_next(library: Library, web: Web) -> None:
+async def sync_next(library: Library, web: Web, outages: Outages) -> None:
     """Look at the feed that has waited longest, if any is due."""
     async with library.store.reading() as db:
         due = await feeds.most_overdue(db)
@@ -72,9 +84,11 @@ async def sync_next(library: Library, web: Web) -> None:
         if not await feeds.replace(db, due, claimed):
             return
     try:
-        history, validators = await _fetch(web, due.username, due.validators)
-    except (UnavailableError, UnreadableFileError) as error:
-        if isinstance(error, UnavailableError) and error.wait:
+        history, validators = await _watched_fetch(web, outages, due.username, due.validators)
+    except NoProfileError:
+        return  # the member's card tells them
+    except UnavailableError as error:
+        if error.wait:
             # A pause that Letterboxd asks for is no fault of this feed's.
             later = datetime.now(UTC) + max(timedelta(seconds=error.wait), INTERVAL)
             async with library.store.writing() as db:
@@ -88,12 +102,33 @@ async def sync_next(library: Library, web: Web) -> None:
             await news.save(db, due.member_id)
 
 
-async def _fetch(web: Web, username: str, validators: dict[str, str]) -> tuple[History | None, dict[str, str]]:
-    """No history where the feed has not changed."""
-    page = await web.get_if_changed(FEED_URL.format(username=username), validators)
+async def fetch(web: Web, username: str, validators: dict[str, str]) -> tuple[History | None, dict[str, str]]:
+    """No history where the feed has not changed. Raises NoProfileError or UnavailableError."""
+    try:
+        page = await web.get_if_changed(FEED_URL.format(username=username), validators)
+    except UnavailableError as error:
+        if error.status == HTTPStatus.NOT_FOUND:
+            raise NoProfileError(f"Letterboxd has no public profile named {username}.") from error
+        raise
     if (body := page.body) is None:
         return None, page.validators
-    return await asyncio.to_thread(lambda: interpret(read_feed(body))), page.validators
+    if _WEB_PAGE.match(body):
+        raise UnavailableError("The answer was a web page, such as a check for bots, and no feed.", refused=True)
+    try:
+        return await asyncio.to_thread(lambda: interpret(read_feed(body))), page.validators
+    except UnreadableFileError as error:
+        raise UnavailableError("The answer was no feed that Usher can read.") from error
+
+
+async def _watched_fetch(
+    web: Web, outages: Outages, username: str, validators: dict[str, str]
+) -> tuple[History | None, dict[str, str]]:
+    try:
+        with outages.watching(FEEDS):
+            return await fetch(web, username, validators)
+    except UnavailableError as error:
+        log.warning("A Letterboxd feed could not be read. %s", error)
+        raise
 
 
 async def _mark_checked(db: Connection, link: Link, validators: dict[str, str], history: History | None) -> bool:

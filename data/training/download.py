@@ -1,12 +1,16 @@
 """Fetching the full dataset. The file takes its name only once its checksum is right."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
 
 import pooch
-from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
+from data.outages import SET_CONTACT
+from data.tables.archive import is_zip
 from data.training import room
 from data.training.sources import download_path
 from data.web import user_agent
@@ -58,7 +62,7 @@ def fetch(download: Download, data_dir: Path, progress: Progress) -> None:
     for left_by_a_kill in target.parent.glob("tmp*"):
         left_by_a_kill.unlink()
     retrying = Retrying(
-        retry=retry_if_exception_type(_FAILURES),
+        retry=retry_if_exception(lambda error: isinstance(error, _FAILURES) and not _is_refusal(error)),
         stop=stop_after_attempt(_ATTEMPTS),
         wait=wait_exponential(multiplier=_FIRST_PAUSE_SECONDS),
         reraise=True,
@@ -66,18 +70,52 @@ def fetch(download: Download, data_dir: Path, progress: Progress) -> None:
     try:
         retrying(_retrieve, download, target, progress)
     except _FAILURES as error:
-        reason = "its checksum was wrong" if type(error) is ValueError else f"{type(error).__name__}: {error}"
-        raise UsherError(
-            f"{download.url} could not be downloaded ({reason}). "
-            "Fetch it by hand and run `usher train PATH`, or wait for the next try."
-        ) from error
+        raise _explained(download, error) from error
     for from_another_address in set(target.parent.glob("*.zip")) - {target}:
         from_another_address.unlink()
+
+
+def probe(download: Download) -> None:
+    """Start the download, and stop at its first bytes. Raises what `fetch` would."""
+    try:
+        with suppress(_IsZip):
+            _downloader(download, None)(download.url, _FirstBytes(), None)
+            raise OSError("it is empty")
+    except _FAILURES as error:
+        raise _explained(download, error) from error
+
+
+class _IsZip(Exception):  # noqa: N818 (it is no error)
+    pass
+
+
+class _FirstBytes:
+    """What pooch takes for the file to write."""
+
+    def write(self, chunk: bytes) -> None:
+        raise _IsZip if is_zip(chunk) else OSError("it is not a zip")
+
+
+def _is_refusal(error: BaseException) -> bool:
+    return getattr(getattr(error, "response", None), "status_code", None) == HTTPStatus.FORBIDDEN
+
+
+def _explained(download: Download, error: Exception) -> UsherError:
+    reason = "its checksum was wrong" if type(error) is ValueError else f"{type(error).__name__}: {error}"
+    advice = SET_CONTACT if _is_refusal(error) else "A running bot tries again later."
+    return UsherError(
+        f"{download.url} could not be downloaded ({reason}). {advice} "
+        "You can also set USHER_MOVIELENS_URL to a mirror, or fetch the zip by hand and run `usher train PATH`."
+    )
+
+
+def _downloader(download: Download, meter: _Meter | None) -> pooch.HTTPDownloader:
+    headers = {"User-Agent": user_agent(download.contact)}
+    return pooch.HTTPDownloader(meter or False, _CHUNK_BYTES, timeout=_TIMEOUT_SECONDS, headers=headers)
 
 
 def _retrieve(download: Download, target: Path, progress: Progress) -> None:
     pooch.get_logger().setLevel("WARNING")
     meter = _Meter(lambda done: progress(f"Downloading {target.stem}", done), target.parent)
-    headers = {"User-Agent": user_agent(download.contact)}
-    downloader = pooch.HTTPDownloader(meter, _CHUNK_BYTES, timeout=_TIMEOUT_SECONDS, headers=headers)
+    downloader = _downloader(download, meter)
     pooch.retrieve(download.url, f"sha256:{download.sha256}", target.name, target.parent, downloader=downloader)

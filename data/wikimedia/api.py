@@ -1,14 +1,15 @@
-"""Requests to Wikimedia, within its rules."""
+"""Requests to Wikimedia's Action APIs, within its rules."""
 
 import asyncio
 import copy
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
-from aiolimiter import AsyncLimiter
 from pydantic import BaseModel, ValidationError
 
-from data.web import UnavailableError, Web
+from data.outages import Outages, RequestKind
+from data.web import RateLimiter, UnavailableError, Web, is_reachable
 
 # Requests a minute, over all wikis, with and without the operator's contact in the User-Agent.
 _RATE_WITH_CONTACT = 180
@@ -16,15 +17,15 @@ _RATE_WITHOUT = 10
 _BACKGROUND_SHARE = 0.4
 _MAXLAG = 5
 _SECONDS_A_MEMBER_WAITS = 10
-_SECONDS_A_JOB_WAITS = 90
-_SPARQL_JSON = "application/sparql-results+json"
+_SECONDS_A_JOB_WAITS = 150  # up to a minute of it for each of two rate limits
+
+R = TypeVar("R", bound=BaseModel)
 
 
 @dataclass(frozen=True)
 class Addresses:
     wikidata: str
     wikipedia: str
-    sparql: str
 
 
 class _Problem(BaseModel):
@@ -32,57 +33,49 @@ class _Problem(BaseModel):
     lag: float = 0
 
 
-class Reply(BaseModel):
-    """The Action API reports its errors with HTTP 200."""
+class _Failure(BaseModel):
+    """The Action API reports its errors with HTTP 200, in place of the fields that were asked for."""
 
-    error: _Problem | None = None
-
-
-R = TypeVar("R", bound=Reply)
+    error: _Problem
 
 
 class Api:
     """For a member who is waiting. `in_background` gives the same for a job."""
 
-    def __init__(self, addresses: Addresses, contact: str) -> None:
-        self.addresses = addresses
-        # A name alone is no contact: Wikimedia wants an email address or a link.
-        reachable = "@" in contact or "://" in contact
-        self.per_minute: float = _RATE_WITH_CONTACT if reachable else _RATE_WITHOUT
-        self._web = Web(contact, self.per_minute)
-        # The query service has limits of its own, and its refusals must not hold back members' look-ups.
-        self._queries = Web(contact, _RATE_WITHOUT)
-        self._job_limiter: AsyncLimiter | None = None
+    def __init__(self, addresses: Addresses, contact: str, outages: Outages | None = None, share: float = 1) -> None:
+        """`share` is this process's part of the rate, which Wikimedia counts for the whole installation."""
+        self._addresses, self._outages = addresses, outages
+        self._per_minute = share * (_RATE_WITH_CONTACT if is_reachable(contact) else _RATE_WITHOUT)
+        self._web = Web(contact, self._per_minute)
+        self._job_limiter: RateLimiter | None = None
 
     def in_background(self) -> Self:
-        """Patient, held back while the servers lag, and using only part of the rate, so that members' look-ups fit."""
+        """Patient, and using only part of the rate, so that members' look-ups fit."""
         api = copy.copy(self)
-        api.per_minute = self.per_minute * _BACKGROUND_SHARE
-        api._job_limiter = AsyncLimiter(api.per_minute)
+        api._job_limiter = RateLimiter(self._per_minute * _BACKGROUND_SHARE)
         return api
 
-    async def wikidata(self, reply: type[R], **params: str) -> R:
-        return await self._action(self.addresses.wikidata, reply, params)
+    async def wikidata(self, kind: RequestKind, reply: type[R], **params: str) -> R:
+        # No maxlag: Wikidata adds its query service's lag to it, and so refuses reads for hours on end.
+        return await self._get(kind, self._addresses.wikidata, reply, params)
 
-    async def wikipedia(self, reply: type[R], **params: str) -> R:
-        return await self._action(self.addresses.wikipedia, reply, params | {"formatversion": "2"})
-
-    async def sparql(self, reply: type[R], query: str) -> R:
-        return await self._get(self._queries, self.addresses.sparql, reply, {"query": query}, _SPARQL_JSON)
-
-    async def _action(self, url: str, reply: type[R], params: dict[str, str]) -> R:
+    async def wikipedia(self, kind: RequestKind, reply: type[R], **params: str) -> R:
         lag = {"maxlag": str(_MAXLAG)} if self._job_limiter else {}
-        return await self._get(self._web, url, reply, params | lag | {"format": "json"}, "application/json")
+        return await self._get(kind, self._addresses.wikipedia, reply, params | lag | {"formatversion": "2"})
 
-    async def _get(self, web: Web, url: str, reply: type[R], params: dict[str, str], accept: str) -> R:
-        if self._job_limiter:
-            await self._job_limiter.acquire()
+    async def _get(self, kind: RequestKind, url: str, reply: type[R], params: dict[str, str]) -> R:
         patience = _SECONDS_A_JOB_WAITS if self._job_limiter else _SECONDS_A_MEMBER_WAITS
-        body = await web.get(url, params, accept=accept, patience=patience)
-        try:
-            parsed = await asyncio.to_thread(reply.model_validate_json, body)
-        except ValidationError:
-            raise UnavailableError("The answer made no sense.") from None
-        if problem := parsed.error:
-            raise UnavailableError(f"The answer was the error {problem.code!r}.", wait=problem.lag)
-        return parsed
+        with self._outages.watching(kind) if self._outages else nullcontext():
+            body = await self._web.get(
+                url, params | {"format": "json"}, accept="application/json", patience=patience, quota=self._job_limiter
+            )
+            return await asyncio.to_thread(_parsed, reply, body)
+
+
+def _parsed(reply: type[R], body: bytes) -> R:
+    with suppress(ValidationError):
+        return reply.model_validate_json(body)
+    with suppress(ValidationError):
+        problem = _Failure.model_validate_json(body).error
+        raise UnavailableError(f"The answer was the error {problem.code!r}.", wait=problem.lag)
+    raise UnavailableError("The answer made no sense.")

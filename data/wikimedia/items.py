@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 from typing import Annotated, Any, Self
@@ -26,16 +26,16 @@ FILM_CLASSES = {
 SERIES_CLASSES = {"Q5398426": "television series", "Q1259759": "miniseries"}
 KNOWN_LABELS = FILM_CLASSES | SERIES_CLASSES | {"Q18011172": "film project", "Q185529": "pornographic film"}
 
-CLASS, RELEASE, IMDB, TMDB = "P31", "P577", "P345", "P4947"
+CLASS, _RELEASE, IMDB, TMDB = "P31", "P577", "P345", "P4947"
 _GENRE, _DIRECTOR, _CAST, _VOICES, _DURATION, _TITLE = "P136", "P57", "P161", "P725", "P2047", "P1476"
 _FIRST_AIRED = "P580"
-_READ = (CLASS, RELEASE, _FIRST_AIRED, IMDB, TMDB, _GENRE, _DIRECTOR, _CAST, _VOICES, _DURATION, _TITLE)
+_READ = (CLASS, _RELEASE, _FIRST_AIRED, IMDB, TMDB, _GENRE, _DIRECTOR, _CAST, _VOICES, _DURATION, _TITLE)
 _MINUTES_IN = {"Q7727": 1, "Q11574": 1 / 60, "Q25235": 60}
 _YEAR, _MONTH, _DAY = 9, 10, 11  # how precise a date is
 _MAX_PEOPLE = 8
 _MAX_TITLES = 8
 _LONGEST_NAME = 200
-ITEM_ID = r"Q[0-9]{1,12}"
+_ITEM_ID = r"Q[0-9]{1,12}"
 _ODD_VALUE = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
 _NOT_WIKIPEDIAS = {"commonswiki", "specieswiki", "metawiki", "wikidatawiki"}
 
@@ -61,7 +61,7 @@ class _Statement(BaseModel):
 
 
 class Item(BaseModel):
-    id: str = Field(pattern=f"^{ITEM_ID}$")
+    id: str = Field(pattern=f"^{_ITEM_ID}$")
     labels: Annotated[dict[str, _Text], _Map] = {}
     aliases: Annotated[dict[str, list[_Text]], _Map] = {}
     claims: Annotated[dict[str, list[_Statement]], _Map] = {}
@@ -119,7 +119,7 @@ class Item(BaseModel):
         return [str(value[name]) for value in self._values(property_id) if isinstance(value, dict) and name in value]
 
     def _items(self, property_id: str) -> list[str]:
-        return [item for item in dict.fromkeys(self._fields(property_id, "id")) if re.fullmatch(ITEM_ID, item)]
+        return [item for item in dict.fromkeys(self._fields(property_id, "id")) if re.fullmatch(_ITEM_ID, item)]
 
     def _cast(self) -> list[str]:
         return (self._items(_CAST) or self._items(_VOICES))[:_MAX_PEOPLE]
@@ -141,7 +141,7 @@ class Item(BaseModel):
 
     def _dates(self) -> Iterator[date]:
         """A date that is only a year or a month counts as its last day, so no film is taken as out too early."""
-        for value in self._values(RELEASE) or self._values(_FIRST_AIRED):
+        for value in self._values(_RELEASE) or self._values(_FIRST_AIRED):
             with suppress(*_ODD_VALUE):
                 year, month, day = map(int, value["time"].partition("T")[0].split("-"))
                 if (precision := value["precision"]) >= _YEAR:
@@ -154,6 +154,11 @@ class Item(BaseModel):
             with suppress(*_ODD_VALUE):
                 if (minutes := float(value["amount"]) * _MINUTES_IN[value["unit"].rpartition("/")[2]]) > 0:
                     yield max(1, round(minutes))
+
+
+def item_numbers(ids: Iterable[str]) -> list[int]:
+    """Each item once, and nothing that is not an item's id."""
+    return [int(each[1:]) for each in dict.fromkeys(ids) if re.fullmatch(_ITEM_ID, each)]
 
 
 def _tidy(name: str) -> str:

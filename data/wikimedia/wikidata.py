@@ -10,32 +10,17 @@ from typing import Any, Self
 from cachetools import TTLCache
 from pydantic import BaseModel, ValidationError
 
+from data.outages import ITEMS, SEARCHES
 from data.store.details import Details
 from data.store.films import imdb_code
 from data.store.statements import batches
-from data.web import UnavailableError
-from data.wikimedia.api import Api, Reply
-from data.wikimedia.items import CLASS, FILM_CLASSES, IMDB, ITEM_ID, KNOWN_LABELS, RELEASE, SERIES_CLASSES, TMDB, Item
+from data.wikimedia.api import Api
+from data.wikimedia.items import CLASS, FILM_CLASSES, IMDB, KNOWN_LABELS, SERIES_CLASSES, TMDB, Item, item_numbers
 
 PER_CALL = 50
 _IDS_PER_SEARCH = 15  # a search may be 300 characters long
 _LONGEST_WORDS = 100
 _HOUR = 3600
-
-_RELEASES = """
-PREFIX wd: <http://www.wikidata.org/entity/>
-PREFIX wdt: <http://www.wikidata.org/prop/direct/>
-PREFIX wikibase: <http://wikiba.se/ontology#>
-PREFIX schema: <http://schema.org/>
-PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>
-SELECT DISTINCT ?item ?links WHERE {{
-  VALUES ?class {{ {classes} }}
-  ?item wdt:{is_a} ?class ; wikibase:sitelinks ?links ; wdt:{released} ?date .
-  FILTER(?links >= {links})
-  FILTER(?date >= "{year}-01-01T00:00:00Z"^^xsd:dateTime && ?date <= "{year}-12-31T23:59:59Z"^^xsd:dateTime)
-  ?article schema:about ?item ; schema:isPartOf <https://en.wikipedia.org/> .
-}} ORDER BY DESC(?links) LIMIT 2000
-"""
 
 
 class _Hit(BaseModel):
@@ -43,32 +28,16 @@ class _Hit(BaseModel):
     description: str = ""
 
 
-class _Hits(Reply):
-    search: list[_Hit] | None = None
+class _Hits(BaseModel):
+    search: list[_Hit]
 
 
-class _Search(Reply):
-    query: _Hits = _Hits()
+class _Search(BaseModel):
+    query: _Hits
 
 
-class _Entities(Reply):
-    entities: dict[str, Any] | None = None
-
-
-class _Value(BaseModel):
-    value: str
-
-
-class _Row(BaseModel):
-    item: _Value
-
-
-class _Rows(BaseModel):
-    bindings: list[_Row]
-
-
-class _Listing(Reply):
-    results: _Rows
+class _Entities(BaseModel):
+    entities: dict[str, Any]
 
 
 class Wikidata:
@@ -104,17 +73,10 @@ class Wikidata:
         """Items whose name starts like this and that are described as films, whatever their class."""
         if (key := f"label {title.casefold()}") not in self._searches:
             params = {"search": title[:_LONGEST_WORDS], "language": "en", "limit": "20"}
-            hits = _hits(await self.api.wikidata(_Hits, action="wbsearchentities", **params))
+            hits = (await self.api.wikidata(SEARCHES, _Hits, action="wbsearchentities", **params)).search
             films = (hit for hit in hits if re.search(r"\b(film|movie)\b", hit.description))
-            self._searches[key] = _numbers(hit.title for hit in films)
+            self._searches[key] = item_numbers(hit.title for hit in films)
         return self._searches[key][:n]
-
-    async def released_in(self, year: int, least_links: int) -> list[int]:
-        """Films with an English article and a release in the year, best known first. Some are re-releases."""
-        classes = " ".join(f"wd:{item}" for item in FILM_CLASSES)
-        query = _RELEASES.format(classes=classes, is_a=CLASS, released=RELEASE, links=least_links, year=year)
-        reply = await self.api.sparql(_Listing, query)
-        return _numbers(row.item.value.rpartition("/")[2] for row in reply.results.bindings)
 
     async def items(self, numbers: Iterable[int]) -> dict[int, Item]:
         """Those that exist and can be read. An item that was merged into another is found under its old number."""
@@ -139,15 +101,13 @@ class Wikidata:
     async def _search(self, query: str, n: int) -> list[int]:
         if (key := f"{n} {query}") not in self._searches:
             params = {"list": "search", "srsearch": query, "srlimit": str(n), "srprop": ""}
-            reply = await self.api.wikidata(_Search, action="query", **params)
-            self._searches[key] = _numbers(hit.title for hit in _hits(reply.query))
+            reply = await self.api.wikidata(SEARCHES, _Search, action="query", **params)
+            self._searches[key] = item_numbers(hit.title for hit in reply.query.search)
         return self._searches[key]
 
     async def _read(self, ids: Sequence[str], parts: str) -> dict[str, Item]:
         params = {"ids": "|".join(ids), "props": parts, "languages": "en|mul"}
-        reply = await self.api.wikidata(_Entities, action="wbgetentities", **params)
-        if reply.entities is None:
-            raise UnavailableError("The answer held no items.")
+        reply = await self.api.wikidata(ITEMS, _Entities, action="wbgetentities", **params)
         return await asyncio.to_thread(_readable, reply.entities)
 
 
@@ -158,13 +118,3 @@ def _readable(entities: Mapping[str, Any]) -> dict[str, Item]:
             if isinstance(entity, dict) and "missing" not in entity:
                 items[key] = Item.read(entity)
     return items
-
-
-def _hits(reply: _Hits) -> list[_Hit]:
-    if reply.search is None:
-        raise UnavailableError("The answer held no results.")
-    return reply.search
-
-
-def _numbers(ids: Iterable[str]) -> list[int]:
-    return [int(each[1:]) for each in dict.fromkeys(ids) if re.fullmatch(ITEM_ID, each)]

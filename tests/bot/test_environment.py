@@ -12,7 +12,7 @@ from engine.errors import UsherError
     [
         ("USHER_OFFLINE", "maybe", "1 or 0"),
         ("USHER_PRIVACY_URL", "example.org/privacy", "a link"),
-        ("USHER_SPARQL_URL", "localhost", "a link"),
+        ("USHER_WIKIDATA_URL", "localhost", "a link"),
         ("USHER_MOVIELENS_SHA256", "abc", "64 hexadecimal digits"),
         ("USHER_CONTACT", "x" * 201, "at most 200"),
         ("USHER_SHARD_COUNT", "0", "a whole number"),

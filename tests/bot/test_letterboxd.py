@@ -100,6 +100,27 @@ async def test_failures_back_off_and_a_requested_pause_holds_for_everyone(ann, b
     assert len(site.requests) == 4
 
 
+@pytest.mark.parametrize("refusal", [{"status": 403}, {"body": b"<!DOCTYPE html><title>Just a moment</title>"}])
+async def test_a_refusal_is_logged_and_the_member_is_told_its_cause_and_of_import(ann, bob, site, caplog, refusal):
+    await ann.slash("letterboxd", username="ann_1")
+    site.trouble = refusal
+    await sync(ann)
+    assert "Letterboxd may refuse all scripts" in caplog.text
+    assert "ann_1" not in "".join(record.getMessage() for record in caplog.records if record.name.startswith("data"))
+    for card in (await ann.slash("letterboxd"), await bob.slash("letterboxd", username="bob")):
+        assert "Letterboxd is refusing requests from bots" in card.text
+        assert " /import " in card.text
+        assert "username" not in card.text
+        assert "try again" not in card.text
+
+    site.trouble = None
+    await sync(ann)
+    assert "refusing" not in (await ann.slash("letterboxd")).text
+    site.trouble = {"status": 404}
+    await sync(ann)
+    assert "If your username has changed" in (await ann.slash("letterboxd")).text
+
+
 async def test_only_a_username_ever_reaches_the_address(ann, site):
     for typed in ("../admin", "a/b", "ann?x=1", "ann 1", "https://example.invalid/ann_1"):
         assert "not a Letterboxd username" in (await ann.slash("letterboxd", username=typed)).text

@@ -1,5 +1,6 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 import sqlalchemy as sa
@@ -96,7 +97,8 @@ async def test_films_in_use_come_first_then_the_famous_and_none_is_asked_about_t
     assert len(asked()) < len(library.by_fame)
     await work(wikimedia, library, 4)
     assert len(asked()) == len(set(asked())) == len(library.by_fame)
-    assert all(request.query.get("maxlag") == "5" for request in wikimedia.requests if request.path != "/sparql")
+    lags = {(request.path, request.query.get("maxlag")) for request in wikimedia.requests}
+    assert lags == {("/wikidata", None), ("/wikipedia", "5")}
 
 
 async def test_films_without_ids_are_matched_by_title_and_year_only_when_sure(train, wikimedia, store):
@@ -142,6 +144,21 @@ async def test_releases_are_added_once_refreshed_weekly_and_reach_other_processe
     await a_week_passes(store)
     await work(wikimedia, library, 4)
     assert pickable(library) == pickable(await train()) == before | hits | {"Late Bloomer", "Coming"}
+
+
+@pytest.mark.parametrize("today", ["01-02", "07-01", "12-30"])
+async def test_the_bar_for_a_release_follows_its_age_and_not_the_calendar(train, wikimedia, monkeypatch, today):
+    now = datetime.fromisoformat(f"{LAST_YEAR + 3}-{today}T12:00Z")
+    monkeypatch.setattr("data.catalogue.curator.datetime", SimpleNamespace(now=lambda zone: now))
+    library = await train()
+    bars = {10: 6, 360: 6, 540: 8, 731: 10}
+    for days, bar in bars.items():
+        for editions in (bar - 1, bar):
+            wikimedia.add(f"Aged {days} in {editions}", f"{now - timedelta(days):%Y-%m-%d}", editions=editions)
+    await work(wikimedia, library, 5)
+    async with library.store.reading() as db:
+        added = {film.title for film in (await films.live(db)).values() if film.title.startswith("Aged")}
+    assert added == {f"Aged {days} in {bar}" for days, bar in bars.items()}
 
 
 async def test_enough_new_details_bring_training_forward(train, wikimedia, store, monkeypatch):

@@ -56,6 +56,14 @@ async def test_a_wrong_checksum_keeps_no_file_and_the_old_model_and_says_so(full
     assert "usher train PATH" in Journal(data_dir).read().problem
 
 
+async def test_a_refused_download_is_not_repeated_and_names_the_settings(full, train, wikimedia, tmp_path):
+    wikimedia.faults.append(web.Response(status=403))
+    with pytest.raises(UsherError, match=r"403.*USHER_CONTACT.*USHER_MOVIELENS_URL"):
+        await train(full=full)
+    assert len(wikimedia.requests) == 1
+    assert "USHER_CONTACT" in Journal(tmp_path / "usher").read().problem
+
+
 async def test_a_training_that_dies_is_reported_as_stopped(full, tmp_path):
     journal, seen = Journal(tmp_path / "usher"), []
 

@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 
 from data import web as polite
-from data.web import UnavailableError, Web
+from data.web import RateLimiter, UnavailableError, Web
 
 
 @pytest.fixture
@@ -51,12 +51,31 @@ async def test_a_silent_server_and_an_endless_answer_are_given_up_on(wikimedia, 
         await Web("", 100).get(url)
 
 
-@pytest.mark.parametrize(("contact", "job", "let_through"), [("", False, 10), ("Ann", True, 4), ("a@b.org", False, 14)])
-async def test_without_a_contact_wikimedia_is_asked_less_and_jobs_leave_room(wikimedia, contact, job, let_through):
-    wikidata = wikimedia.client(contact).in_background() if job else wikimedia.client(contact)
+@pytest.mark.parametrize(
+    ("contact", "share", "job", "let_through"),
+    [("", 1, False, 10), ("@ann", 1, True, 4), ("a@b.org", 1, False, 14), ("a@b.org", 1 / 16, False, 11)],
+)
+async def test_without_a_contact_wikimedia_is_asked_less_and_jobs_and_processes_leave_room(
+    wikimedia, contact, share, job, let_through
+):
+    wikimedia.requires_contact = False
+    wikidata = wikimedia.client(contact, share=share)
+    wikidata = wikidata.in_background() if job else wikidata
     searches = [asyncio.create_task(wikidata.with_title(f"film {n}", None, 1)) for n in range(14)]
     await asyncio.gather(*searches[:let_through])
     await asyncio.sleep(0.2)
     for search in searches:
         search.cancel()
     assert len(wikimedia.requests) == let_through
+
+
+@pytest.mark.parametrize("as_quota", [False, True])
+async def test_no_minute_holds_more_than_the_allowed_requests_retries_included(wikimedia, url, monkeypatch, as_quota):
+    """With a short minute. A slow machine only spreads the requests further."""
+    monkeypatch.setattr(polite, "_MINUTE", 0.3)
+    wikimedia.faults.extend(web.Response(status=503) for _ in range(2))
+    client, quota = (Web("", 100), RateLimiter(4)) if as_quota else (Web("", 4), None)
+    await asyncio.gather(*(client.get(url, patience=60, quota=quota) for _ in range(10)))
+    times = wikimedia.arrivals
+    assert len(times) == 12
+    assert all(later - earlier > 0.29 for earlier, later in zip(times, times[4:], strict=False))

@@ -12,7 +12,7 @@ from data.store.details import Details
 from data.web import UnavailableError
 from data.wikimedia.genres import genres_and_tags
 from data.wikimedia.items import Item
-from data.wikimedia.wikipedia import with_articles
+from data.wikimedia.wikipedia import released_in, with_articles
 from tests.datasets import dataset_path
 from tests.wikimedia import statement
 
@@ -52,14 +52,26 @@ async def test_recorded_items(replay, recording, number, expected):
     assert {name: getattr(details, name) for name in expected} == expected
 
 
-async def test_recorded_searches_and_listings(replay):
+async def test_recorded_searches(replay):
     assert await replay("search-by-statement").with_outside_ids([1]) == [722281]
     assert len(await replay("search-results").with_title("Los Angeles", None, 10)) == 10
     assert await replay("search-empty").with_title("xyzzy", 2024, 5) == []
     assert len(await replay("wbsearchentities-klondike").with_label("Klondike", 7)) == 2
     assert await replay("wbsearchentities-empty").with_label("xyzzy", 7) == []
     assert await replay("entities-missing-id").items([10908976]) == {}
-    assert await replay("sparql-film-ids").released_in(1987, 10) == [271281]
+
+
+async def test_a_years_films_are_listed_over_every_page_and_the_best_known_come_first(wikimedia):
+    api, wikimedia.page_size = wikimedia.client().api, 2
+    assert await released_in(api, 2024, 6) == []
+    # A page with nothing in the main namespace, and an article that has no item yet.
+    wikimedia.categories["Category:2024 films"] = [None, None, "Q7"]
+    films = {editions: wikimedia.add(f"In {editions}", "2024", editions=editions) for editions in (6, 1, 30, 5, 12)}
+    wikimedia.add("Earlier", "2023")
+    assert await released_in(api, 2024, 6) == [films[30], films[12], films[6]]
+    wikimedia.counts_languages = False
+    with pytest.raises(UnavailableError):
+        await released_in(api, 2024, 6)
 
 
 async def test_recorded_articles_go_to_their_own_films(replay, wikimedia):
@@ -75,7 +87,7 @@ async def test_errors_that_arrive_as_success_are_failures_and_are_not_cached(rep
     wikidata = replay("error-maxlag", "error-no-such-entity").in_background()
     with pytest.raises(UnavailableError) as lagged:
         await wikidata.with_title("Heat", 1995, 5)
-    assert (lagged.value.wait, wikimedia.requests[0].query["maxlag"]) == (2.8, "5")
+    assert lagged.value.wait == 2.8
     with pytest.raises(UnavailableError, match="no-such-entity"):
         await wikidata.items([1])
     heat = wikimedia.add("Heat", "1995")
@@ -90,7 +102,7 @@ async def test_a_malformed_reply_is_not_taken_for_an_empty_one(wikimedia, body):
         wikidata.with_title("Heat", None, 5),
         wikidata.with_label("Heat", 5),
         wikidata.items([1]),
-        wikidata.released_in(2024, 10),
+        released_in(wikidata.api, 2024, 10),
         with_articles(wikidata.api, [Details(wikidata_id=1, title="Heat", article="Heat")]),
     ):
         with pytest.raises(UnavailableError):
