@@ -22,7 +22,7 @@ class Services:
     roster: Roster
 
     def visit(self, member_id: int, guild_id: int | None, *, private: bool) -> "Visit":
-        return Visit(self.settings, self.store, self.library, self.roster, member_id, guild_id, private)
+        return Visit(self.settings, self.store, self.library, self.roster.for_request(), member_id, guild_id, private)
 
 
 @dataclass(frozen=True)

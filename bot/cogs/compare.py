@@ -48,7 +48,7 @@ async def compare_card(visit: Visit, other_id: int | None) -> Card:
     me = visit.member_id
     if other_id == me:
         raise UsherError("Name someone else, or nobody to see your closest matches.")
-    names = await visit.roster.sharers(visit.server_id, [me, other_id] if other_id else None)
+    names = await visit.roster.sharers(visit.server_id, [me, other_id] if other_id else None, only_counted=not other_id)
     if me not in names:
         if not visit.private:
             raise UsherError("You no longer share your ratings here.")
@@ -96,20 +96,21 @@ async def _closest(visit: Visit, names: dict[int, str]) -> Card:
     others = [member_id for member_id in names if member_id != me]
     async with visit.store.reading() as db:
         overlaps = await sharing.overlaps(db, me, others)
-    matches = list((await asyncio.to_thread(matching.closest, own, overlaps)).items())[:_MATCHES_SHOWN]
+    ranked = await asyncio.to_thread(matching.closest, own, overlaps)
+    offered = await visit.roster.present(visit.server_id, list(dict.fromkeys([*ranked, *others]))[:_MEMBERS_IN_A_MENU])
+    matches = [(member_id, match) for member_id, match in ranked.items() if member_id in offered][:_MATCHES_SHOWN]
     card = Card(f"### Matches for {text.member(names[me])}")
     for member_id, match in matches:
         strength, figures = _verdict(match)
-        card.text(f"**{text.member(names[member_id])}** · {strength}", figures)
+        card.text(f"**{text.member(offered[member_id])}** · {strength}", figures)
     if matches:
         card.text("-# Matches run from -1 to +1 (Pearson's r). One over many films ranks above a lucky few.")
-    elif others:
+    elif offered:
         card.text(f"Too early to say: a match needs {MIN_OVERLAP} films that both have rated, not all alike.")
     else:
         card.text("Nobody else shares their ratings here yet.")
-    if others and visit.private:
-        offered = list(dict.fromkeys([*dict(matches), *others]))[:_MEMBERS_IN_A_MENU]
-        card.menu(select("Compare with", compare_chosen.id(me), {member_id: names[member_id] for member_id in offered}))
+    if offered and visit.private:
+        card.menu(select("Compare with", compare_chosen.id(me), offered))
     return card.buttons(_share(visit, None) if matches and visit.private else None)
 
 

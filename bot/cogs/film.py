@@ -124,15 +124,18 @@ async def _in_this_server(visit: Visit, film_id: int) -> str:
     async with visit.store.reading() as db:
         given = await sharing.stars_for(db, visit.guild_id, film_id)
     try:
-        names = await visit.roster.present(visit.guild_id, [member for member in given if member != visit.member_id])
+        others = [member for member in given if member != visit.member_id]
+        counted = list(await visit.roster.present(visit.guild_id, others, only_counted=True))
+        names = await visit.roster.present(visit.guild_id, counted[:_MEMBERS_NAMED])
     except RosterError:
         return ""
     if not names:
         return ""
     each = [f"{text.member(name)} {text.stars(given[member])}" for member, name in names.items()]
-    mean = f", {fmean(given[member] for member in names):.1f} from {len(names)} members" if len(names) > 1 else ""
-    more = "…" if len(each) > _MEMBERS_NAMED else ""
-    return f"**In this server{mean}:** {text.dotted(*each[:_MEMBERS_NAMED], more)}"
+    stars = [given[member] for member in (*names, *counted[_MEMBERS_NAMED:])]
+    mean = f", {fmean(stars):.1f} from {len(stars)} members" if len(stars) > 1 else ""
+    more = "…" if len(stars) > len(each) else ""
+    return f"**In this server{mean}:** {text.dotted(*each, more)}"
 
 
 def _links(record: FilmRecord) -> list[Button]:

@@ -64,7 +64,7 @@ async def _open(
     if members and not named:
         raise UsherError("Name members by typing @ and picking them from the list.")
     if crowd == "everyone":
-        named += await visit.roster.sharers(visit.server_id)
+        named += await visit.roster.sharers(visit.server_id, only_counted=True)
     if crowd == "voice":
         named += _in_voice_with(interaction)
     return await open_group(visit, interaction.channel_id or 0, chosen, named)

@@ -66,7 +66,7 @@ async def _ranked(visit: Visit, top: TopList, n: int) -> list[Ranked]:
         return await visit.library.ranked(top.by, top.filters, n)
     if not visit.roster.is_in(visit.server_id):
         raise UsherError("A server has favourites only once I have been added to it.")
-    sharers = await visit.roster.sharers(visit.server_id)
+    sharers = await visit.roster.sharers(visit.server_id, only_counted=True)
     async with visit.store.reading() as db:
         totals = await sharing.totals(db, sharers)
     return await asyncio.to_thread(favourites, visit.library.model, totals, top.filters, n)

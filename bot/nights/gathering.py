@@ -56,7 +56,7 @@ async def gather_as_member(press: Press, group_id: int) -> Gathering:
 
 async def add_those_who_share(visit: Visit, gathering: Gathering, member_ids: Collection[int]) -> None:
     """Whoever has pressed Leave stays out, and those who do not share can be in only by pressing Join."""
-    sharing = await visit.roster.sharers(visit.server_id, member_ids)
+    sharing = await visit.roster.sharers(visit.server_id, member_ids, only_counted=True)
     new = [
         member for member in dict.fromkeys(member_ids) if member in sharing and member not in gathering.group.standings
     ]

@@ -136,7 +136,7 @@ async def add_members(press: Press, group_id: int) -> Card:
 @action("update")
 async def add_sharers(press: Press, group_id: int) -> Card:
     gathering = await gather_as_member(press, group_id)
-    await add_those_who_share(press, gathering, await press.roster.sharers(press.server_id))
+    await add_those_who_share(press, gathering, await press.roster.sharers(press.server_id, only_counted=True))
     return await _draw(press, group_id)
 
 

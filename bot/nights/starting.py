@@ -66,7 +66,7 @@ async def _films_and_guests(visit: Visit, draft: Draft) -> tuple[list[int], list
         gathering = await gather(visit, draft.group_id)
         picks = await picks_of(visit, gathering)
         return [pick.film_id for pick in picks], gathering.joined
-    sharers = list(await visit.roster.sharers(visit.server_id))[:MAX_MEMBERS]
+    sharers = list(await visit.roster.sharers(visit.server_id, only_counted=True))[:MAX_MEMBERS]
     picks = await choose(visit, GroupListing(options=GroupOptions(filters=draft.filters)), sharers)
     return [pick.film_id for pick in picks], []
 

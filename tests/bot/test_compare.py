@@ -66,7 +66,6 @@ async def test_film_shows_what_sharers_gave_it_but_share_does_not_pass_that_on(c
     assert "bob" not in (await card.press("Share")).text
     assert "bob" not in (await ann.slash_in_dm("film", title="Heat 1995")).text
     club.guild.remove_member(bob.actor)
-    await club.restart()
     assert "bob" not in (await ann.slash("film", title="Heat 1995")).text
     assert await sharers(club) == set()
 
@@ -80,5 +79,4 @@ async def test_a_servers_favourites_need_five_sharing_members(club, ann):
     assert (await ann.slash("popular", by="server", genre="crime")).titles == ["Heat"]
     assert "only works in a server" in (await ann.slash_in_dm("popular", by="server")).text
     club.guild.remove_member(people[1].actor)
-    await club.restart()
     assert "None yet" in (await ann.slash("popular", by="server")).text

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.bot.club import FAMILY, HORROR
-from tests.bot.nights import MINUTE, posts, seed, set_sharing, sharers, wait
+from tests.bot.nights import posts, seed, set_sharing, sharers
 
 
 @pytest.fixture
@@ -145,22 +145,6 @@ async def test_whoever_stops_sharing_or_leaves_the_server_drops_out_with_their_i
     group = await ann.slash("group", start_from="everyone")
     await set_sharing(bob, False)
     club.guild.remove_member(cat.actor)
-    await club.restart()
     await group.press("Add all who share")
     assert group.text == (await ann.slash("group")).text
     assert await sharers(club) == {ann.id}
-
-
-async def test_membership_is_looked_up_once_and_silence_ends_nobodys_sharing(club, pair, monkeypatch):
-    ann, bob = pair
-    await ann.slash("group", start_from="everyone")
-
-    async def silence(*_, **__):
-        raise TimeoutError
-
-    monkeypatch.setattr("discord.Guild.query_members", silence)
-    assert "For ann and bob" in (await ann.slash("group", start_from="everyone")).text
-    await wait(club, 5 * MINUTE + 1)
-    assert "Try again" in (await ann.slash("group", start_from="everyone")).text
-    assert "### Alien" in (await ann.slash("film", title="Alien 1979")).text
-    assert await sharers(club) == {ann.id, bob.id}
