@@ -69,8 +69,6 @@ class ExampleConfig:
     enough_users: int = 1400
     long_history_share: float = 0.35
     """Of the examples, those that show most of a user's ratings. The others show a few dozen at most."""
-    first_list_weight: float = 3
-    """For examples of 3 to 12 ratings: members judge by their first list."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ class AdjustmentConfig:
     """For P(dislike | watched). That is hard to foresee from few ratings, so it is scaled by n / (n + 20)."""
     aversion_cost: float = 1.2
     """For the share of a film's item-to-item pull that comes from films that the member disliked."""
-    focus_cost: float = 2.8
+    focus_cost: float = 5.0
     """For lacking a genre that nearly all the member's films have."""
     autoencoder_weight: float = 0.42
     autoencoder_until: int = 50

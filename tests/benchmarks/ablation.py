@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine import Recommender
-from engine.config import CollaborativeConfig, Config, ExampleConfig
+from engine.config import CollaborativeConfig, Config
 from engine.evaluation.contenders import setting_of
 from engine.evaluation.metrics import ndcg
 from engine.evaluation.protocol import evaluate
@@ -15,10 +15,7 @@ from tests.benchmarks.quality import REAL_DATASETS, SHOWN, plain
 
 FIRST_SEED, SPLITS = 10, 2
 ADJUSTMENTS = {"dislike_cost": 0, "aversion_cost": 0, "focus_cost": 0, "autoencoder_weight": 0}
-REFITTED = {
-    "first_list_weight": Config(examples=ExampleConfig(first_list_weight=1)),
-    "recent_share": Config(collaborative=CollaborativeConfig(recent_share=0)),
-}
+REFITTED = {"recent_share": Config(collaborative=CollaborativeConfig(recent_share=0))}
 GROUPS = {"hate_cost": 0, "exponent": 1, "normalisation": 0, "head_start": 0, "fairness": 0}
 
 

@@ -149,4 +149,7 @@ def test_new_films_reach_those_whom_they_suit_and_ratings_of_them_count(starter_
         assert picks[0].movie_id == fourth
         older = [pick for pick in picks if pick.movie_id > 0]
         assert count_of(genre, model, older) >= 0.8 * len(older) > 0
+        # Training differs with the seed and the processor, so other genres must trail by a wide margin.
+        strays = [pick for pick in model.recommend(dict.fromkeys(liked, 5), 200) if not count_of(genre, model, [pick])]
+        assert 1.5 * next(pick.score for pick in strays if pick.movie_id > 0) < older[3].score
     assert min(ids(model.recommend(rating(ARTHOUSE)))) > 0

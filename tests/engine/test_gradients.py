@@ -26,17 +26,17 @@ def assert_gradients(loss, layers, gradients):
 
 def test_the_rankers_loss_through_the_network():
     random, lists = np.random.default_rng(0), np.array([2, 0])
-    outcomes, weights, importance = random.random((3, 5, 3)).round(), random.random(3), random.random((3, 1, 1))
+    outcomes, weights = random.random((3, 5, 3)).round(), random.random(3)
     inputs, layers = random.normal(size=(10, 4)), [random.normal(size=size) for size in ((4, 6), 6, (6, 3), 3)]
 
     def loss():
         logits, wanted = forward(layers, inputs)[1].reshape(2, 5, 3), outcomes[lists]
         pointwise = -(wanted * log_expit(logits) + (1 - wanted) * log_expit(-logits)) @ POINTWISE_WEIGHTS
         listwise = -wanted[..., 0] * log_softmax(logits[..., 0], axis=1) * weights[lists, None]
-        return ((pointwise + listwise) * importance[lists, 0]).sum()
+        return (pointwise + listwise).sum()
 
     hidden, outputs = forward(layers, inputs)
-    by_output = ranking_gradient(outcomes, weights, importance, outputs.reshape(2, 5, 3), lists).reshape(10, 3)
+    by_output = ranking_gradient(outcomes, weights, outputs.reshape(2, 5, 3), lists).reshape(10, 3)
     assert_gradients(loss, layers, backward(layers, inputs, hidden, by_output))
 
 

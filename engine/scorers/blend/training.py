@@ -110,8 +110,8 @@ def _folds(everyone: Users, config: ExampleConfig) -> list[Users]:
     return [users.only(slice(fold * size, (fold + 1) * size)) for fold in range(count)]
 
 
-def ranking_gradient(outcomes: Floats, weights: Floats, importance: Floats, logits: Floats, lists: Ints) -> Floats:
-    """Of Σ_list importance · (Σ POINTWISE_WEIGHTS · cross-entropy − weight · Σ_liked ln softmax(logits of liking)).
+def ranking_gradient(outcomes: Floats, weights: Floats, logits: Floats, lists: Ints) -> Floats:
+    """Of Σ_list (Σ POINTWISE_WEIGHTS · cross-entropy − weight · Σ_liked ln softmax(logits of liking)).
 
     `outcomes` and `logits` are lists × films × (liked, rated, disliked); `logits` has only the given `lists`.
     """
@@ -120,7 +120,6 @@ def ranking_gradient(outcomes: Floats, weights: Floats, importance: Floats, logi
     shares = np.exp(logits[..., 0] - logits[..., 0].max(axis=1, keepdims=True))
     expected = shares * (outcomes[..., 0].sum(axis=1) / shares.sum(axis=1))[:, None]
     gradients[..., 0] += (expected - outcomes[..., 0]) * weights[lists, None]
-    gradients *= importance[lists]
     return gradients
 
 
@@ -134,7 +133,7 @@ class Examples:
     """How many liked films there were to find."""
     weights: list[float] = field(default_factory=list)
 
-    def add(self, features: Features, stars: Floats, weight: float, likes: int = 0) -> None:
+    def add(self, features: Features, stars: Floats, weight: float = 1, likes: int = 0) -> None:
         self.weights.append(weight)
         self.features.append(features.values)
         self.stars.append(stars)
@@ -151,7 +150,7 @@ class Examples:
             return None
         weights = 1 / _DISCOUNTS[np.clip(self.likes, 1, 10) - 1] / np.sqrt(np.maximum(hits, 3))
         weights = (weights / np.mean(weights * hits)).astype(np.float32)
-        gradient = partial(ranking_gradient, outcomes, weights, self._importance())
+        gradient = partial(ranking_gradient, outcomes, weights)
         usual = outcomes.mean(axis=(0, 1)).clip(1e-3, 1 - 1e-3)
         return Network.fit(np.array(self.features), gradient, np.log(usual / (1 - usual)), config)
 
@@ -159,12 +158,9 @@ class Examples:
         """Gives what to add to the first feature, the factors' stars, by least squares."""
         if len(self.features) < _FEWEST_LISTS:
             return None
-        features, importance = np.array(self.features), self._importance()
+        features, importance = np.array(self.features), np.array(self.weights, np.float32)[:, None, None]
         errors = (np.array(self.stars) - features[..., 0])[..., None]
         return Network.fit(features, lambda out, lists: (out - errors[lists]) * importance[lists], np.zeros(1), config)
-
-    def _importance(self) -> Floats:
-        return np.array(self.weights, np.float32)[:, None, None]
 
 
 class TrainingSet:
@@ -211,8 +207,7 @@ class TrainingSet:
         places = np.minimum(np.searchsorted(hidden.positions, positions), len(hidden.stars) - 1)
         stars = hidden.stars[places] * (hidden.positions[places] == positions)
         likes = int(np.count_nonzero(hidden.stars >= LIKED_STARS))
-        weight = self._config.first_list_weight if 3 <= len(profile.positions) <= 12 else 1
-        to.add(profile.features(positions).joined(features), stars, weight, likes)
+        to.add(profile.features(positions).joined(features), stars, likes=likes)
 
     def _split(self, user: Member) -> tuple[Member, Member]:
         """Shows most of their ratings, up to 400; or from one to 40, evenly on a log scale."""
