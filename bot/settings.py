@@ -1,10 +1,17 @@
 """Every setting, read from the environment and from `.env` in the working folder."""
 
+import io
+import os
+import re
 from base64 import b64decode
+from collections.abc import Iterator
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import unquote
 
+from dotenv.parser import Binding, parse_stream
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -12,8 +19,13 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from data.store.urls import file_url
 from engine.errors import UsherError
 
+_SQLITE = "sqlite:///"
+_FOR_TESTS = {"USHER_DATASETS", "USHER_TEST_POSTGRES", "USHER_WRITE_STORE"}
+_VARIABLE = re.compile(r"\$\{?[A-Za-z_].*|%\w+%")
+
 # A field's description is what a wrong value is told that it must be.
 _LINK = "a link that starts with https://"
+_KNOWN = ", with no ~ or $VARIABLE that is unknown here"
 Address = Annotated[str, Field(pattern=r"^https?://\S+$", description=_LINK)]
 Switch = Annotated[bool, Field(description="1 or 0")]
 
@@ -31,8 +43,10 @@ class Settings(BaseSettings):
     )
 
     token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
-    data_dir: Path = Field(default_factory=lambda: user_data_path("usher", appauthor=False), description="a folder")
-    database_url: SecretStr | None = None
+    data_dir: Path = Field(
+        default_factory=lambda: user_data_path("usher", appauthor=False), description=f"a folder{_KNOWN}"
+    )
+    database_url: SecretStr | None = Field(default=None, description=f"a database's URL{_KNOWN}")
     offline: Switch = False
     message_content: Switch = False
     contact: str = Field(default="", max_length=200, description="at most 200 characters long")
@@ -63,13 +77,18 @@ class Settings(BaseSettings):
     @field_validator("data_dir")
     @classmethod
     def _absolute(cls, path: Path) -> Path:
-        try:
-            path = path.expanduser().absolute()
-        except RuntimeError:
-            raise ValueError("~ names nobody's home") from None
-        if path.is_file():
+        if (path := _expanded(path, database=path / "usher.db")).is_file():
             raise ValueError("it is a file")
         return path
+
+    @field_validator("database_url")
+    @classmethod
+    def _expanded_file(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and (text := url.get_secret_value()).startswith(_SQLITE):
+            path = Path(unquote(text.removeprefix(_SQLITE).partition("?")[0]))
+            if (expanded := _expanded(path, database=path)) != path.absolute():
+                return SecretStr(file_url(expanded))
+        return url
 
     @property
     def store_url(self) -> str:
@@ -101,8 +120,64 @@ def _span(text: str) -> range:
     return range(int(first), int(last or first) + 1)
 
 
+def _expanded(path: Path, database: Path) -> Path:
+    """With ~ and variables filled in, as a shell would. Neither `.env` nor a service manager does that."""
+    try:
+        expanded = Path(os.path.expandvars(path)).expanduser()
+    except RuntimeError:
+        raise ValueError("~ names nobody's home") from None
+    if expanded != path and database.exists():
+        # Usher 0.2.0 took the name as it stood. Going elsewhere now would look like the loss of every rating.
+        raise UsherError(f"Check your settings. Your data is in {path.absolute()}: move it to {expanded.absolute()}.")
+    if any(_VARIABLE.fullmatch(part) for part in expanded.parts) and not expanded.exists():
+        raise ValueError("a variable is not set")
+    return expanded.absolute()
+
+
+def _mistakes() -> Iterator[str]:
+    """What would otherwise be passed over in silence. No value is quoted, nor a broken line: either may be a secret."""
+    known = {str(field.validation_alias or f"USHER_{name.upper()}") for name, field in Settings.model_fields.items()}
+    file = Path(".env")
+    given: dict[str, str] = {}
+    for line in parse_stream(io.StringIO(file.read_text(encoding="utf-8-sig") if file.is_file() else "")):
+        text = line.original.string.lstrip()
+        if fault := _fault(line, known, given):
+            number = line.original.line + line.original.string.removesuffix(text).count("\n")
+            name = max((name for name in known if name in text.upper()[:40]), key=len, default="")
+            yield f"Line {number} of .env{name and f' ({name})'} {fault}"
+        elif line.key:
+            given[line.key.upper()] = line.value or ""
+    for name in sorted({name.upper() for name, value in [*given.items(), *os.environ.items()] if value}):
+        if re.match(r"USHER[_.-]", name) and name not in known | _FOR_TESTS:
+            by_ending = {each.partition("_")[2]: each for each in known}
+            meant = get_close_matches(name[len("USHER_") :], by_ending, n=1)
+            yield f"{name} is not a setting" + (f" (did you mean {by_ending[meant[0]]}?)" if meant else "")
+
+
+def _fault(line: Binding, known: set[str], earlier: dict[str, str]) -> str:
+    if line.error or (line.key and (line.value is None or not re.fullmatch(r"[\w.-]+", line.key))):
+        return "must look like NAME=value, with any quote closed"
+    name, value = (line.key or "").upper(), line.value or ""
+    if re.search(r"[\r\n]\W*(export )?(USHER|DISCORD)_", value):
+        return "has a quote that is not closed"
+    if name not in known:
+        return ""
+    if re.search(r"[\x00-\x1f]", value.strip()):
+        return "has a line break or an escape such as \\n between its quotes; use single quotes, on one line"
+    if value.startswith(("“", "”", "‘", "’", "„")):
+        return "has curly quotes; use straight ones or none"
+    if any(
+        variable not in os.environ and not earlier.get(variable.upper())
+        for variable in re.findall(r"\$\{(\w+)\}", value)
+    ):
+        return "uses a ${VARIABLE} that is not set"
+    return "is empty, which undoes an earlier line" if earlier.get(name) and not value else ""
+
+
 def load_settings() -> Settings:
     try:
+        if mistakes := list(_mistakes()):
+            raise UsherError(f"Check your settings. {'; '.join(mistakes)}.")
         return Settings()
     except UnicodeDecodeError:
         raise UsherError("Check your settings. The file .env must be saved as UTF-8.") from None
