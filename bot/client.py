@@ -8,6 +8,7 @@ from discord.ext import commands
 
 from bot.admission import Admission
 from bot.cogs import COGS
+from bot.database import open_store
 from bot.roster import Roster
 from bot.services import Services
 from bot.settings import Settings
@@ -83,7 +84,7 @@ class UsherBot(commands.Bot):
             await old.close()
 
     async def _open_services(self) -> None:
-        store = await Store.open(self.settings.store_url)
+        store = await open_store(self.settings)
         try:
             library = await load_or_build(self.settings, store)
         except BaseException:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.database import store_as_it_is
 from bot.heartbeat import Heartbeat
 from bot.settings import Settings
 from bot.ui import text
 from data.outages import Outages
 from data.store import copying, totals
-from data.store.database import Connection, opened_store
+from data.store.database import Connection
 from data.training.models import Models
 from data.training.state import Journal
 from engine.errors import UsherError
@@ -40,10 +41,12 @@ async def checks(settings: Settings) -> list[Check]:
 
 async def _database(settings: Settings) -> Check:
     try:
-        async with opened_store(settings.store_url, create=False) as store, store.reading() as db:
+        async with store_as_it_is(settings) as store, store.reading() as db:
             if store.file and (trouble := await _file_trouble(store.file, db)):
                 return Check("Database", False, trouble)
-            return Check("Database", True, f"{db.dialect.name}, {text.count(await totals.member_count(db), 'member')}")
+            members = text.count(await totals.member_count(db), "member")
+            upgrade = "; the next start upgrades it" if store.is_outdated else ""
+            return Check("Database", True, f"{db.dialect.name}, {members}{upgrade}")
     except UsherError as error:
         return Check("Database", False, str(error))
 

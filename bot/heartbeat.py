@@ -36,7 +36,7 @@ class Heartbeat:
         return cls(settings.data_dir, settings.shard_ids[0])
 
     def beat(self, failing_jobs: Iterable[str]) -> None:
-        with suppress(Timeout):  # `trouble` is trying it, or the process that this one replaces has yet to end
+        with suppress(Timeout):  # `is_alive` is trying it, or the process that this one replaces has yet to end
             self._lock.acquire()
         self.file.write_text(", ".join(failing_jobs), encoding="utf-8")
 
@@ -44,9 +44,14 @@ class Heartbeat:
         self.file.unlink(missing_ok=True)
         self._lock.release(force=True)
 
+    def is_alive(self) -> bool:
+        with suppress(Timeout), self._lock:
+            return False
+        return True
+
     def trouble(self) -> str:
         """What is wrong with the process, if anything."""
-        with suppress(Timeout), self._lock:
+        if not self.is_alive():
             return "was killed or has crashed"
         if (silence := time.time() - self.file.stat().st_mtime) > _SILENT_SECONDS:
             return f"has given no sign of life for {silence:,.0f} seconds"

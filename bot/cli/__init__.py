@@ -29,6 +29,7 @@ for verb in (
     operating.status,
     operating.backup,
     operating.restore,
+    operating.init,
 ):
     app.command()(verb)
 app.command("import")(importing.import_file)

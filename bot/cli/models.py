@@ -50,11 +50,12 @@ def with_store(work: Callable[["Store"], Awaitable[T]]) -> T:
     """Run something against the bot's own store."""
     import asyncio
 
+    from bot.database import open_store
     from bot.settings import load_settings
-    from data.store.database import opened_store
+    from data.store.database import closing_store
 
     async def run() -> T:
-        async with opened_store(load_settings().store_url) as store:
+        async with closing_store(await open_store(load_settings())) as store:
             return await work(store)
 
     return asyncio.run(run())
@@ -90,6 +91,8 @@ def _with_current_edition(use: Callable[["Edition"], T]) -> T:
 def _build(
     settings: "Settings", path: Path | None = None, *, quiet: bool = False, download: bool | None = None
 ) -> "Edition":
+    import asyncio
+
     from data.training import job, sources
     from data.training.download import Download
 
@@ -102,6 +105,7 @@ def _build(
     elif download:
         full = Download(settings.movielens_url, settings.movielens_sha256, settings.contact_to_send())
 
+    with_store(lambda store: asyncio.sleep(0))  # refuses one that is lost, or that an older bot is using
     tell("Building the model…")
     with progress_bar(quiet=quiet) as progress:
         edition = job.train(settings.data_dir, settings.store_url, path, progress, full=full)

@@ -1,4 +1,4 @@
-"""`usher status`, `usher backup` and `usher restore`."""
+"""`usher status`, `usher backup`, `usher restore` and `usher init`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.output import print_table, say
+from engine.errors import UsherError
 
 
 def status(
@@ -34,14 +35,14 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
     """Copy the database to a file, while the bot runs or not."""
     import asyncio
 
+    from bot.database import store_as_it_is
     from bot.settings import load_settings
     from bot.ui.text import count
     from data.store import copying
-    from data.store.database import opened_store
 
     async def run() -> int:
-        async with opened_store(load_settings().store_url, create=False) as store:
-            return await copying.back_up(store, file)
+        async with store_as_it_is(settings := load_settings()) as store:
+            return await copying.back_up(store, file, settings.data_dir)
 
     say(f"Backed up {count(asyncio.run(run()), 'rating')} to {file}.")
 
@@ -53,9 +54,48 @@ def restore(
     """Put a backup into the database that the settings name, SQLite or PostgreSQL. A running bot follows."""
     import asyncio
 
+    from bot import database
     from bot.settings import load_settings
     from bot.ui.text import count
     from data.store import copying
 
-    ratings = asyncio.run(copying.restore_to(load_settings().store_url, file, replace=replace))
-    say(f"Restored {count(ratings, 'rating')} from {file}.")
+    settings = load_settings()
+
+    async def run() -> None:
+        async with (
+            copying.verified(file, settings.data_dir) as backup,
+            database.store_as_it_is(settings, create=True) as store,
+        ):
+            if existed := bool(store.revision):
+                await database.migrate(settings, store)
+            done = await copying.restore(store, backup, replace=replace)
+        database.note_in_use(settings)
+        say(f"Restored {count(done.ratings, 'rating')} from {file}.")
+        if existed:
+            say(
+                f"Not brought back: {count(done.members_deleted, 'deleted member')}, "
+                f"{count(done.servers_removed, 'removed server')} and {count(done.withdrawals, 'withdrawn consent')}."
+            )
+        else:
+            say("The database was new, so it knew of no deletion since the backup. Restart the bot if it is running.")
+        if existed and backup.predates_records:
+            say("Usher 0.2.0 kept no record of deletions, so anyone who deleted their data under it may be back.")
+
+    asyncio.run(run())
+
+
+def init() -> None:
+    """Make an empty database in place of a lost one. A first start does not need this."""
+    import asyncio
+
+    from bot import database
+    from bot.settings import load_settings
+
+    async def run() -> None:
+        async with database.store_as_it_is(settings := load_settings(), create=True) as store:
+            if store.revision:
+                raise UsherError("There is a database already. It was left as it is.")
+            await database.migrate(settings, store)
+
+    asyncio.run(run())
+    say("Made an empty database.")

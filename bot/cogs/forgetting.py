@@ -1,12 +1,13 @@
-"""Deleting what is no longer needed: the data of servers that remove the bot, and traces of deleted rows."""
+"""Deleting what is no longer needed: the data of servers that remove the bot, traces of deleted rows, and copies."""
 
+import asyncio
 import logging
 
 import discord
 from discord.ext import commands
 
 from bot.cog import Cog, every
-from data.store import personal_data
+from data.store import personal_data, temporary_copies
 
 log = logging.getLogger(__name__)
 
@@ -15,6 +16,10 @@ class Forgetting(Cog):
     @every(3600, once=True)
     async def scrub(self) -> None:
         await personal_data.finish_scrubbing(self.bot.services.store)
+
+    @every(3600, at_start=True, once=True)
+    async def sweep(self) -> None:
+        await asyncio.to_thread(temporary_copies.sweep, self.bot.settings.data_dir, self.bot.services.store.file)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

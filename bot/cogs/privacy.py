@@ -43,7 +43,9 @@ async def privacy_card(visit: Visit, client: discord.Client) -> Card:
             f"{sizes['saved']:,} on your watchlist",
             f"{sizes['dismissed']:,} not for you",
         ),
-        f"-# And {text.count(other, 'other record')} for votes, groups, Undo and buttons." if other else "",
+        f"-# And {text.count(other, 'other record')} for votes, groups, past choices, Undo and buttons."
+        if other
+        else "",
         "-# I never keep the text of your messages.",
     )
     if feed:
@@ -133,6 +135,6 @@ async def delete_everything(press: Press) -> Card:
     press.roster.forget(press.member_id)
     press.library.forget(press.member_id)
     return Card(
-        "Deleted. I hold nothing about you now. "
+        "Deleted. All that I keep is a hash of your id and the time, so that no backup can bring your data back. "
         "What the shared model learned from your ratings goes with its next training, within about a day."
     )

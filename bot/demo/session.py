@@ -14,6 +14,7 @@ from bot.demo.clock import keep_pace, set_to_now
 from bot.demo.sample_members import SampleMembers, add_sample_members
 from bot.settings import Settings
 from data.store import servers
+from data.store.database import Store
 from data.store.urls import file_url
 
 WHAT_TO_TRY = """
@@ -46,6 +47,7 @@ async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None
         settings = Settings(
             data_dir=data_dir / "demo", database_url=file_url(f"{scratch}/demo.db"), offline=True, message_content=True
         )
+        await (await Store.open(settings.store_url)).close()  # or, with a model here, it would count as lost
         bot = UsherBot(settings)
         env = simcord.Env(bot, settle_timeout=60)
         set_to_now(env)

@@ -4,91 +4,164 @@ import asyncio
 import secrets
 import shutil
 import sqlite3
-import tempfile
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
-from data.store.database import Connection, Store, StoreError, exclude_writers, opened_store
-from data.store.schema import core, metadata
-from data.store.schema.base import Moment
-from data.store.sqlite import overwrite, secure_file
+from data.store import backup_file, migrations, personal_data, scrubbing, withdrawals
+from data.store.database import Connection, DamagedStoreError, Store, StoreError, exclude_writers, opened_store
+from data.store.schema import core, metadata, privacy
+from data.store.sqlite import file_id, leave_wal_mode, overwrite, secure_file, set_file_id
+from data.store.statements import upsert
+from data.store.temporary_copies import scratch_folder
 from data.store.urls import file_url
 
 _BATCH_ROWS = 20_000
-_SQLITE_HEADER = b"SQLite format 3"
-_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_FIRST_WITH_RECORDS = "0007"
 
 
-async def back_up(store: Store, path: Path) -> int:
+@dataclass(frozen=True)
+class Backup:
+    """A verified and migrated copy of the operator's file."""
+
+    store: Store
+    predates_records: bool
+    """Whether it was made before deletions and withdrawals were recorded."""
+
+
+@dataclass(frozen=True)
+class Restored:
+    ratings: int
+    members_deleted: int
+    servers_removed: int
+    withdrawals: int
+
+
+async def back_up(store: Store, path: Path, data_dir: Path) -> int:
     """Copy the store as it is at one moment, while the bot goes on writing. Returns the number of ratings."""
     if path.exists():  # noqa: ASYNC240 (the command line has nothing else to do meanwhile)
         raise StoreError(f"{path} exists already. Choose a new name, so that no earlier backup is lost.")
     if not path.parent.is_dir():
         raise StoreError(f"There is no folder {path.parent}.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".usher-backup-") as scratch:
-        draft = Path(scratch) / "backup.db"
+    async with scratch_folder(path.parent, data_dir) as scratch:
+        secure_file(draft := scratch / "backup.db", create=True)
         if store.file:
-            secure_file(draft, create=True)
             async with store.reading() as db:
                 await db.execute(sa.text("VACUUM INTO :path"), {"path": str(draft)})
-        async with opened_store(file_url(draft)) as backup, backup.writing() as target:
+        async with opened_store(file_url(draft), migrate=False) as backup, backup.writing() as target:
             if not store.file:
+                await target.run_sync(migrations.upgrade, str(store.revision))
                 async with store.snapshot() as source:
                     await _replace_contents(source, target)
             ratings = await _ratings(target)
+        leave_wal_mode(draft)
+        backup_file.seal(draft)
         draft.rename(path)
     return ratings
 
 
-async def restore_to(url: str, path: Path, *, replace: bool) -> int:
-    """As `restore`, and says what to do where the database is too damaged to be opened."""
-    async with AsyncExitStack() as until_done:
-        try:
-            store = await until_done.enter_async_context(opened_store(url))
-        except StoreError as error:
-            if getattr(getattr(error.__cause__, "orig", None), "sqlite_errorcode", None) not in _DAMAGE_CODES:
-                raise
-            # Not done here: a running bot would go on writing to the file that was moved.
-            advice = "Stop the bot, move that file and any -wal and -shm files beside it away, and restore again."
-            raise StoreError(f"{error} {advice}") from error
-        return await restore(store, path, replace=replace)
-
-
-async def restore(store: Store, path: Path, *, replace: bool) -> int:
-    """Make the store what the backup holds, in one transaction. Returns the number of ratings."""
-    with path.open("rb") as stream:
-        if stream.read(len(_SQLITE_HEADER)) != _SQLITE_HEADER:
-            raise StoreError(f"{path} is not a file that `usher backup` wrote.")
-    # Beside the database, as the system's temporary folder may be small, or on a disk that is not encrypted.
-    with tempfile.TemporaryDirectory(dir=store.file and store.file.parent, prefix=".usher-restore-") as scratch:
-        # A backup from an older release is migrated first, and that must not alter the operator's file.
-        copy = shutil.copyfile(path, Path(scratch) / "backup.db")
+@asynccontextmanager
+async def verified(path: Path, data_dir: Path) -> AsyncIterator[Backup]:
+    """Reads all of the backup. The work is done on a copy, as the operator's file must stay as it is."""
+    # In the data folder, as the system's temporary folder may be small, or on a disk that is not encrypted.
+    async with scratch_folder(data_dir, data_dir) as scratch:
+        copy = shutil.copyfile(path, scratch / "backup.db")
+        backup_file.verify(copy, path)
         if (wal := path.with_name(f"{path.name}-wal")).exists():  # a database's own file serves as a backup too
             shutil.copyfile(wal, f"{copy}-wal")
-        async with opened_store(file_url(copy), create=False) as backup, backup.writing() as source:
-            if not await is_whole(source):
-                raise StoreError(f"{path} is damaged.")
-            ratings = await _ratings(source)
-            async with store.writing(alone=True) as target:
-                await exclude_writers(target)
-                if not replace and await target.scalar(sa.select(sa.exists().select_from(core.entries))):
-                    raise StoreError("The database holds ratings. Back it up, then pass --replace to overwrite it.")
-                if store.file:
-                    await _continue_ids(source, after=target)
-                else:
-                    await _replace_contents(source, target)
-                # From this commit on, a running bot refuses changes until it has opened the store afresh.
-                for db in (source, target):
-                    await db.execute(sa.update(core.generation).values(token=secrets.randbits(62)))
+        try:
+            async with opened_store(file_url(copy), migrate=False) as store, store.writing() as db:
+                if (revision := store.revision) is None:
+                    raise StoreError(f"{path} is not a file that `usher backup` wrote.")
+                if fault := await _fault(db):
+                    raise backup_file.damaged(path, fault)
+        except (DamagedStoreError, UnicodeError) as error:
+            raise backup_file.damaged(path, "SQLite cannot read it") from error
+        except StoreError as error:
+            reason = str(error).replace(str(copy), str(path))
+            raise StoreError(f"{reason} Nothing was restored.") from error
+        async with opened_store(file_url(copy), migrate=False) as store:
+            yield Backup(store, revision < _FIRST_WITH_RECORDS)
+
+
+async def _fault(db: Connection) -> str:
+    """What is wrong with a backup, if anything. A sound one is left migrated."""
+    if (await db.exec_driver_sql("PRAGMA integrity_check(1)")).scalar() != "ok":
+        return "its tables and indexes are inconsistent"
+    if (await db.exec_driver_sql("PRAGMA foreign_key_check")).first():
+        return "some rows refer to others that are missing"
+    await db.run_sync(migrations.upgrade)
+    found = await _tables(db)
+    if any(
+        name not in found or {*found[name].c.keys()} != {*table.c.keys()} for name, table in metadata.tables.items()
+    ):
+        return "its tables are not Usher's"
+    return ""
+
+
+async def restore(store: Store, backup: Backup, *, replace: bool) -> Restored:
+    """Make the store what the backup holds, less what has been deleted or withdrawn since, in one transaction.
+
+    The store is migrated, or has no tables. An interrupted restore leaves it so, and never empty but usable.
+    """
+    async with backup.store.writing() as source, store.writing(alone=True) as target:
+        undone = (0, 0, 0)
+        if store.revision:
+            await exclude_writers(target)
+            if not replace and await target.scalar(sa.select(sa.exists().select_from(core.entries))):
+                raise StoreError("The database holds ratings. Back it up, then pass --replace to overwrite it.")
+            undone = await _repeat_removals(target, source, backup.predates_records)
+            await _continue_ids(source, after=target)
+            # From this commit on, a running bot refuses changes until it has opened the store afresh.
+            await _new_generation(target)
         if store.file:
-            try:
-                await asyncio.to_thread(overwrite, store.file, copy)
-            except sqlite3.Error as error:
-                raise StoreError(f"Nothing was restored: {error}.") from error
-    return ratings
+            await set_file_id(source, await file_id(target))  # or a running bot would take its file for lost
+        else:
+            await target.run_sync(migrations.upgrade)
+            await _replace_contents(source, target)
+        await _new_generation(source)
+        if any(undone):
+            await scrubbing.note_as_owed(source)
+        ratings = await _ratings(source)
+    if store.file and backup.store.file:
+        try:
+            await asyncio.to_thread(overwrite, store.file, backup.store.file)
+        except sqlite3.Error as error:
+            raise StoreError(f"Nothing was restored: {error}.") from error
+        if any(undone):
+            await personal_data.scrub(store, however_long=True)
+    return Restored(ratings, *undone)
+
+
+async def _repeat_removals(current: Connection, backup: Connection, unrecorded: bool) -> tuple[int, int, int]:
+    """Returns how many members, servers and consents it took out of the backup."""
+    later = await personal_data.deletions_unknown_to(backup, current)
+    members = await personal_data.named_in(backup, "member", later)
+    servers = await personal_data.named_in(backup, "server", later)
+    await personal_data.delete(backup, "member", members)
+    await personal_data.delete(backup, "server", servers)
+    # The backup may be the newer of the two. Nothing may be copied into it of those whom it has deleted.
+    newer = await personal_data.deletions_unknown_to(current, backup)
+    gone = await personal_data.named_in(current, "member", newer) | await personal_data.named_in(
+        current, "server", newer
+    )
+    await upsert(backup, privacy.deletions, later)
+    return len(members), len(servers), await withdrawals.repeat(current, backup, without=gone, unrecorded=unrecorded)
+
+
+async def _new_generation(db: Connection) -> None:
+    await db.execute(sa.update(core.generation).values(token=secrets.randbits(62)))
+
+
+async def _tables(db: Connection) -> dict[str, sa.Table]:
+    """Those that the database has, which may be an older release's. Each comes after those that it points at."""
+    found = sa.MetaData()
+    await db.run_sync(found.reflect)
+    return {table.name: table for table in found.sorted_tables}
 
 
 async def is_whole(db: Connection) -> bool:
@@ -97,16 +170,17 @@ async def is_whole(db: Connection) -> bool:
 
 
 async def _replace_contents(source: Connection, target: Connection) -> None:
-    tables = [table for table in metadata.sorted_tables if table is not core.generation]
+    found = await _tables(source if source.dialect.name == "sqlite" else target)
+    tables = [table for name, table in found.items() if name not in (core.generation.name, "alembic_version")]
     # Building an index once is far quicker than adding to it row by row. In PostgreSQL, dropping one stops all readers.
-    rebuilt = core.entries.indexes if target.dialect.name == "sqlite" else set()
+    rebuilt = found[core.entries.name].indexes if target.dialect.name == "sqlite" else set()
     for index in rebuilt:
         await target.execute(sa.schema.DropIndex(index))
     for table in reversed(tables):
         await target.execute(sa.delete(table))
     for table in tables:
         # A merged film points at its survivor, which has to be there first.
-        order = [table.c.merged_into.is_not(None)] if table is core.films else []
+        order = [table.c.merged_into.is_not(None)] if table.name == core.films.name else []
         stored = sa.select(*map(_as_stored, table.columns)).order_by(*order)
         async for rows in (await source.stream(stored)).partitions(_BATCH_ROWS):
             await _load(target, table, list(map(tuple, rows)))
@@ -116,10 +190,8 @@ async def _replace_contents(source: Connection, target: Connection) -> None:
 
 
 def _as_stored(column: sa.Column[Any]) -> sa.ColumnElement[Any]:
-    """Times as numbers and JSON as text, which both databases take back as they are."""
-    if isinstance(column.type, sa.JSON):
-        return sa.cast(column, sa.Text)
-    return sa.type_coerce(column, sa.BigInteger) if isinstance(column.type, Moment) else column
+    """JSON as text, which both databases take back as it is."""
+    return sa.cast(column, sa.Text) if isinstance(column.type, sa.JSON) else column
 
 
 async def _load(db: Connection, table: sa.Table, rows: list[tuple[Any, ...]]) -> None:
@@ -137,8 +209,9 @@ async def _ratings(db: Connection) -> int:
 
 async def _continue_ids(db: Connection, after: Connection) -> None:
     """Buttons hold ids of deleted rows too, so no id that either database gave out may come round again."""
+    present = await db.run_sync(lambda connection: sa.inspect(connection).get_table_names())
     for table in metadata.sorted_tables:
-        if table.autoincrement_column is not None:
+        if table.autoincrement_column is not None and table.name in present:
             await _set_last_id(db, table, max(await _last_id(db, table), await _last_id(after, table)))
 
 

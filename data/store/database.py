@@ -1,19 +1,25 @@
 """Opening the database, and its transactions."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
 from functools import partial
 from pathlib import Path
 from typing import Self
 
+import aiosqlite
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from data.store import scrubbing
+from data.store import migrations, scrubbing, temporary_copies
 from data.store import sqlite as sqlite_driver
 from data.store.schema.core import generation
 from engine.errors import UsherError
@@ -22,7 +28,9 @@ Connection = AsyncConnection
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
 _HIGHEST_PORT = 65535
+_LOST = "My database has been removed or replaced, so I cannot save anything. Please tell whoever runs this bot."
 _POSTGRES_LOCK = 0x5553484552
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _GENERATION = sa.select(generation.c.token)
 _HELD_GENERATION = _GENERATION.with_for_update(read=True)  # PostgreSQL then waits for a restore under way
 
@@ -31,19 +39,27 @@ class StoreError(UsherError):
     """The database cannot be used as it is set up."""
 
 
+class DamagedStoreError(StoreError):
+    """SQLite cannot read its file."""
+
+
 class Store:
-    """A migrated database. Queries take a connection from `reading` or `writing`, so several can share a commit."""
+    """A database. Queries take a connection from `reading` or `writing`, so several can share a commit."""
 
     def __init__(self, url: sa.URL) -> None:
         # Error messages reach the logs, so they must not carry members' ratings.
         connect = partial(create_async_engine, hide_parameters=True, pool_use_lifo=True)
+        self._place = _place(url)
         self._generation: int | None = None
+        self._watch: sqlite_driver.FileWatch | None = None
+        self.revision: str | None = None
+        """Its last migration. None while it has no tables."""
         self._turn: AbstractAsyncContextManager[None] = nullcontext()
-        self.file = Path(url.database or "") if _is_sqlite(url) else None
+        self.file = _file(url)
         """Where the database is, if it is SQLite."""
         if self.file:
             # No limit on connections, or a few slow snapshots would leave none for the writer.
-            connect = partial(connect, url, async_creator=partial(sqlite_driver.connect, self.file), max_overflow=-1)
+            connect = partial(connect, url, async_creator=partial(self._connect, self.file), max_overflow=-1)
             self._engine = connect()
             # Each call to the driver is a trip to its thread, and this spares every read the one for a rollback.
             self._readers = connect(isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True, pool_size=32)
@@ -57,24 +73,92 @@ class Store:
             )
 
     @classmethod
-    async def open(cls, url: str, *, create: bool = True) -> Self:
-        """Connect, upgrading the tables as needed. Without `create`, a database that has none is refused."""
-        address = _async_url(url)
-        store = cls(address)
+    async def open(cls, url: str, *, create: bool = True, migrate: bool = True) -> Self:
+        """Connect. Without `create`, a database that is missing or has none of Usher's tables is refused."""
+        store = cls(_async_url(url))
         try:
-            if store.file:
-                sqlite_driver.secure_file(store.file, create)
-            async with store.writing(alone=True) as db:
-                await db.run_sync(_migrate, create)
-                store._generation = await db.scalar(_GENERATION)
-        except (OSError, sa.exc.DBAPIError, CommandError, LookupError, ValueError) as error:
+            await store._inspect(create)
+            if migrate:
+                await store.migrate()
+        except BaseException:
             await store.close()
-            reason = "a newer Usher wrote it" if isinstance(error, CommandError) else getattr(error, "orig", error)
-            place = address.set(query={}).render_as_string()  # an option may be a password too
-            raise StoreError(f"Cannot open the database at {place}: {reason}.") from error
+            raise
         return store
 
+    async def _inspect(self, create: bool) -> None:
+        with self._opening():
+            if self.file and sqlite3.sqlite_version_info < sqlite_driver.OLDEST_VERSION:
+                needed = ".".join(map(str, sqlite_driver.OLDEST_VERSION))
+                raise StoreError(
+                    f"Usher needs SQLite {needed} or later, and this Python has {sqlite3.sqlite_version}. "
+                    "`uv sync --managed-python` installs one with a newer SQLite."
+                )
+            # Opening an empty file would delete the log beside it.
+            if create or not (self.file and sqlite_driver.is_empty(self.file)):
+                if self.file:
+                    sqlite_driver.secure_file(self.file, create)
+                async with self.writing(alone=True) as db:
+                    await self._read_state(db)
+            if not (create or self.revision):
+                raise StoreError(
+                    f"The database at {self._place} is missing or empty. Put it back, or run `usher restore FILE` "
+                    "with your latest backup. To start again with no ratings, run `usher init`."
+                )
+
+    async def _read_state(self, db: Connection) -> None:
+        self.revision = await db.run_sync(migrations.revision_of)
+        if self.revision and self.revision not in migrations.revisions():
+            raise ValueError("a newer Usher wrote it")
+        self._generation = await db.scalar(_GENERATION) if self.revision else None
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.revision != migrations.revisions()[0]
+
+    async def migrate(self) -> None:
+        """Bring the tables up to date in one transaction, first keeping a copy of a SQLite file that has any."""
+        with self._opening():
+            if self.is_outdated:
+                self._generation = None  # another process may be first, and a migration may change it
+                async with self.writing(alone=True) as db:
+                    await self._read_state(db)
+                    if self.file and self.revision and self.is_outdated:
+                        await asyncio.to_thread(temporary_copies.keep_before_upgrade, self.file)
+                    await db.run_sync(migrations.upgrade)
+                    await self._read_state(db)
+            if self.file:
+                async with self.writing() as db:
+                    own_id = await sqlite_driver.file_id(db) or await sqlite_driver.set_file_id(db)
+                async with self.reading() as db:
+                    await db.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")  # the watch reads only the file
+                self._watch = sqlite_driver.FileWatch(self.file, own_id)
+
+    @contextmanager
+    def _opening(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sa.exc.DBAPIError, ValueError) as error:
+            raise _failure(f"Cannot open the database at {self._place}", error) from error
+
+    async def _connect(self, file: Path) -> aiosqlite.Connection:
+        if self._watch and self._watch.has_moved():
+            raise StoreError(_LOST)
+        return await sqlite_driver.connect(file)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether SQLite's file was deleted, emptied or replaced since this was opened. Then nothing is committed."""
+        return bool(self._watch and self._watch.is_lost())
+
+    async def empty_orphaned_log(self) -> None:
+        """A file that is moved leaves its log behind, which has its last commits and would corrupt another database."""
+        if self._watch and self._watch.has_moved():
+            with suppress(StoreError, sa.exc.DBAPIError):
+                async with self._turn, self._engine.connect() as db:
+                    await scrubbing.empty_log(db)
+
     async def close(self) -> None:
+        await self.empty_orphaned_log()
         await self._readers.dispose()
         await self._engine.dispose()
 
@@ -113,8 +197,17 @@ class Store:
         async with AsyncExitStack() as after_the_turn, self._turn:
             db = await after_the_turn.enter_async_context(self._engine.connect())
             async with db.begin():
-                await self._lock(db, alone)
-                yield db
+                try:
+                    await self._lock(db, alone)
+                    yield db
+                except sa.exc.DBAPIError:
+                    self._check_file()
+                    raise
+                self._check_file()
+
+    def _check_file(self) -> None:
+        if self.is_lost:
+            raise StoreError(_LOST)
 
     async def _lock(self, db: Connection, alone: bool) -> None:
         if self.file:
@@ -138,19 +231,47 @@ async def exclude_writers(db: Connection) -> None:
 
 
 @asynccontextmanager
-async def opened_store(url: str, *, create: bool = True) -> AsyncIterator[Store]:
+async def opened_store(url: str, *, create: bool = True, migrate: bool = True) -> AsyncIterator[Store]:
+    async with closing_store(await Store.open(url, create=create, migrate=migrate)) as store:
+        yield store
+
+
+@asynccontextmanager
+async def closing_store(store: Store) -> AsyncIterator[Store]:
     """For one job from start to end, such as a command-line verb. A failure of the database ends it in one line."""
-    store = await Store.open(url, create=create)
     try:
         yield store
     except sa.exc.DBAPIError as error:
-        raise StoreError(f"The database cannot be used: {error.orig}.") from error
+        raise _failure("The database cannot be used", error) from error
     finally:
         await store.close()
 
 
-def _is_sqlite(url: sa.URL) -> bool:
-    return url.get_backend_name() == "sqlite"
+def _failure(what: str, error: Exception) -> StoreError:
+    reason = getattr(error, "orig", error)
+    if getattr(reason, "sqlite_errorcode", None) not in _DAMAGE_CODES:
+        return StoreError(f"{what}: {reason}.")
+    # Not done for them: a running bot would go on writing to the file that was moved.
+    advice = "Stop the bot, move that file and any -wal and -shm files beside it away, and run `usher restore FILE`."
+    return DamagedStoreError(f"{what}: {reason}. {advice}")
+
+
+def sqlite_file(url: str) -> Path | None:
+    return _file(_async_url(url))
+
+
+def place_of(url: str) -> str:
+    """Where a database is, without any password."""
+    return _place(_async_url(url))
+
+
+def _place(url: sa.URL) -> str:
+    # An option may be a password too.
+    return str(_file(url) or url.set(drivername="postgresql", query={}).render_as_string())
+
+
+def _file(url: sa.URL) -> Path | None:
+    return Path(url.database or "").absolute() if url.get_backend_name() == "sqlite" else None
 
 
 def _async_url(text: str) -> sa.URL:
@@ -163,14 +284,6 @@ def _async_url(text: str) -> sa.URL:
         raise StoreError("The database URL has an @ in its password. Write it as %40.")
     if not 0 <= (url.port or 0) <= _HIGHEST_PORT:
         raise StoreError(f"The database URL's port must be at most {_HIGHEST_PORT}.")
-    if _is_sqlite(url) and url.database in (None, "", ":memory:"):
+    if _file(url) and url.database in (None, "", ":memory:"):
         raise StoreError("The database URL must name a file: ratings kept in memory would be lost.")
     return url
-
-
-def _migrate(connection: sa.Connection, create: bool) -> None:
-    if not create and not sa.inspect(connection).has_table(generation.name):
-        raise LookupError("it holds none of Usher's tables")
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "data.store:migrations")
-    command.upgrade(config, "head")

@@ -4,12 +4,13 @@ import hmac
 import logging
 import secrets
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from data.store import chores, schema
+from data.store import chores, schema, temporary_copies
 from data.store.database import Connection, Store
 from data.store.schema.core import members
 from data.store.schema.privacy import deletions
@@ -58,6 +59,9 @@ async def count(db: Connection, member_id: int, without: Collection[sa.Table]) -
 async def forget_member(store: Store, member_id: int) -> None:
     """The tables' keys delete what is the member's, and take their name off what they share with others."""
     await _forget(store, "member", [member_id])
+    if store.file:
+        with suppress(OSError):  # the sweep tries again, and reports it
+            temporary_copies.remove_upgrade_copy(store.file)
 
 
 async def forget_servers(store: Store, guild_ids: Collection[int]) -> None:
@@ -97,7 +101,7 @@ async def _forget(store: Store, owner: Owner, ids: Collection[int]) -> None:
         shared = {"salt": salt, "made_at": datetime.now(UTC)}
         await upsert(db, deletions, [{"digest": _digest(salt, owner, each), **shared} for each in ids])
     if deleted:
-        await _scrub(store)
+        await scrub(store)
 
 
 def _digest(salt: str, owner: Owner, discord_id: int) -> str:
@@ -126,9 +130,9 @@ async def finish_scrubbing(store: Store) -> None:
             await store.scrub(however_long=True)
 
 
-async def _scrub(store: Store) -> None:
+async def scrub(store: Store, *, however_long: bool = False) -> None:
     """The deletion is committed by now, so a failure here must not be reported as one of the deletion."""
     try:
-        await store.scrub()
+        await store.scrub(however_long=however_long)
     except sa.exc.DBAPIError:
         log.exception("Deleted rows may linger in the database file until the daily clean-up")

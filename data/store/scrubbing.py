@@ -16,18 +16,22 @@ async def scrub(db: AsyncConnection, however_long: bool) -> None:
     Removing those keeps all writers waiting. So where the file is large, or a long read such as a backup still needs
     the old pages, the work is only noted as owed, in the file's `user_version`.
     """
-    await db.exec_driver_sql("PRAGMA user_version = 1")
+    await note_as_owed(db)
     if rewrite := however_long or await db.scalar(_FILE_BYTES) <= QUICK_REWRITE_BYTES:
         await db.exec_driver_sql("VACUUM")
-    if await _empty_log(db) and rewrite:
+    if await empty_log(db) and rewrite:
         await db.exec_driver_sql("PRAGMA user_version = 0")
+
+
+async def note_as_owed(db: AsyncConnection) -> None:
+    await db.exec_driver_sql("PRAGMA user_version = 1")
 
 
 async def is_owed(db: AsyncConnection) -> bool:
     return bool(await db.scalar(sa.text("PRAGMA user_version")))
 
 
-async def _empty_log(db: AsyncConnection) -> bool:
+async def empty_log(db: AsyncConnection) -> bool:
     """False if a reader was in the way."""
     async with waiting_at_most(db, _READER_WAIT_MS):
         return not await db.scalar(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))

@@ -1,15 +1,20 @@
 """What is particular to SQLite: its file, and how a connection is made."""
 
+import os
+import secrets
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import aiosqlite
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import AsyncConnection
+
+OLDEST_VERSION = (3, 35)  # the first with RETURNING
 
 _LOCK_WAIT_MS = 30_000
 _PRAGMAS = (
@@ -61,8 +66,13 @@ class _Connection(aiosqlite.Connection):
         return await super()._execute(fn, *args, **kwargs)  # type: ignore[no-untyped-call]
 
 
+def _connect(path: Path, option: str) -> sqlite3.Connection:
+    """With a URI, as by default SQLite would make a missing file anew."""
+    return sqlite3.connect(f"file:{quote(bytes(path))}?{option}", uri=True, check_same_thread=False)
+
+
 def _configured(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, check_same_thread=False)
+    connection = _connect(path, "mode=rw")
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
     return connection
@@ -84,9 +94,71 @@ def overwrite(path: Path, source: Path) -> None:
         pages.backup(target)
 
 
+def leave_wal_mode(path: Path) -> None:
+    """Then the file stands alone, and reading it makes no others beside it."""
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA journal_mode = DELETE")
+
+
 def secure_file(path: Path, create: bool) -> None:
     """Readable by its owner alone. SQLite gives its write-ahead log the same permissions."""
     if create:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=0o600)
     path.chmod(0o600)
+
+
+def is_empty(path: Path) -> bool:
+    return not path.exists() or not path.stat().st_size
+
+
+def discard_if_empty(path: Path) -> None:
+    """A new database must share neither its file nor its log with a process that still has the lost one open."""
+    if is_empty(path):
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+async def file_id(db: AsyncConnection) -> int:
+    """A number in the header that tells a store from its backups, or 0."""
+    return int((await db.exec_driver_sql("PRAGMA application_id")).scalar_one())
+
+
+async def set_file_id(db: AsyncConnection, number: int = 0) -> int:
+    """By default a new one."""
+    number = number or secrets.randbits(31) | 1
+    await db.exec_driver_sql(f"PRAGMA application_id = {number}")
+    return number
+
+
+class FileWatch:
+    """Tells whether a path still holds the database that was opened. SQLite would go on writing without a word."""
+
+    def __init__(self, path: Path, own_id: int) -> None:
+        self._path, self._seen = path, path.stat()
+        self._ids = {own_id, self._id_on_disk()}  # they differ until a new id has left the log
+
+    def has_moved(self) -> bool:
+        """Deleted, renamed, or with another file in its place."""
+        try:
+            return not os.path.samestat(self._path.stat(), self._seen)
+        except OSError:
+            return True
+
+    def is_lost(self) -> bool:
+        """Moved, emptied or overwritten."""
+        if self.has_moved():
+            return True
+        now = self._path.stat()
+        if (now.st_size, now.st_mtime_ns) != (self._seen.st_size, self._seen.st_mtime_ns):  # as after any checkpoint
+            if not now.st_size or self._id_on_disk() not in self._ids:
+                return True
+            self._seen = now
+        return False
+
+    def _id_on_disk(self) -> int | None:
+        """In the file itself, whatever the log says. Reading it without SQLite would drop this process's locks."""
+        with suppress(sqlite3.Error), closing(_connect(self._path, "immutable=1")) as db:
+            db.execute("PRAGMA writable_schema = ON")  # accepts a file that a checkpoint has yet to extend
+            return int(db.execute("PRAGMA application_id").fetchone()[0])
+        return None

@@ -40,6 +40,11 @@ async def members_rating(store_url):
         stopping = True
 
 
+async def restore(store, path):
+    async with copying.verified(path, path.parent) as backup:
+        return await copying.restore(store, backup, replace=True)
+
+
 async def add_films(store):
     async with store.writing() as db:
         await db.execute(sa.insert(core.films), [{"title": f"Film {n}", "genres": []} for n in FILMS])
@@ -58,7 +63,7 @@ async def test_a_backup_is_one_moment_and_holds_all_that_was_confirmed_before(st
         while len(before) in (0, len(confirmed)):  # until a rating has been confirmed during one
             (tmp_path / "backup.db").unlink(missing_ok=True)
             before = set(confirmed)
-            await copying.back_up(store, tmp_path / "backup.db")
+            await copying.back_up(store, tmp_path / "backup.db", tmp_path)
     with closing(sqlite3.connect(tmp_path / "backup.db")) as db:
         kept = dict(db.execute("SELECT id, (SELECT count(*) FROM entries WHERE member_id = id) FROM members"))
     assert before <= kept.keys()
@@ -69,7 +74,7 @@ async def test_a_restore_among_writers_leaves_exactly_the_backup(store, store_ur
     await add_films(store)
     async with store.writing() as db:
         await changes.apply(db, 1, {1: changes.rating(5, "command")})
-    await copying.back_up(store, tmp_path / "backup.db")
+    await copying.back_up(store, tmp_path / "backup.db", tmp_path)
     async with members_rating(store_url):
-        assert await copying.restore(store, tmp_path / "backup.db", replace=True) == 1
+        assert (await restore(store, tmp_path / "backup.db")).ratings == 1
     assert await ratings_by_member(store_url) == {1: 1}

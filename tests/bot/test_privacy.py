@@ -14,7 +14,7 @@ HISTORY = (
 
 async def delete_everything(person):
     reply = await (await person.slash("privacy")).press("Delete everything")
-    assert "Deleted" in (await reply.press("Yes, delete everything")).text
+    assert "a hash of your id" in (await reply.press("Yes, delete everything")).text
 
 
 async def settings_of(person):

@@ -19,6 +19,7 @@ from data.store.details import Details
 from data.training import job
 from tests.bot.conftest import running_club
 from tests.bot.nights import moderator, posts, set_sharing
+from tests.bot.test_live_copies import restore
 from tests.samples import GENTLE, SCARY, write_movielens
 
 DUMPS = sorted((Path(__file__).parent / "stores").glob("*.sql"))
@@ -50,8 +51,8 @@ async def train_tiny(tmp_path):
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
 async def test_every_value_survives_the_upgrade_and_a_trip_through_each_database(dump, store, tmp_path):
     stored = contents(load(dump, tmp_path / "old.db"))
-    await copying.restore(store, tmp_path / "old.db", replace=False)
-    await copying.back_up(store, tmp_path / "new.db")
+    await restore(store, tmp_path / "old.db")
+    await copying.back_up(store, tmp_path / "new.db", tmp_path)
     with closing(sqlite3.connect(tmp_path / "new.db")) as db:
         for table in stored.keys() - {"alembic_version", "sqlite_sequence", "generation"}:
             columns, rows = stored[table]
@@ -69,7 +70,7 @@ async def test_the_bot_serves_its_members(dump, tmp_path):
         [(old_member, old_guild)] = contents(load(dump, tmp_path / "old.db"))["shares"][1]
         renumbered = tmp_path / "renumbered.sql"
         renumbered.write_text(text.replace(str(old_member), str(ann.id)).replace(str(old_guild), str(club.guild.id)))
-        await copying.restore(club.bot.services.store, load(renumbered, tmp_path / "renumbered.db"), replace=True)
+        await restore(club.bot.services.store, load(renumbered, tmp_path / "renumbered.db"))
         await club.restart()
         assert (await ann.ratings())[SCARY[0]] == 4.5
         assert "Our Wedding Video" in (await ann.slash("ratings")).titles

@@ -1,4 +1,4 @@
-"""Alembic runs this inside the transaction that `Store.open` holds, so an upgrade happens whole or not at all."""
+"""Alembic runs this inside the transaction that `Store.migrate` holds, so an upgrade happens whole or not at all."""
 
 from alembic import context
 

@@ -1,7 +1,5 @@
 """Records of deletions and of withdrawn consent, which a restore repeats."""
 
-import secrets
-
 import sqlalchemy as sa
 from alembic import op
 
@@ -31,5 +29,3 @@ def upgrade() -> None:
         "member_id, 'verdict', night_id, 0 FROM night_ratings WHERE NOT shown",
     ):
         op.execute(f"INSERT INTO withdrawals (member_id, consent, scope_id, made_at) SELECT {known}")
-    # A token of its own tells this store from its earlier backups, should one be copied over it.
-    op.execute(f"UPDATE generation SET token = {secrets.randbits(62)}")
