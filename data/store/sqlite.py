@@ -1,13 +1,16 @@
 """What is particular to SQLite: its file, and how a connection is made."""
 
+import asyncio
 import os
 import secrets
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from concurrent.futures import Future
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from threading import Thread
+from typing import Any, Self
 from urllib.parse import quote
 
 import aiosqlite
@@ -57,13 +60,51 @@ async def take_write_lock(db: AsyncConnection) -> None:
     await db.exec_driver_sql("BEGIN IMMEDIATE")
 
 
-class _Connection(aiosqlite.Connection):
-    """aiosqlite takes every call to its thread, even opening and closing a cursor, which do no I/O."""
+class _Cursor(aiosqlite.Cursor):
+    """aiosqlite takes every call to its thread. This goes there only for work, and not inside `on_this_thread`."""
 
-    async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        if _ON_THIS_THREAD.get() or fn.__qualname__ in ("Connection.cursor", "Cursor.close"):
-            return fn(*args, **kwargs)
-        return await super()._execute(fn, *args, **kwargs)  # type: ignore[no-untyped-call]
+    def __init__(self, connection: aiosqlite.Connection, cursor: sqlite3.Cursor) -> None:
+        super().__init__(connection, cursor)
+        self._direct = cursor
+        self._is_in_use = False
+
+    async def execute(self, sql: str, parameters: Any = ()) -> Self:
+        await self._call(self._direct.execute, super().execute, sql, parameters)
+        return self
+
+    async def executemany(self, sql: str, parameters: Any) -> Self:
+        await self._call(self._direct.executemany, super().executemany, sql, parameters)
+        return self
+
+    async def fetchall(self) -> Any:
+        return await self._call(self._direct.fetchall, super().fetchall)
+
+    async def fetchmany(self, size: int | None = None) -> Any:
+        return await self._call(self._direct.fetchmany, super().fetchmany, size or self.arraysize)
+
+    async def close(self) -> None:
+        if self._is_in_use:  # by the thread, after a cancellation
+            await super().close()
+        else:
+            self._direct.close()
+
+    async def _call(self, direct: Callable[..., Any], threaded: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
+        if _ON_THIS_THREAD.get():
+            return direct(*arguments)
+        self._is_in_use = True
+        result = await threaded(*arguments)
+        self._is_in_use = False
+        return result
+
+
+class _Connection(aiosqlite.Connection):
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        super().__init__(lambda: connection, iter_chunk_size=64)
+        self._direct = connection
+
+    def cursor(self) -> _Cursor:  # type: ignore[override]
+        """For `async with`, which is how SQLAlchemy opens one."""
+        return _Cursor(self, self._direct.cursor())
 
 
 def _connect(path: Path, option: str) -> sqlite3.Connection:
@@ -79,13 +120,18 @@ def _configured(path: Path) -> sqlite3.Connection:
 
 
 async def connect(path: Path) -> aiosqlite.Connection:
-    connection = _Connection(lambda: _configured(path), iter_chunk_size=64)
-    connection._thread.daemon = True  # as SQLAlchemy does: an idle connection must not keep the process alive
-    try:
-        return await connection
-    except sqlite3.Error:
-        connection._thread.join()  # it is ending, and prints a traceback if the event loop closes first
-        raise
+    opened: Future[_Connection] = Future()
+
+    def open_connection() -> None:
+        if opened.set_running_or_notify_cancel():
+            try:
+                opened.set_result(_Connection(_configured(path)))
+            except Exception as error:
+                opened.set_exception(error)
+
+    # Made in a daemon thread, its own thread is one too, so an idle connection does not keep the process alive.
+    Thread(target=open_connection, daemon=True).start()
+    return await (await asyncio.wrap_future(opened))
 
 
 def overwrite(path: Path, source: Path) -> None:

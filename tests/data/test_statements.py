@@ -1,11 +1,13 @@
 """What runs on the event loop or under SQLite's write lock must do little work, however much the store holds."""
 
+import asyncio
+import threading
 from datetime import UTC, datetime
 
 import pytest
 import sqlalchemy as sa
 
-from data.store import details, entries, films, nights
+from data.store import changes, details, entries, films, members, nights
 from data.store.database import opened_store
 from data.store.films import FilmRecord
 
@@ -54,3 +56,38 @@ async def test_a_large_group_joins_a_night_without_a_statement_for_each_member(d
     await nights.add_guests(db, night.id, range(1, 201))
     assert len(statements) == 2
     assert await nights.guests(db, night.id) == list(range(1, 201))
+
+
+async def test_a_rating_needs_no_trip_to_the_drivers_thread_and_a_scan_takes_one(db):
+    await films.add(db, [FilmRecord("Heat", 1995)])
+    threads = set()
+    driver = (await db.get_raw_connection()).driver_connection
+    await driver.set_trace_callback(lambda _: threads.add(threading.current_thread()))
+    await changes.apply(db, ANN, {1: changes.rating(4, "command")})
+    assert threads == {threading.current_thread()}
+    threads.clear()
+    await entries.taste(db, ANN)
+    [thread] = threads
+    assert thread.daemon, "an idle connection must not keep the process alive"
+
+
+async def test_a_write_that_is_cancelled_in_the_drivers_thread_frees_the_lock(tmp_path):
+    begun, cancelled = threading.Event(), threading.Event()
+
+    async def write():
+        async with store.writing() as db:
+            await members.enrol(db, ANN)
+            driver = (await db.get_raw_connection()).driver_connection
+            await driver.create_function("pause", 0, lambda: begun.set() or cancelled.wait())
+            await db.exec_driver_sql("SELECT pause() UNION ALL SELECT 2")
+
+    async with opened_store(f"sqlite:///{tmp_path}/usher.db") as store:
+        task = asyncio.create_task(write())
+        await asyncio.to_thread(begun.wait)
+        task.cancel()
+        await asyncio.sleep(0)
+        cancelled.set()
+        with pytest.raises(asyncio.CancelledError):
+            await task
+        async with store.writing() as db:
+            assert await db.scalar(sa.text("SELECT count(*) FROM members")) == 0
