@@ -21,12 +21,37 @@ log = logging.getLogger(__name__)
 Owner = Literal["member", "server"]
 
 
-def _rows_of(table: sa.Table, member_id: int) -> sa.ColumnElement[bool] | None:
-    """The rows that point at the member. A table that never does belongs to them through its parent, if at all."""
-    own = [column == member_id for column in table.columns if column.references(members.c.id)]
-    if not own and table is schema.core.change_steps:
-        own = [table.c.change_id.in_(sa.select(schema.core.changes.c.id).filter_by(member_id=member_id))]
-    return sa.or_(*own) if own else None
+def _rows_of(table: sa.Table, member_id: int, children: tuple[sa.Table, ...] = ()) -> sa.ColumnElement[bool] | None:
+    """The rows that name the member, or are deleted with them through any chain of keys. None if there can be none.
+
+    `children` are the tables that the chain has come through. Their rows belong only to a parent that is deleted, and
+    not to one that merely credits the member.
+    """
+    keys = [key for key in table.foreign_key_constraints if _cascades(key) or not children]
+    direct = [key for key in keys if key.referred_table.name == members.name]
+    found = [column == member_id for key in direct for column in key.columns]
+    if any(_cascades(key) for key in direct):
+        return sa.or_(*found)  # each row says whose it is, and another member's must not be exported
+    for key in filter(_cascades, keys):
+        parent = key.referred_table
+        if parent not in (table, *children) and (owned := _rows_of(parent, member_id, (*children, table))) is not None:
+            found.append(sa.tuple_(*key.columns).in_(sa.select(*_targets(key)).where(owned).correlate(None)))
+    if not found:
+        return None
+    for key in (key for key in keys if _cascades(key) and key.referred_table is table):  # rows that form a tree
+        rows = sa.select(*_targets(key)).correlate(None)
+        tree = rows.where(sa.or_(*found)).cte(recursive=True)
+        tree = tree.union(rows.where(*(column == above for column, above in zip(key.columns, tree.c, strict=True))))
+        found.append(sa.tuple_(*key.columns).in_(tree.select()))
+    return sa.or_(*found)
+
+
+def _cascades(key: sa.ForeignKeyConstraint) -> bool:
+    return key.ondelete == "CASCADE"
+
+
+def _targets(key: sa.ForeignKeyConstraint) -> list[sa.Column[Any]]:
+    return [element.column for element in key.elements]
 
 
 def _queries(member_id: int, without: Collection[sa.Table]) -> dict[sa.Table, sa.ColumnElement[bool]]:
@@ -52,8 +77,10 @@ def _readable(column: sa.Column[Any]) -> sa.ColumnElement[Any]:
 
 
 async def count(db: Connection, member_id: int, without: Collection[sa.Table]) -> int:
-    queries = _queries(member_id, without).values()
-    return sum([await db.scalar(sa.select(sa.func.count()).where(condition)) or 0 for condition in queries])
+    queries = (
+        sa.select(sa.func.count()).select_from(table).where(own) for table, own in _queries(member_id, without).items()
+    )
+    return sum([await db.scalar(query) or 0 for query in queries])
 
 
 async def forget_member(store: Store, member_id: int) -> None:
