@@ -9,7 +9,7 @@ import discord
 
 from bot import create_bot
 from bot.client import PERMISSIONS, UsherBot
-from bot.interpreter import settle_after_start
+from bot.gc_and_gil import tune_gc_after_start
 from bot.logs import DiscreetFormatter
 from bot.settings import Settings
 from bot.stopping import run_until_stopped
@@ -47,7 +47,7 @@ async def connect(settings: Settings, token: str) -> None:
             ) from None
         except (aiohttp.ClientError, discord.DiscordServerError) as error:
             raise UsherError(f"Cannot reach Discord: {error}") from None
-        settle_after_start()
+        tune_gc_after_start()
         print(f"Invite Usher to a server: {invite_link(bot)}", flush=True)
         try:
             await bot.connect()

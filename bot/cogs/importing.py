@@ -12,7 +12,7 @@ from discord.ext import commands
 
 from bot.cog import Cog, every
 from bot.cogs.import_report import receipt_to_change, report_card
-from bot.interpreter import heavy_work
+from bot.gc_and_gil import heavy_work
 from bot.services import Visit
 from bot.ui import text
 from bot.ui.actions import Press, action

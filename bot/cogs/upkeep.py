@@ -11,7 +11,7 @@ from discord.utils import utcnow
 from filelock import Timeout
 
 from bot.cog import Cog, every
-from bot.interpreter import heavy_work
+from bot.gc_and_gil import heavy_work
 from bot.trainer import Source, start_training
 from data.catalogue.curator import Curator
 from data.catalogue.library import Library

@@ -89,16 +89,23 @@ async def waits_during(discord, work):
             waits.append(time.perf_counter() - start)
             await asyncio.wait([task], timeout=0.05)
 
+    discord.stalls.clear()
+    watching = asyncio.create_task(discord.watch_stalls())
     await asyncio.gather(
         keep_asking(suggesting, lambda: discord.autocomplete(FIRST_MEMBER, "rate", "title", "the matr")),
         keep_asking(rating, lambda: discord.slash(FIRST_MEMBER, "rate", title="Heat 1995", stars=4)),
     )
-    return task.result(), " | ".join(f"{milliseconds(w, 50)} / {milliseconds(w, 100)}" for w in (suggesting, rating))
+    watching.cancel()
+    columns = ((suggesting, 50), (rating, 50), (discord.stalls, 99))
+    return task.result(), " | ".join(f"{milliseconds(w, share)} / {milliseconds(w, 100)}" for w, share in columns)
 
 
 async def print_times(data_dir, catalogue):
-    print("\n| File | Rows | Seconds | Suggestions, median / slowest ms | /rate, median / slowest ms | Reply |")
-    print("|---|---|---|---|---|---|")
+    print(
+        "\n| File | Rows | Seconds | Suggestions, median / slowest ms | /rate, median / slowest ms |"
+        " Event loop's stalls, p99 / longest ms | Reply |"
+    )
+    print("|---|---|---|---|---|---|---|")
     async with standing_in() as discord, bot_process(discord, data_dir / "bot.log", cold=True):
         await waits_during(discord, asyncio.sleep(1))
         print(f"| No import | | | {(await waits_during(discord, asyncio.sleep(2)))[1]} | |")

@@ -1,7 +1,7 @@
 import gc
 import sys
 
-from bot.interpreter import heavy_work
+from bot.gc_and_gil import heavy_work
 
 
 def settings():

@@ -1,7 +1,10 @@
-"""Settings of the interpreter that keep the event loop from stalling.
+"""Settings of the garbage collector and the GIL that keep the event loop from stalling.
 
 A full garbage collection stops every thread for tens of milliseconds. And while a thread computes, the loop has to wait
 for it to give up the GIL, many times a request.
+
+Parsing imports in a worker process would not replace these. Parsing is about a tenth of an import's time: the rest,
+matching and saving, needs this process's title index and store, and creates the objects that set off collections.
 """
 
 import gc
@@ -15,7 +18,7 @@ _RARELY = 200
 _SWITCH_SECONDS = 0.0005
 
 
-def settle_after_start() -> None:
+def tune_gc_after_start() -> None:
     gc.freeze()  # what start-up loaded stays for good, and need not be searched
     gc.set_threshold(*_USUAL_THRESHOLDS)  # by default, reading one long history sets off a full collection
 
