@@ -79,7 +79,7 @@ async def verified(path: Path, data_dir: Path) -> AsyncIterator[Backup]:
                     raise StoreError(f"{path} is not a file that `usher backup` wrote.")
                 if fault := await _fault(db):
                     raise backup_file.damaged(path, fault)
-        except (DamagedStoreError, UnicodeError) as error:
+        except (DamagedStoreError, UnicodeError, sa.exc.NoSuchTableError) as error:
             raise backup_file.damaged(path, "SQLite cannot read it") from error
         except StoreError as error:
             reason = str(error).replace(str(copy), str(path))

@@ -174,11 +174,15 @@ async def test_one_changed_bit_anywhere_is_found(data_dir, tmp_path):
             await usher("restore", path, "--replace")
 
 
-@pytest.mark.parametrize("damage", ["index", "reference", "column"])
+@pytest.mark.parametrize("damage", ["index", "reference", "column", "key"])
 async def test_a_backup_without_a_checksum_is_read_through(tmp_path, damage):
-    path = old_store(tmp_path / "backup.db", "DELETE FROM members" if damage == "reference" else "")
+    changes = {"reference": "DELETE FROM members", "key": "UPDATE nights SET organiser_id = NULL"}
+    path = old_store(tmp_path / "backup.db", changes.get(damage, ""))
     if damage == "column":
         path.write_bytes(path.read_bytes().replace(b"told_of_training", b"told_of_trainimg"))
+    elif damage == "key":
+        before, _, after = path.read_bytes().partition(b"FOREIGN KEY(organiser_id) REFERENCES members")
+        path.write_bytes(before + b"FOREIGN KEY(organiser_id) REFERENCES membdrs" + after)
     elif damage == "index":
         with closing(sqlite3.connect(path)) as db:
             [(page,)] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'ix_shares_guild_id'")
