@@ -3,15 +3,16 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from bot.client import UsherBot
-    from bot.settings import Settings
+    from bot.core.client import UsherBot
+    from bot.core.settings import Settings
 
 
 def create_bot(settings: "Settings | None" = None) -> "UsherBot":
     """The bot, set up from the environment unless `settings` are given. It needs no token until it connects."""
     # Imported here so that the command line starts without loading discord.py and the engine.
-    from bot.client import ShardedUsherBot, UsherBot
-    from bot.settings import load_settings
+    from bot.core.client import ShardedUsherBot, UsherBot
+    from bot.core.settings import load_settings
+    from bot.features import COGS
 
     settings = settings or load_settings()
-    return ShardedUsherBot(settings) if settings.shard_count > 1 else UsherBot(settings)
+    return ShardedUsherBot(settings, COGS) if settings.shard_count > 1 else UsherBot(settings, COGS)

@@ -8,7 +8,7 @@ import typer.main
 from discord import app_commands
 
 from bot.cli import app
-from bot.cogs import COGS
+from bot.features import COGS
 
 REFERENCE = Path(__file__).parents[1] / "docs" / "commands.md"
 _TABLE = "\n| Option | Meaning |\n|---|---|"

@@ -14,9 +14,9 @@ import pytest
 from filelock import FileLock
 from sqlalchemy import make_url
 
+from data.models import Models
 from data.store.database import opened_store
 from data.training import job
-from data.training.models import Models
 from engine.recommender import Recommender
 from tests.wikimedia import serving
 

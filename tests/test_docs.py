@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from bot.settings import Settings
+from bot.core.settings import Settings
 from scripts.make_reference import REFERENCE, reference
 
 ROOT = Path(__file__).parents[1]

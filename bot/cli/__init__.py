@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import importing, lists, models, operating, quality, serving
+from bot.cli import evaluation, importing, lists, models, operating, serving
 from engine.errors import UsherError
 
 app = typer.Typer(
@@ -25,7 +25,7 @@ for verb in (
     lists.popular,
     lists.like,
     lists.recommend,
-    quality.evaluate,
+    evaluation.evaluate,
     operating.status,
     operating.backup,
     operating.restore,

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.models import LARGEST_DISCORD_ID, with_library
+from bot.cli.models import LARGEST_DISCORD_ID, with_film_service
 from bot.cli.output import output_file, print_table, progress_bar, say
 from engine.errors import UsherError
 
 if TYPE_CHECKING:
-    from data.catalogue.library import Library
-    from data.exports.history import Answers, History
+    from data.catalogue.service import FilmService
+    from data.imports.history import Answers, History
     from data.imports.receipts import Receipt
 
 _OPTION_FOR_TOPIC = {"scale": "--out-of", "dates": "--dates", "shelf": "--as"}
@@ -38,7 +38,7 @@ def import_file(
         raise typer.BadParameter("that would overwrite the file being imported", param_hint="--report")
     given = {"scale": out_of, "dates": dates, "shelf": shelf, "undated": undated}
     history = _read(file, {topic: str(answer) for topic, answer in given.items() if answer})
-    receipt = with_library(partial(_save, user, history))
+    receipt = with_film_service(partial(_save, user, history))
 
     print(f"{receipt.service}: {', '.join(f'{count:,} {name}' for name, count in receipt.counts().items())}")
     for remark in receipt.remarks():
@@ -55,10 +55,10 @@ def import_file(
 
 
 def _read(file: Path, answers: "Answers") -> "History":
-    from data.exports.export import LIMITS
-    from data.exports.history import interpret
-    from data.exports.reading import read_export
-    from data.tables.errors import AmbiguousFileError
+    from data.imports.formats.detect import read_export
+    from data.imports.formats.export import LIMITS
+    from data.imports.history import interpret
+    from data.tables.validation import AmbiguousFileError
 
     with file.open("rb") as stream:
         export = read_export(stream.read(LIMITS.file_bytes + 1), file.name)
@@ -69,10 +69,10 @@ def _read(file: Path, answers: "Answers") -> "History":
         raise UsherError(f"{question} Add {options}.") from None
 
 
-async def _save(member_id: int, history: "History", library: "Library") -> "Receipt":
+async def _save(member_id: int, history: "History", film_service: "FilmService") -> "Receipt":
     from data.imports.saving import Import
 
     with progress_bar() as progress:
-        prepared = await Import.prepare(library, history, partial(progress, "Matching films"))
-    async with library.store.writing() as db:
+        prepared = await Import.prepare(film_service, history, partial(progress, "Matching films"))
+    async with film_service.store.writing() as db:
         return await prepared.save(db, member_id)

@@ -1,20 +1,51 @@
-"""`usher popular`, `usher like` and `usher recommend`."""
+"""`usher popular`, `usher like` and `usher recommend`, and the filters that they share."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from bot.cli.filters import with_filters
 from bot.cli.models import PATH_HELP
 from bot.cli.output import output_file, print_films
 from engine.picks import Depth, Filters, Likeness, Ranking, Similarity, Weights
+
+_option = functools.partial(typer.Option, rich_help_panel="Filters")
 
 _NEIGHBOURS = "With --method neighbours"
 
 Count = Annotated[int, typer.Option("-n", min=1, help="How many films.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print a list of {title, year, score}.")]
 Data = Annotated[Path | None, typer.Option(help=f"Answer from this dataset, not from the bot's model. {PATH_HELP}")]
+
+
+def _from_options(
+    *,
+    genre: Annotated[list[str] | None, _option(help="Only this genre. May be repeated.")] = None,
+    without: Annotated[list[str] | None, _option(help="Not this genre. May be repeated.")] = None,
+    from_year: Annotated[int | None, _option(help="Released in this year or later.")] = None,
+    to_year: Annotated[int | None, _option(help="Released in this year or earlier.")] = None,
+    max_minutes: Annotated[int | None, _option(min=1, help="The longest runtime.")] = None,
+    about: Annotated[str, _option(help="Words to find in plots and tags.")] = "",
+) -> Filters:
+    return Filters(tuple(genre or ()), tuple(without or ()), from_year, to_year, max_minutes, about)
+
+
+def with_filters(verb: Callable[..., None]) -> Callable[..., None]:
+    """Give a verb the filters as its last options, and pass them to its `filters` parameter as one value."""
+    options = inspect.signature(_from_options).parameters
+
+    @functools.wraps(verb)
+    def command(**given: Any) -> None:
+        filters = _from_options(**{name: given.pop(name) for name in options})
+        verb(filters=filters, **given)
+
+    own = [each for each in inspect.signature(verb).parameters.values() if each.name != "filters"]
+    # Typer reads a command's options from its signature.
+    command.__signature__ = inspect.Signature([*own, *options.values()])  # type: ignore[attr-defined]
+    return command
 
 
 @with_filters
@@ -28,8 +59,8 @@ def popular(
     filters: Filters,
 ) -> None:
     """List the top films, overall or in a genre."""
-    from bot.cli.answers import top_films
-    from bot.ui.rankings import RANKINGS, ranking_chart
+    from bot.cli.inputs import top_films
+    from bot.ui.charts import RANKINGS, ranking_chart
 
     model, ranked = top_films(data, by, filters, n)
     if chart and ranked:
@@ -52,7 +83,7 @@ def like(
     """List films like one that you name."""
     if weights != "tfidf" and by != "plot":
         raise typer.BadParameter("--weights needs --by plot")
-    from bot.cli.answers import film_named, model_for
+    from bot.cli.inputs import film_named, model_for
     from bot.ui.text import label
 
     model = model_for(data)
@@ -87,7 +118,7 @@ def recommend(
         raise typer.BadParameter("--similarity, --complete-only and --all need --method neighbours")
     if method == "neighbours" and depth != "balanced":
         raise typer.BadParameter("--depth needs --method blend")
-    from bot.cli.answers import person_named, why
+    from bot.cli.inputs import person_named, why
 
     person = person_named(data, user, blend=method == "blend")
     model = person.model

@@ -11,10 +11,10 @@ from bot.cli.output import progress_bar, say
 from engine.errors import DamagedModelError
 
 if TYPE_CHECKING:
-    from bot.settings import Settings
-    from data.catalogue.library import Library
+    from bot.core.settings import Settings
+    from data.catalogue.service import FilmService
+    from data.models import ModelVersion
     from data.store.database import Store
-    from data.training.models import Edition
     from engine.recommender import Recommender
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ def train(
     starter: Annotated[bool, typer.Option("--starter", help="Use the starter pack, this once.")] = False,
 ) -> None:
     """Build the bot's model from a dataset and members' ratings. A running bot switches to it by itself."""
-    from bot.settings import load_settings
+    from bot.core.settings import load_settings
     from data.datasets import STARTER_PACK
 
     print(_build(load_settings(), STARTER_PACK if starter else path, quiet=quiet, download=download).folder)
@@ -43,15 +43,15 @@ def train(
 def bots_model() -> "Recommender":
     from engine.recommender import Recommender
 
-    return _with_current_edition(lambda edition: Recommender.load(edition.folder))
+    return _with_current_edition(lambda version: Recommender.load(version.folder))
 
 
 def with_store(work: Callable[["Store"], Awaitable[T]]) -> T:
     """Run something against the bot's own store."""
     import asyncio
 
-    from bot.database import open_store
-    from bot.settings import load_settings
+    from bot.core.database import open_store
+    from bot.core.settings import load_settings
     from data.store.database import closing_store
 
     async def run() -> T:
@@ -61,28 +61,28 @@ def with_store(work: Callable[["Store"], Awaitable[T]]) -> T:
     return asyncio.run(run())
 
 
-def with_library(work: Callable[["Library"], Awaitable[T]]) -> T:
+def with_film_service(work: Callable[["FilmService"], Awaitable[T]]) -> T:
     """Run something against the bot's own store and model."""
-    from data.catalogue.library import Library
+    from data.catalogue.service import FilmService
 
-    async def run(edition: "Edition", store: "Store") -> T:
-        return await work(await Library.load(store, edition))
+    async def run(version: "ModelVersion", store: "Store") -> T:
+        return await work(await FilmService.load(store, version))
 
-    return _with_current_edition(lambda edition: with_store(partial(run, edition)))
+    return _with_current_edition(lambda version: with_store(partial(run, version)))
 
 
-def _with_current_edition(use: Callable[["Edition"], T]) -> T:
+def _with_current_edition(use: Callable[["ModelVersion"], T]) -> T:
     """Use the model that the bot serves, building it first if there is none or it is damaged."""
-    from bot.settings import load_settings
-    from data.training.models import Models
+    from bot.core.settings import load_settings
+    from data.models import Models
 
     settings = load_settings()
     models = Models(settings.data_dir)
-    while edition := models.current():
+    while version := models.current():
         try:
-            return use(edition)
+            return use(version)
         except DamagedModelError as error:
-            if models.current() == edition:  # and not just replaced by a training
+            if models.current() == version:  # and not just replaced by a training
                 say(str(error))
                 break
     return use(_build(settings))
@@ -90,7 +90,7 @@ def _with_current_edition(use: Callable[["Edition"], T]) -> T:
 
 def _build(
     settings: "Settings", path: Path | None = None, *, quiet: bool = False, download: bool | None = None
-) -> "Edition":
+) -> "ModelVersion":
     import asyncio
 
     from data.training import job, sources
@@ -108,11 +108,11 @@ def _build(
     with_store(lambda store: asyncio.sleep(0))  # refuses one that is lost, or that an older bot is using
     tell("Building the model…")
     with progress_bar(quiet=quiet) as progress:
-        edition = job.train(settings.data_dir, settings.store_url, path, progress, full=full)
+        version = job.train(settings.data_dir, settings.store_url, path, progress, full=full)
     tell(
-        f"Built from {edition.dataset}: {edition.films:,} films, {edition.dataset_ratings:,} ratings, "
-        f"and {edition.member_ratings:,} from members."
+        f"Built from {version.dataset}: {version.films:,} films, {version.dataset_ratings:,} ratings, "
+        f"and {version.member_ratings:,} from members."
     )
-    if edition.share < 1:
-        tell(f"There was memory for only {edition.share:.0%} of the dataset's ratings, so this is a sample.")
-    return edition
+    if version.share < 1:
+        tell(f"There was memory for only {version.share:.0%} of the dataset's ratings, so this is a sample.")
+    return version

@@ -17,13 +17,13 @@ def status(
     """Check the settings, database, model and jobs. Exits with 1 if any is unhealthy."""
     import asyncio
 
-    from bot.health import checks
-    from bot.settings import load_settings
+    from bot.cli.checks import checks
+    from bot.core.settings import load_settings
 
     settings = load_settings()
     found = asyncio.run(checks(settings))
     if live:
-        from bot.live_checks import live_checks
+        from bot.cli.live_checks import live_checks
 
         found += asyncio.run(live_checks(settings))
     rows = ((check.subject, check.verdict, check.finding) for check in found)
@@ -35,14 +35,14 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
     """Copy the database to a file, while the bot runs or not."""
     import asyncio
 
-    from bot.database import store_as_it_is
-    from bot.settings import load_settings
+    from bot.core.database import store_as_it_is
+    from bot.core.settings import load_settings
     from bot.ui.text import count
-    from data.store import copying
+    from data.store import backups
 
     async def run() -> int:
         async with store_as_it_is(settings := load_settings()) as store:
-            return await copying.back_up(store, file, settings.data_dir)
+            return await backups.back_up(store, file, settings.data_dir)
 
     say(f"Backed up {count(asyncio.run(run()), 'rating')} to {file}.")
 
@@ -54,21 +54,21 @@ def restore(
     """Put a backup into the database that the settings name, SQLite or PostgreSQL. A running bot follows."""
     import asyncio
 
-    from bot import database
-    from bot.settings import load_settings
+    from bot.core import database
+    from bot.core.settings import load_settings
     from bot.ui.text import count
-    from data.store import copying
+    from data.store import backups
 
     settings = load_settings()
 
     async def run() -> None:
         async with (
-            copying.verified(file, settings.data_dir) as backup,
+            backups.verified(file, settings.data_dir) as backup,
             database.store_as_it_is(settings, create=True) as store,
         ):
             if existed := bool(store.revision):
                 await database.migrate(settings, store)
-            done = await copying.restore(store, backup, replace=replace)
+            done = await backups.restore(store, backup, replace=replace)
         database.note_in_use(settings)
         say(f"Restored {count(done.ratings, 'rating')} from {file}.")
         if existed:
@@ -88,8 +88,8 @@ def init() -> None:
     """Make an empty database in place of a lost one. A first start does not need this."""
     import asyncio
 
-    from bot import database
-    from bot.settings import load_settings
+    from bot.core import database
+    from bot.core.settings import load_settings
 
     async def run() -> None:
         async with database.store_as_it_is(settings := load_settings(), create=True) as store:

@@ -8,11 +8,11 @@ from importlib.resources import files
 import numpy as np
 import simcord
 
-from bot.client import UsherBot
-from bot.nights.ballot import cast_vote
-from bot.nights.gathering import tastes_of
-from bot.nights.verdict import rate_night
-from bot.services import Services
+from bot.core.client import UsherBot
+from bot.core.context import Services
+from bot.features.nights.ballot import cast_vote
+from bot.features.nights.verdict import rate_night
+from bot.screens.group import tastes_of
 from bot.ui.actions import ANYONE
 from data.store import changes, members, nights
 from data.store.nights import Night
@@ -29,7 +29,7 @@ async def add_sample_members(
 
 
 async def _seed(services: Services, member_id: int, guild_id: int, ratings: dict[str, float]) -> None:
-    found = {services.library.titles.match(title).movie_id: stars for title, stars in ratings.items()}
+    found = {services.film_service.titles.match(title).movie_id: stars for title, stars in ratings.items()}
     edits = {film_id: changes.rating(stars, "command") for film_id, stars in found.items() if film_id}
     async with services.store.writing() as db:
         await changes.apply(db, member_id, edits)
@@ -62,13 +62,13 @@ class SampleMembers:
         if message is None or not film_ids:
             return
         self._answered.add(message_id)
-        tastes = await tastes_of(services.visit(ANYONE, night.guild_id, private=False), [m.id for m in self._members])
-        ratings, predict = [taste.ratings for taste in tastes.values()], services.library.model.predict
+        tastes = await tastes_of(services.context(ANYONE, night.guild_id, private=False), [m.id for m in self._members])
+        ratings, predict = [taste.ratings for taste in tastes.values()], services.film_service.model.predict
         predicted = await asyncio.to_thread(lambda: np.array([predict(own, film_ids) for own in ratings]))
         for member, own, stars in zip(self._members, ratings, predicted, strict=True):
             if night.film_id:
-                press = rate_night.id(ANYONE, night.id, own.get(night.film_id, round(stars[0] * 2) / 2))
+                ctx = rate_night.id(ANYONE, night.id, own.get(night.film_id, round(stars[0] * 2) / 2))
             else:
                 # Each backs what is more their film than the others', which leaves a visitor's vote some weight.
-                press = cast_vote.id(ANYONE, night.id, film_ids[np.argmax(stars - predicted.mean(axis=0))])
-            await member.click(message, custom_id=press)
+                ctx = cast_vote.id(ANYONE, night.id, film_ids[np.argmax(stars - predicted.mean(axis=0))])
+            await member.click(message, custom_id=ctx)

@@ -1,21 +1,29 @@
-"""Sets the demo's server up and serves its page."""
+"""Sets the demo's server up, keeps its clock at the real time, and serves its page."""
 
+import asyncio
 import tempfile
 import threading
 import webbrowser
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import discord
 import simcord
+from simcord.preview import Preview
 from tzlocal import get_localzone_name
 
-from bot.client import UsherBot
-from bot.demo.clock import keep_pace, set_to_now
+from bot.core.client import UsherBot
+from bot.core.settings import Settings
 from bot.demo.sample_members import SampleMembers, add_sample_members
-from bot.settings import Settings
 from data.store import servers
 from data.store.database import Store
 from data.store.urls import file_url
+
+_TICK_SECONDS = 1
+_LONGEST_STRIDE = 60
+"""After the computer has slept, time catches up in strides, so that the page gets its turns."""
 
 WHAT_TO_TRY = """
 Type in the message box, and press the buttons on the replies:
@@ -41,6 +49,37 @@ The page does not always scroll to a new reply: "View response", at its top, doe
 """
 
 
+def set_to_now(env: simcord.Env) -> None:
+    """Call before the bot starts, or its recurring jobs will make up for every run that they missed."""
+    env.backend.advance_clock(_behind(env))
+
+
+async def keep_pace(env: simcord.Env, page: Preview, each_tick: Callable[[], Awaitable[None]]) -> None:
+    """Move the clock along until the page closes, and show the page whatever the bot does meanwhile."""
+    # simcord refuses an action that overlaps another and has no hook for waiting, so the page's take turns with ours.
+    turn, act = asyncio.Lock(), page._action
+
+    async def act_in_turn(*request: Any) -> dict[str, Any]:
+        async with turn:
+            return await act(*request)
+
+    page._action = act_in_turn  # type: ignore[method-assign, assignment]
+    closed = asyncio.ensure_future(page.wait_closed())
+    while not (await asyncio.wait([closed], timeout=_TICK_SECONDS))[0]:
+        async with turn:
+            requests = len(env.http_requests)
+            await env.advance_time(min(_behind(env), _LONGEST_STRIDE))
+            page._advance_presentation_time()  # what "in 5 minutes" counts from
+            await each_tick()
+            # Only when there is news: the page refuses a press made on a drawing older than its last refresh.
+            if len(env.http_requests) > requests and not closed.done():
+                await page.refresh()
+
+
+def _behind(env: simcord.Env) -> float:
+    return max(0, (datetime.now(UTC) - env.now()).total_seconds())
+
+
 async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None:
     with tempfile.TemporaryDirectory(prefix="usher-demo-", ignore_cleanup_errors=True) as scratch:
         # The demo's model is kept, apart from the real one, so that only the first demo waits for it.
@@ -54,7 +93,7 @@ async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None
         await env.start()
         try:
             # Its retraining would put the demo's ratings into that model.
-            await bot.remove_cog("Upkeep")
+            await bot.remove_cog("Maintenance")
             await _serve(env, bot, port, open_browser)
         finally:
             await bot.close()

@@ -13,10 +13,11 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 import discord
 from pydantic import TypeAdapter
 
-from bot.services import Visit
+from bot.core.cog import Cog
+from bot.core.context import Context
 from bot.ui.card import Card
 from bot.ui.errors import report
-from bot.ui.replies import Interaction, Placement, deliver, visit_of
+from bot.ui.replies import Interaction, Placement, context_of, deliver
 from data.store.panels import ExpiredError
 from engine.errors import UsherError
 
@@ -28,7 +29,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Press(Visit):
+class ComponentContext(Context):
     """A visit that came through a control."""
 
     interaction: Interaction
@@ -53,7 +54,9 @@ class Press(Visit):
 class Action(Generic[P]):
     """A handler that a control can name. With no placement it returns a form to open, not a card."""
 
-    def __init__(self, handler: Callable[Concatenate[Press, P], Awaitable[Any]], placement: Placement | None) -> None:
+    def __init__(
+        self, handler: Callable[Concatenate[ComponentContext, P], Awaitable[Any]], placement: Placement | None
+    ) -> None:
         self.handler, self.placement, self.name = handler, placement, handler.__name__
         self._signature = inspect.signature(handler, eval_str=True)
         types = tuple(parameter.annotation for parameter in self._signature.parameters.values())[1:]
@@ -81,17 +84,22 @@ def _storable(digits: str) -> int:
 _ACTIONS: dict[str, Action[...]] = {}
 
 
-def action(placement: Placement) -> Callable[[Callable[Concatenate[Press, P], Awaitable[Card]]], Action[P]]:
+def action(placement: Placement) -> Callable[[Callable[Concatenate[ComponentContext, P], Awaitable[Card]]], Action[P]]:
     """Register a handler under its own name. Controls already in Discord hold that name, so keep it stable."""
     return lambda handler: Action(handler, placement)
 
 
-def opens_form(handler: Callable[Concatenate[Press, P], Awaitable[discord.ui.Modal]]) -> Action[P]:
+def opens_form(handler: Callable[Concatenate[ComponentContext, P], Awaitable[discord.ui.Modal]]) -> Action[P]:
     return Action(handler, None)
 
 
+def action_named(name: str) -> Action[...]:
+    """For a button that leads into a feature which the card's own module may not import."""
+    return _ACTIONS[name]
+
+
 def form(title: str, action_id: str, *fields: tuple[str, discord.ui.TextInput[Any]]) -> discord.ui.Modal:
-    """A pop-up of labelled fields. Its action finds what was typed in `Press.values`."""
+    """A pop-up of labelled fields. Its action finds what was typed in `ComponentContext.values`."""
     modal = discord.ui.Modal(title=title, custom_id=action_id)
     for label, field in fields:
         modal.add_item(discord.ui.Label(text=label, component=field))
@@ -99,25 +107,37 @@ def form(title: str, action_id: str, *fields: tuple[str, discord.ui.TextInput[An
     return modal
 
 
-async def dispatch(interaction: Interaction) -> None:
+class Dispatcher(Cog):
+    """Sends every used control to its action, and every failed command to the error handler."""
+
+    async def cog_load(self) -> None:
+        self.bot.tree.error(report)
+
+    @Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await _dispatch(interaction)
+
+
+async def _dispatch(interaction: Interaction) -> None:
     """Run the action behind a used control, and answer whatever happens."""
     data: dict[str, Any] = dict(interaction.data or {})
     try:
         chosen, arguments = _decode(data["custom_id"], interaction.user.id)
-        visit = visit_of(interaction, chosen.placement or "private")
-        press = Press(**vars(visit), interaction=interaction, values=list(_values(data)))
+        base = context_of(interaction, chosen.placement or "private")
+        ctx = ComponentContext(**vars(base), interaction=interaction, values=list(_values(data)))
         if chosen.placement is None:
-            await interaction.response.send_modal(await chosen.handler(press, *arguments))
+            await interaction.response.send_modal(await chosen.handler(ctx, *arguments))
         else:
-            await deliver(interaction, lambda: chosen.handler(press, *arguments), chosen.placement)
+            await deliver(interaction, lambda: chosen.handler(ctx, *arguments), chosen.placement)
     except Exception as error:
         await report(interaction, error)
 
 
-async def follow(press: Press, action_id: str) -> Card:
+async def follow(ctx: ComponentContext, action_id: str) -> Card:
     """The card that a button with this id would give the member."""
-    chosen, arguments = _decode(action_id, press.member_id)
-    card: Card = await chosen.handler(press, *arguments)
+    chosen, arguments = _decode(action_id, ctx.member_id)
+    card: Card = await chosen.handler(ctx, *arguments)
     return card
 
 

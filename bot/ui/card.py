@@ -1,7 +1,8 @@
-"""A reply under construction: text, pictures, files and controls in one frame."""
+"""A reply under construction: text, pictures, files and controls in one frame, and the paging of its lists."""
 
 import io
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 import discord
@@ -19,6 +20,8 @@ Accessory = Button | ui.Thumbnail[ui.LayoutView]
 Style = discord.ButtonStyle
 
 _BUTTONS_IN_A_ROW = 5
+
+PAGE_SIZE = 10
 
 
 def button(label: str, action_id: str, style: Style = Style.secondary, *, disabled: bool = False) -> Button:
@@ -119,3 +122,20 @@ class Card:
 
     def _attachments(self) -> Iterable[discord.File]:
         return (discord.File(io.BytesIO(content), filename) for filename, content in self._files.items())
+
+
+class Page:
+    def __init__(self, wanted: int, items: int) -> None:
+        """The list may have shrunk since the button was made, so this is the nearest page that there is."""
+        self.count = max(1, math.ceil(items / PAGE_SIZE))
+        self.number = max(0, min(wanted, self.count - 1))
+        self.start = self.number * PAGE_SIZE
+
+    @property
+    def label(self) -> str:
+        return f"page {self.number + 1} of {self.count}" if self.count > 1 else ""
+
+    def buttons(self, action_id: Callable[[int], str]) -> list[Button]:
+        """Back and Next, where there is such a page. `action_id` gives the id for a page's number."""
+        turns = {"Back": self.number - 1, "Next": self.number + 1}
+        return [button(label, action_id(number)) for label, number in turns.items() if 0 <= number < self.count]

@@ -3,10 +3,16 @@
 import io
 import threading
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
+
+from bot.ui import text
+from data.catalogue.rankings import Ranked
+from engine.picks import ANONYMOUS_MINIMUM, Ranking
+from engine.recommender import Recommender
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,6 +21,16 @@ _BACKGROUND, _INK, _FAINT, _AMBER = "#232428", "#f2f3f5", "#b5bac1", "#e8a33d"
 _LINE_COLOURS = (_AMBER, "#6fb1ff", "#8bd3a0", "#d99be8", _FAINT)
 # matplotlib shares fonts and caches between figures.
 _ONE_AT_A_TIME = threading.Lock()
+
+RANKINGS: dict[Ranking, str] = {
+    "popular": "Popular",
+    "top-rated": "Top rated",
+    "most-rated": "Most rated",
+    "trending": "Trending",
+    "box-office": "Box office",
+}
+_MOST_BARS = 50
+_LABEL_LENGTH = 38
 
 
 class Bar(NamedTuple):
@@ -77,3 +93,37 @@ def _canvas(height: float, margins: tuple[float, float, float, float]) -> Iterat
         png = io.BytesIO()
         yield axes, png
         figure.savefig(png, format="png", pil_kwargs={"compress_level": 1})
+
+
+def ranking_chart(model: Recommender, ranked: Iterable[Ranked], by: Ranking) -> bytes:
+    """A trending list counts members and then the dataset's ratings, so each of the two gets its own scale."""
+    bars: list[Bar] = []
+    for _, entries in groupby(ranked, lambda entry: entry.by_members):
+        run = [_bar(entry, by, model.has_popularity) for entry in entries]
+        longest = max(bar.value for bar in run) or 1
+        bars += [bar._replace(value=bar.value / longest) for bar in run]
+    return bar_chart(tuple(bars[:_MOST_BARS]))
+
+
+def favourites_chart(ranked: Iterable[Ranked]) -> bytes:
+    return bar_chart(tuple(Bar(_label(entry), entry.figure, text.predicted(entry.figure)) for entry in ranked))
+
+
+def _label(entry: Ranked) -> str:
+    return text.label(entry.film, _LABEL_LENGTH)
+
+
+def _bar(entry: Ranked, by: Ranking, has_popularity: bool) -> Bar:
+    """Captioned in the ranking's own unit."""
+    label, figure = _label(entry), entry.figure
+    if entry.by_members:
+        return Bar(label, figure, f"{figure:.0f} members")
+    if by == "box-office":
+        return Bar(label, figure, f"${figure / 1e6:,.0f}M")
+    if by == "popular" and has_popularity:
+        return Bar(label, figure, f"{figure:,.0f}")
+    if entry.film.votes < ANONYMOUS_MINIMUM:
+        return Bar(label, 0, "few ratings")
+    if by == "top-rated":
+        return Bar(label, figure, f"★ {figure:.2f}")
+    return Bar(label, figure, f"{figure:,.0f} liked it" if by == "popular" else text.count(round(figure), "rating"))

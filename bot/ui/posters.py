@@ -2,7 +2,7 @@
 
 from discord import ui
 
-from bot.services import Visit
+from bot.core.context import Context
 from bot.ui import text
 from bot.ui.card import Accessory
 from data.store import details
@@ -10,22 +10,22 @@ from data.store.details import Details
 from data.wikimedia.wikipedia import LICENCE_URL, article_url
 
 
-async def details_of(visit: Visit, film_id: int) -> Details | None:
-    async with visit.store.reading() as db:
+async def details_of(ctx: Context, film_id: int) -> Details | None:
+    async with ctx.store.reading() as db:
         return (await details.read(db, [film_id])).get(film_id)
 
 
-def poster(visit: Visit, known: Details | None) -> Accessory | None:
+def poster(ctx: Context, known: Details | None) -> Accessory | None:
     """For `Card.text(..., beside=)`. It takes two of a card's forty parts. Show `credit` with it."""
-    if not (known and known.poster and visit.settings.posters):
+    if not (known and known.poster and ctx.settings.posters):
         return None
     return ui.Thumbnail(known.poster, description=f"Poster of {text.shorten(known.title, 200)}, from Wikipedia")
 
 
-def credit(visit: Visit, known: Details | None, *, plot: bool = False) -> str:
+def credit(ctx: Context, known: Details | None, *, plot: bool = False) -> str:
     """The line for a card that shows the poster, if there is one, and with `plot` the article's words."""
     if known and plot and known.plot:
         return f"-# Shortened from [Wikipedia](<{article_url(known.article)}>), [CC BY-SA 4.0](<{LICENCE_URL}>)"
-    if known and poster(visit, known):
+    if known and poster(ctx, known):
         return f"-# Poster from [Wikipedia](<{article_url(known.article)}>)"
     return ""

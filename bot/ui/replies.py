@@ -4,34 +4,32 @@ import asyncio
 from collections.abc import Awaitable, Callable, Hashable
 from contextlib import AsyncExitStack
 from dataclasses import replace
-from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeAlias
+from typing import Concatenate, Literal, ParamSpec, TypeAlias
 from weakref import WeakValueDictionary
 
 import discord
 
-from bot.services import Visit
+from bot.core.client import UsherBot
+from bot.core.context import Context
 from bot.ui.card import Card
 from bot.ui.errors import report
 
-if TYPE_CHECKING:
-    from bot.client import UsherBot
-
-Interaction: TypeAlias = "discord.Interaction[UsherBot]"
+Interaction = discord.Interaction[UsherBot]
 Placement = Literal["private", "public", "update"]
 """A new message that only the member sees, a new message for the channel, or the pressed message redrawn."""
 
 P = ParamSpec("P")
-Screen: TypeAlias = Callable[Concatenate[Visit, P], Awaitable[Card]]
+Screen: TypeAlias = Callable[Concatenate[Context, P], Awaitable[Card]]
 
 _SECONDS_BEFORE_DEFERRING = 1.5
 _LOCKS: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
 
-def visit_of(interaction: Interaction, placement: Placement) -> Visit:
+def context_of(interaction: Interaction, placement: Placement) -> Context:
     redraws_private = placement == "update" and interaction.message is not None and interaction.message.flags.ephemeral
     private = placement == "private" or redraws_private or _alone_with_bot(interaction)
-    visit = interaction.client.services.visit(interaction.user.id, interaction.guild_id, private=private)
-    return replace(visit, wikidata=interaction.client.wikidata, in_group_dm=interaction.context.private_channel)
+    ctx = interaction.client.services.context(interaction.user.id, interaction.guild_id, private=private)
+    return replace(ctx, wikidata=interaction.client.wikidata, in_group_dm=interaction.context.private_channel)
 
 
 def _alone_with_bot(interaction: Interaction) -> bool:
@@ -41,12 +39,12 @@ def _alone_with_bot(interaction: Interaction) -> bool:
 
 async def reply(interaction: Interaction, screen: Screen[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
     """Answer with a screen that only the member sees."""
-    await deliver(interaction, lambda: screen(visit_of(interaction, "private"), *args, **kwargs), "private")
+    await deliver(interaction, lambda: screen(context_of(interaction, "private"), *args, **kwargs), "private")
 
 
 async def announce(interaction: Interaction, screen: Screen[P], /, *args: P.args, **kwargs: P.kwargs) -> None:
     """Answer with a screen that the whole channel sees."""
-    await deliver(interaction, lambda: screen(visit_of(interaction, "public"), *args, **kwargs), "public")
+    await deliver(interaction, lambda: screen(context_of(interaction, "public"), *args, **kwargs), "public")
 
 
 async def deliver(interaction: Interaction, make: Callable[[], Awaitable[Card]], placement: Placement) -> None:
@@ -60,7 +58,7 @@ async def deliver(interaction: Interaction, make: Callable[[], Awaitable[Card]],
         return await make()
 
     try:
-        with interaction.client.admission.admit(interaction.user.id, _kind(interaction)):
+        with interaction.client.limiter.admit(interaction.user.id, _kind(interaction)):
             async with until_sent:
                 await _send(interaction, make_in_turn(), placement)
     except Exception as error:

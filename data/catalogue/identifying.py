@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 import pandas as pd
 
-from data.catalogue.intake import could_be, same_time
+from data.catalogue.ingest import could_be, same_time
 from data.store.films import FilmRecord
 from data.wikimedia.items import Item
 from data.wikimedia.wikidata import Wikidata

@@ -5,8 +5,8 @@ import logging
 from collections.abc import Iterable
 from functools import partial
 
-from data.catalogue.intake import Finding, take_in
-from data.catalogue.library import Library
+from data.catalogue.ingest import FetchedFilm, ingest
+from data.catalogue.service import FilmService
 from data.store.details import Details
 from data.web import UnavailableError
 from data.wikimedia.items import Item
@@ -33,7 +33,7 @@ def may_be_lacking(match: TitleMatch) -> bool:
     return match.fit < _SAME_TITLE and (match.fit is Fit.TYPO or match.fame < WELL_KNOWN)
 
 
-async def look_up(wikidata: Wikidata, library: Library, text: str, *, exactly: bool) -> list[int]:
+async def look_up(wikidata: Wikidata, film_service: FilmService, text: str, *, exactly: bool) -> list[int]:
     """Add the films that a title or link may mean, and return their ids. Raises UnavailableError.
 
     `exactly` leaves out films whose titles only resemble the text.
@@ -53,8 +53,8 @@ async def look_up(wikidata: Wikidata, library: Library, text: str, *, exactly: b
             complete = True
     except (TimeoutError, UnavailableError) as error:
         log.warning("A film's details are left to the background job. %s", str(error) or "No answer came in time.")
-    findings = [Finding(each, complete=complete) for each in described if each.title and each.kind != "other"]
-    return await take_in(library, findings)
+    fetched = [FetchedFilm(each, complete=complete) for each in described if each.title and each.kind != "other"]
+    return await ingest(film_service, fetched)
 
 
 async def _linked(wikidata: Wikidata, typed: TypedTitle) -> list[Item]:

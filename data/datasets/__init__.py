@@ -11,7 +11,7 @@ from types import ModuleType
 from data.datasets import double_colon, movielens, rating_table, tmdb
 from data.datasets.dataset import Dataset, DatasetError
 from data.datasets.source import Source, open_source
-from data.tables.errors import UnreadableFileError
+from data.tables.validation import UnreadableFileError
 
 __all__ = ["STARTER_NAME", "STARTER_PACK", "Dataset", "DatasetError", "check_dataset", "load_dataset"]
 

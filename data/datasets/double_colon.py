@@ -2,10 +2,9 @@
 
 import pandas as pd
 
-from data.datasets.dataset import RATING_TYPES, Dataset, DatasetError, no_ratings
-from data.datasets.listing import films_of, tags_of
+from data.datasets.dataset import RATING_TYPES, Dataset, DatasetError, films_of, no_ratings, tags_of
 from data.datasets.source import Source
-from data.tables.delimited import split_lines
+from data.tables.records import split_lines
 from data.tables.text import clean, decode
 
 

@@ -7,9 +7,16 @@ Once a spreadsheet has saved them they are read row by row, like any other table
 import numpy as np
 import pandas as pd
 
-from data.datasets.dataset import RATING_TYPES, Dataset, no_ratings
-from data.datasets.listing import films_of, tags_of
-from data.datasets.rows import read_ratings, read_rows, required_id
+from data.datasets.dataset import (
+    RATING_TYPES,
+    Dataset,
+    films_of,
+    no_ratings,
+    read_ratings,
+    read_rows,
+    required_id,
+    tags_of,
+)
 from data.datasets.source import Source
 from data.tables.values import outside_id
 from engine.picks import MAX_STARS, MIN_STARS

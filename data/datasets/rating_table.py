@@ -4,13 +4,11 @@ import logging
 
 import pandas as pd
 
-from data.datasets.dataset import Dataset, DatasetError
-from data.datasets.listing import films_of
-from data.datasets.rows import read_ratings
+from data.datasets.dataset import Dataset, DatasetError, films_of, read_ratings
 from data.datasets.source import Source
 from data.tables import columns, values
-from data.tables.errors import BadRowError
 from data.tables.table import Row, Table
+from data.tables.validation import BadRowError
 
 log = logging.getLogger(__name__)
 

@@ -12,9 +12,8 @@ from typing import IO, cast
 from data.datasets.dataset import DatasetError
 from data.tables.archive import is_clutter
 from data.tables.columns import KNOWN
-from data.tables.errors import UnreadableFileError
-from data.tables.limits import MB, Limits
 from data.tables.table import Table, read_table
+from data.tables.validation import MB, Limits, UnreadableFileError
 
 # For tables that are read row by row. Ratings and tags laid out as they were published have no limit.
 LIMITS = Limits(file_bytes=100 * MB, unzipped_bytes=500 * MB, rows=2_000_000)

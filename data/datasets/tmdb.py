@@ -5,11 +5,10 @@ from functools import partial
 
 import pandas as pd
 
-from data.datasets.dataset import Dataset, DatasetError, no_ratings
-from data.datasets.rows import read_dates, read_rows, required_id
+from data.datasets.dataset import Dataset, DatasetError, no_ratings, read_dates, read_rows, required_id
 from data.datasets.source import Source
-from data.tables.errors import BadRowError
 from data.tables.table import Row, Table
+from data.tables.validation import BadRowError
 from data.tables.values import number, whole
 
 MOVIES = "tmdb_5000_movies.csv"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self, cast, get_args
 
-from data.exports.history import Statement
+from data.imports.history import Statement
 from data.store.entries import Entry, Source
 
 _SOURCES = get_args(Source)

@@ -7,17 +7,17 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 
-from data.catalogue.library import Library
-from data.exports.export import LETTERBOXD_USERNAME
-from data.exports.history import History, Statement, interpret
-from data.exports.letterboxd_feed import read_feed
+from data.catalogue.service import FilmService
+from data.imports.formats.export import LETTERBOXD_USERNAME
+from data.imports.formats.letterboxd import read_feed
+from data.imports.history import History, Statement, interpret
 from data.imports.receipts import Receipt
 from data.imports.saving import Import
 from data.outages import FEEDS, Outages
 from data.store import feeds
 from data.store.database import Connection
 from data.store.feeds import Link
-from data.tables.errors import UnreadableFileError
+from data.tables.validation import UnreadableFileError
 from data.web import UnavailableError, Web
 from engine.errors import UsherError
 
@@ -53,7 +53,7 @@ def username_in(typed: str) -> str:
     return username.lower()
 
 
-async def link(library: Library, web: Web, outages: Outages, member_id: int, username: str) -> Receipt:
+async def link(film_service: FilmService, web: Web, outages: Outages, member_id: int, username: str) -> Receipt:
     """Link a feed and save what it holds. If it cannot be read, nothing changes."""
     try:
         history, validators = await _watched_fetch(web, outages, username, {})
@@ -64,23 +64,23 @@ async def link(library: Library, web: Web, outages: Outages, member_id: int, use
         raise UsherError(f"{cause}, so nothing was linked. Please try again later. {IMPORT_INSTEAD}") from error
     if history is None:
         raise UsherError("Letterboxd sent nothing, so nothing was linked. Please try again later.")
-    prepared = await Import.prepare(library, history, source="letterboxd")
-    async with library.store.writing() as db:
+    prepared = await Import.prepare(film_service, history, source="letterboxd")
+    async with film_service.store.writing() as db:
         new = await feeds.link(db, member_id, username)
         await _mark_checked(db, new, validators, history)
         return await prepared.save(db, member_id)
 
 
-async def sync_next(library: Library, web: Web, outages: Outages) -> None:
+async def sync_next(film_service: FilmService, web: Web, outages: Outages) -> None:
     """Look at the feed that has waited longest, if any is due."""
-    async with library.store.reading() as db:
+    async with film_service.store.reading() as db:
         due = await feeds.most_overdue(db)
     if due is None:
         return
     # It counts as failed until it has worked, so that not even a crash leads to asking again and again.
     pause = min(INTERVAL * 2 ** min(due.failures + 1, _MAX_DOUBLINGS), _LONGEST_PAUSE)
     claimed = replace(due, failures=due.failures + 1, due_at=datetime.now(UTC) + pause)
-    async with library.store.writing() as db:
+    async with film_service.store.writing() as db:
         if not await feeds.replace(db, due, claimed):
             return
     try:
@@ -91,11 +91,11 @@ async def sync_next(library: Library, web: Web, outages: Outages) -> None:
         if error.wait:
             # A pause that Letterboxd asks for is no fault of this feed's.
             later = datetime.now(UTC) + max(timedelta(seconds=error.wait), INTERVAL)
-            async with library.store.writing() as db:
+            async with film_service.store.writing() as db:
                 await feeds.replace(db, claimed, replace(due, due_at=later))
         return
-    news = await Import.prepare(library, _news(history, due), source="letterboxd") if history else None
-    async with library.store.writing() as db:
+    news = await Import.prepare(film_service, _news(history, due), source="letterboxd") if history else None
+    async with film_service.store.writing() as db:
         # The member may have unlinked, or deleted everything, while the feed was on its way.
         still_linked = await _mark_checked(db, claimed, validators, history)
         if still_linked and news and news.statements:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from data.catalogue.library import Library
 from data.catalogue.matching import contradict
-from data.exports.history import NamedFilm
+from data.catalogue.service import FilmService
+from data.imports.history import NamedFilm
 from data.store import films as stored_films
 from data.store.database import Connection
 from data.store.films import FilmRecord, imdb_code
@@ -37,26 +37,28 @@ def record_of(film: NamedFilm) -> FilmRecord:
     return FilmRecord(title, film.year, (), film.movielens_id, film.imdb_id, film.tmdb_id, film.wikidata_id)
 
 
-async def match(library: Library, films: Sequence[NamedFilm], progress: Progress) -> Matches:
+async def match(film_service: FilmService, films: Sequence[NamedFilm], progress: Progress) -> Matches:
     by_id: dict[NamedFilm, int] = {}
-    async with library.store.reading() as db:
+    async with film_service.store.reading() as db:
         for id_name in _IDS:
             by_id |= await _by_id(db, id_name, [film for film in films if getattr(film, id_name) and film not in by_id])
 
     titled = [film for film in films if film.title and film not in by_id]
-    by_title = await _by_title(library, titled, progress)
+    by_title = await _by_title(film_service, titled, progress)
 
     unmatched = [film for film in titled if film not in by_title][:_MAX_SEARCHES]
-    near = await asyncio.to_thread(lambda: {film: library.titles.near(film.title, film.year) for film in unmatched})
-    return Matches(by_id, by_title, await _uncontradicted(library, near))
+    near = await asyncio.to_thread(
+        lambda: {film: film_service.titles.near(film.title, film.year) for film in unmatched}
+    )
+    return Matches(by_id, by_title, await _uncontradicted(film_service, near))
 
 
-async def _by_title(library: Library, films: list[NamedFilm], progress: Progress) -> dict[NamedFilm, int]:
+async def _by_title(film_service: FilmService, films: list[NamedFilm], progress: Progress) -> dict[NamedFilm, int]:
     found: dict[NamedFilm, int] = {}
     searched = 0
     for batch in batches(films):
-        guesses = await asyncio.to_thread(_resolved, library.titles, batch)
-        found |= {film: ids[0] for film, ids in (await _uncontradicted(library, guesses)).items()}
+        guesses = await asyncio.to_thread(_resolved, film_service.titles, batch)
+        found |= {film: ids[0] for film, ids in (await _uncontradicted(film_service, guesses)).items()}
         searched += len(batch)
         progress(searched / len(films))
     return found
@@ -99,10 +101,10 @@ def _resolved(titles: TitleIndex, films: Sequence[NamedFilm]) -> dict[NamedFilm,
     return {film: [film_id for film_id in ids if film_id is not None] for film, ids in guesses.items()}
 
 
-async def _uncontradicted(library: Library, guesses: dict[NamedFilm, list[int]]) -> dict[NamedFilm, list[int]]:
+async def _uncontradicted(film_service: FilmService, guesses: dict[NamedFilm, list[int]]) -> dict[NamedFilm, list[int]]:
     """Without the namesakes whose ids prove them to be other films, and without films that have no guess left."""
     with_ids = {film_id for film, ids in guesses.items() if film.imdb_id or film.tmdb_id for film_id in ids}
-    async with library.store.reading() as db:
+    async with film_service.store.reading() as db:
         records = await stored_films.read(db, with_ids)
     kept = {
         film: [film_id for film_id in ids if not (film_id in records and contradict(record_of(film), records[film_id]))]

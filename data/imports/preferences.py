@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from data.exports.export import Preferences
+from data.imports.formats.export import Preferences
 from data.store import entries, feeds, members
 from data.store.database import Connection
 

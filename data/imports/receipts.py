@@ -4,15 +4,15 @@ from contextlib import suppress
 
 from pydantic import BaseModel
 
-from data.exports.history import LeftOut
 from data.imports import preferences
 from data.imports.combining import Incoming
+from data.imports.history import LeftOut
 from data.imports.preferences import Restored
-from data.ratings_csv import spreadsheet_csv
 from data.store import changes, entries, films
 from data.store.changes import NothingToUndoError, Step
 from data.store.database import Connection
 from data.store.entries import Entry
+from data.tables.records import spreadsheet_csv
 
 
 class Tally(BaseModel):

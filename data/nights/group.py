@@ -9,7 +9,7 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
-from data.listing import MAX_PAGES, Pages
+from data.members.listing import MAX_PAGES, Pages
 from data.store.entries import Taste
 from engine.picks import NO_FILTERS, Depth, Filters, Pick, Strategy
 from engine.recommender import Recommender

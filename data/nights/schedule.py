@@ -1,24 +1,82 @@
-"""The steps of a night from one stage to the next.
+"""A night's times, from what the organiser typed, and its steps from one stage to the next.
 
 voting → planned → reminded → watched, or voting → unvoted, or cancelled from any of them. A step records in the same
 commit what the channel must be told, so that a restart neither loses an announcement nor repeats a step.
 """
 
+import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from data.nights.timetable import Timetable
+from data.nights.when import read_time
 from data.store import nights
 from data.store.database import Connection
 from data.store.nights import Decider, News, Night, Stage
 from engine.errors import UsherError
+
+_QUICK_VOTE = timedelta(minutes=10)
+_SHORTEST_VOTE = timedelta(minutes=1)
+_LONGEST_NOTICE = timedelta(days=1)
+_FURTHEST_AHEAD = timedelta(days=366)
 
 REMINDER_LEAD = timedelta(minutes=30)
 _USUAL_MINUTES = 120
 
 AWAITING_FILM: tuple[Stage, ...] = ("planned", "reminded")
 """The stages in which the film is chosen and not yet watched."""
+
+
+@dataclass(frozen=True)
+class Timetable:
+    closes_at: datetime
+    starts_at: datetime | None
+
+
+def timetable(when: str, vote: str, zone: str | None, now: datetime, night: Night | None = None) -> Timetable:
+    """From the typed start and the typed end of the vote. A blank keeps what `night` has, or gets a default."""
+    starts_at = night.starts_at if night else None
+    if when.strip():
+        starts_at = _ahead(when, zone, now)
+    if night and night.film_id is not None:
+        return Timetable(night.closes_at, starts_at)
+    if starts_at and starts_at < now + _SHORTEST_VOTE:
+        starts_at = None
+    if vote.strip():
+        return Timetable(_typed_close(vote.strip(), starts_at, zone, now), starts_at)
+    if night and night.stage == "voting" and (starts_at is None or night.closes_at <= starts_at):
+        return Timetable(night.closes_at, starts_at)
+    return Timetable(_default_close(starts_at, now), starts_at)
+
+
+def _typed_close(vote: str, starts_at: datetime | None, zone: str | None, now: datetime) -> datetime:
+    # Asked how long, people mean minutes by "18" and hours by "18h". As a start, either is a time of day.
+    if length := re.fullmatch(r"(\d+)(h?)", vote.lower()):
+        vote = f"{length[1]} {'hours' if length[2] else 'minutes'}"
+    closes_at = _ahead(vote, zone, now)
+    if closes_at < now + _SHORTEST_VOTE:
+        raise UsherError("A vote needs at least a minute.")
+    if starts_at and closes_at > starts_at:
+        raise UsherError("The vote would close after the film starts. Shorten it, or start later.")
+    return closes_at
+
+
+def _default_close(starts_at: datetime | None, now: datetime) -> datetime:
+    """Half the time is for voting and half for finding the film, though a day is plenty for that."""
+    if starts_at is None:
+        return now + _QUICK_VOTE
+    return max(starts_at - min((starts_at - now) / 2, _LONGEST_NOTICE), now + _SHORTEST_VOTE)
+
+
+def _ahead(typed: str, zone: str | None, now: datetime) -> datetime:
+    try:
+        moment = read_time(typed, zone, now)
+    except OverflowError:
+        moment = datetime.max.replace(tzinfo=now.tzinfo)
+    if not now <= moment <= now + _FURTHEST_AHEAD:
+        raise UsherError("Pick a time within the coming year.")
+    return moment
 
 
 def ends_at(starts_at: datetime, minutes: int | None) -> datetime:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from data.store import changes, films, members
 from data.store.changes import NothingToUndoError
 from data.store.database import Connection
-from data.store.schema.start import start_answers
+from data.store.schema import start_answers
 
 
 async def read(db: Connection, member_id: int) -> list[int]:

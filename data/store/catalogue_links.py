@@ -7,7 +7,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from data.store.database import Connection
-from data.store.schema.core import catalogue_links as links
+from data.store.schema import catalogue_links as links
 from data.store.statements import upsert
 
 _ID_TYPE = "<i8"

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from data.store import entries, films, members
 from data.store.database import Connection
 from data.store.entries import Entry, Mark, Source
-from data.store.schema.core import change_steps, changes
+from data.store.schema import change_steps, changes
 from data.store.statements import batches, by_key, write_rows
 from engine.errors import UsherError
 

@@ -21,7 +21,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from data.store import migrations, scrubbing, temporary_copies
 from data.store import sqlite as sqlite_driver
-from data.store.schema.core import generation
+from data.store.schema import generation
 from engine.errors import UsherError
 
 Connection = AsyncConnection

@@ -9,8 +9,7 @@ from pydantic import BaseModel
 
 from data.store.database import Connection
 from data.store.films import LIVE
-from data.store.schema.catalogue import film_details
-from data.store.schema.core import entries, films
+from data.store.schema import entries, film_details, films
 from data.store.statements import KEYS, batches, by_keys, upsert
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)

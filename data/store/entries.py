@@ -8,7 +8,7 @@ from typing import Literal, Self
 import sqlalchemy as sa
 
 from data.store.database import Connection
-from data.store.schema.core import entries
+from data.store.schema import entries
 from data.store.statements import KEYS, MEMBER, batches, by_keys, upsert, write_rows
 from engine.errors import UsherError
 from engine.picks import MAX_STARS, MIN_STARS

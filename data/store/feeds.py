@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from data.store import members, withdrawals
 from data.store.database import Connection
-from data.store.schema.imports import letterboxd_links as links
+from data.store.schema import letterboxd_links as links
 from data.store.statements import upsert
 
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from data.store import members
 from data.store.database import Connection
-from data.store.schema.core import entries, films
+from data.store.schema import entries, films
 from data.store.statements import KEYS, MEMBER, batches, by_key, by_keys
 from engine.errors import UnknownFilmError
 

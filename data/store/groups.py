@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from data.store import members, withdrawals
 from data.store.database import Connection
 from data.store.panels import IDLE_PERIOD, ExpiredError
-from data.store.schema.nights import group_members, group_vetoes, groups
+from data.store.schema import group_members, group_vetoes, groups
 from data.store.statements import set_row, upsert
 
 Standing = Literal["added", "joined", "left"]

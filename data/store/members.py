@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from data.store import withdrawals
 from data.store.database import Connection
-from data.store.schema.core import members, shares
+from data.store.schema import members, shares
 from data.store.statements import MEMBER, by_key, upsert
 
 _TOLD = sa.select(members.c.told_of_training).where(members.c.id == MEMBER)

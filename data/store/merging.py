@@ -2,30 +2,32 @@
 
 import sqlalchemy as sa
 
-from data.store import entries
+from data.store import entries, schema
 from data.store.database import Connection, exclude_writers
-from data.store.schema import core, metadata
+from data.store.schema import metadata
 
 
 async def merge(db: Connection, old_id: int, new_id: int) -> None:
     """Repoint every row of every table from the old film to the new one. Needs `writing(alone=True)`."""
     await exclude_writers(db)  # or a rating of the old film that is yet to be committed would stay behind
-    holders = sa.select(core.entries.c.member_id).where(core.entries.c.film_id == old_id)
-    for member_id in await db.scalars(holders.where(_would_collide(core.entries.c.film_id, new_id))):
+    holders = sa.select(schema.entries.c.member_id).where(schema.entries.c.film_id == old_id)
+    for member_id in await db.scalars(holders.where(_would_collide(schema.entries.c.film_id, new_id))):
         both = await entries.read(db, member_id, [old_id, new_id])
         await entries.write(db, member_id, {new_id: both[new_id].combined(both[old_id])})
         # These steps knew only one of the two entries, so undoing them would wipe out the other as well.
-        own_changes = sa.select(core.changes.c.id).where(core.changes.c.member_id == member_id)
-        steps = core.change_steps.c
-        await db.execute(sa.delete(core.change_steps).where(steps.film_id == old_id, steps.change_id.in_(own_changes)))
+        own_changes = sa.select(schema.changes.c.id).where(schema.changes.c.member_id == member_id)
+        steps = schema.change_steps.c
+        await db.execute(
+            sa.delete(schema.change_steps).where(steps.film_id == old_id, steps.change_id.in_(own_changes))
+        )
 
     for table in metadata.sorted_tables:
-        for column in (column for column in table.columns if column.references(core.films.c.id)):
+        for column in (column for column in table.columns if column.references(schema.films.c.id)):
             if column.primary_key:
                 await db.execute(sa.delete(table).where(column == old_id, _would_collide(column, new_id)))
             await db.execute(sa.update(table).where(column == old_id).values({column: new_id}))
 
-    await db.execute(sa.update(core.films).where(core.films.c.id == old_id).values(merged_into=new_id))
+    await db.execute(sa.update(schema.films).where(schema.films.c.id == old_id).values(merged_into=new_id))
 
 
 def _would_collide(film_column: sa.Column[int], new_id: int) -> sa.Exists:

@@ -10,8 +10,7 @@ import sqlalchemy as sa
 from data.store import members, withdrawals
 from data.store.database import Connection
 from data.store.panels import ExpiredError
-from data.store.schema.core import entries
-from data.store.schema.nights import night_films, night_guests, night_ratings, night_votes, nights
+from data.store.schema import entries, night_films, night_guests, night_ratings, night_votes, nights
 from data.store.statements import set_row, upsert
 
 Stage = Literal["voting", "planned", "reminded", "watched", "unvoted", "cancelled"]

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from data.store import members
 from data.store.database import Connection
-from data.store.schema.core import panels
+from data.store.schema import panels
 from data.store.statements import MEMBER, by_key
 from engine.errors import UsherError
 

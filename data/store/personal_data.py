@@ -10,10 +10,9 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from data.store import chores, schema, temporary_copies
+from data.store import jobs, schema, temporary_copies
 from data.store.database import Connection, Store
-from data.store.schema.core import members
-from data.store.schema.privacy import deletions
+from data.store.schema import deletions, members
 from data.store.statements import batches, upsert
 
 log = logging.getLogger(__name__)
@@ -152,7 +151,7 @@ async def finish_scrubbing(store: Store) -> None:
     """Rewrite a file that deletions have left traces in, at most once a day."""
     if await store.scrub_is_owed():
         async with store.writing(alone=True) as db:
-            is_due = await chores.claim(db, "scrub", timedelta(days=1))
+            is_due = await jobs.claim(db, "scrub", timedelta(days=1))
         if is_due:
             await store.scrub(however_long=True)
 

@@ -6,7 +6,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from data.store.database import Connection
-from data.store.schema.servers import server_settings
+from data.store.schema import server_settings
 from data.store.statements import upsert
 
 Organisers = Literal["everyone", "moderators", "role"]

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from data.store.database import Connection
 from data.store.films import CONFIRMED
-from data.store.schema.core import entries, films, shares
+from data.store.schema import entries, films, shares
 from data.store.statements import batches
 
 

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from data.store.database import Connection
 from data.store.entries import Mark
-from data.store.schema.core import entries, films
+from data.store.schema import entries, films
 
 Shelf = Literal["rated", Mark]
 Order = Literal["newest", "highest", "lowest", "title", "year"]

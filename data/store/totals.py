@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from data.store.database import Connection
 from data.store.films import CONFIRMED
-from data.store.schema.core import entries, films, members
+from data.store.schema import entries, films, members
 from engine.picks import ANONYMOUS_MINIMUM
 
 TRENDING_PERIOD = timedelta(days=30)

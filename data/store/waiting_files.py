@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 import sqlalchemy as sa
 from pydantic import TypeAdapter, ValidationError
 
-from data.exports.export import Export
+from data.imports.formats.export import Export
 from data.store import members
 from data.store.database import Connection
-from data.store.schema.imports import waiting_files
+from data.store.schema import waiting_files
 from engine.errors import UsherError
 
 WAITING_PERIOD = timedelta(days=1)

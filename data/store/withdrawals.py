@@ -8,10 +8,16 @@ from typing import Any
 import sqlalchemy as sa
 
 from data.store.database import Connection
-from data.store.schema.core import members, shares
-from data.store.schema.imports import letterboxd_links
-from data.store.schema.nights import group_members, groups, night_guests, night_ratings
-from data.store.schema.privacy import withdrawals
+from data.store.schema import (
+    group_members,
+    groups,
+    letterboxd_links,
+    members,
+    night_guests,
+    night_ratings,
+    shares,
+    withdrawals,
+)
 from data.store.statements import upsert
 
 

@@ -6,8 +6,7 @@ import zlib
 from os.path import commonprefix
 from pathlib import PurePosixPath
 
-from data.tables.errors import UnreadableFileError
-from data.tables.limits import MB, Limits
+from data.tables.validation import MB, Limits, UnreadableFileError
 
 _MAX_FILES = 10_000
 _ENCRYPTED_FLAG = 1

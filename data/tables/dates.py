@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from dateutil import parser
 
-from data.tables.errors import AmbiguousFileError
+from data.tables.validation import AmbiguousFileError
 from data.tables.values import number, quoted, whole
 
 _DAY_AND_MONTH = re.compile(

@@ -4,7 +4,7 @@ import re
 import statistics
 from collections.abc import Iterable
 
-from data.tables.errors import AmbiguousFileError, BadRowError
+from data.tables.validation import AmbiguousFileError, BadRowError
 from data.tables.values import is_blank, number, quoted
 from engine.picks import MAX_STARS, MIN_STARS
 

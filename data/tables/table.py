@@ -5,12 +5,20 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from data.tables.archive import Archive, is_zip
-from data.tables.delimited import SEPARATORS, Record, cut_off, records_of, split_line, split_lines, unfinished_line
-from data.tables.errors import UnreadableFileError
-from data.tables.header import HEAD_CHARACTERS, HEAD_ROWS, first_line, is_header, table_likeness
-from data.tables.limits import Limits
+from data.tables.columns import HEAD_CHARACTERS, HEAD_ROWS, first_line, is_header, table_likeness
+from data.tables.records import (
+    SEPARATORS,
+    SPREADSHEET_ROWS,
+    Record,
+    cut_off,
+    records_of,
+    sheets_of,
+    split_line,
+    split_lines,
+    unfinished_line,
+)
 from data.tables.text import clean, decode, keyword, without_code_fence
-from data.tables.workbook import SPREADSHEET_ROWS, sheets_of
+from data.tables.validation import Limits, UnreadableFileError
 
 OVERFLOW = "more cells than the header has; a title or number with a comma in it needs quotation marks"
 _MAX_COLUMNS = 4000

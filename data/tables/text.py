@@ -6,7 +6,7 @@ import ftfy
 from anyascii import anyascii
 from charset_normalizer import from_bytes
 
-from data.tables.errors import UnreadableFileError
+from data.tables.validation import UnreadableFileError
 
 # A film list is too short and too mixed for a detector to tell code pages apart. Offered any other one besides
 # Windows-1252, it takes some Western lists for that one. Surest first: what is valid UTF-8 is meant as UTF-8.

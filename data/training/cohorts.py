@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 import numpy as np
 import pandas as pd
 
-from data.training.atomic import write_atomically
+from data.models import write_atomically
 from engine.picks import ANONYMOUS_MINIMUM
 
 _FILE = "cutoffs.npz"

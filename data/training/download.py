@@ -11,7 +11,7 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_expo
 
 from data.outages import SET_CONTACT
 from data.tables.archive import is_zip
-from data.training import room
+from data.training import resources
 from data.training.sources import download_path
 from data.web import user_agent
 from engine.errors import UsherError
@@ -42,7 +42,7 @@ class _Meter:
 
     def update(self, size: int) -> None:
         if not self._received:
-            room.check_disk(self._folder, self.total)
+            resources.check_disk(self._folder, self.total)
         self._received += size
         if self._received > _MAX_BYTES:
             raise UsherError("The download is far larger than the dataset, so it was stopped.")

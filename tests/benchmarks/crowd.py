@@ -6,8 +6,8 @@ from contextlib import closing
 
 import numpy as np
 
-from bot.settings import Settings
-from bot.trainer import load_or_build
+from bot.core.settings import Settings
+from bot.core.trainer import load_or_build
 from data.store.database import opened_store
 
 FIRST_MEMBER = 10**17

@@ -15,15 +15,15 @@ import tempfile
 import time
 from pathlib import Path
 
-from bot.settings import Settings
-from bot.trainer import load_or_build
-from data.exports.history import NamedFilm, interpret
-from data.exports.reading import read_export
+from bot.core.settings import Settings
+from bot.core.trainer import load_or_build
+from data.imports.formats.detect import read_export
+from data.imports.history import NamedFilm, interpret
 from data.imports.matching import match
+from data.models import Models
 from data.store import films
 from data.store.database import opened_store
 from data.training import job
-from data.training.models import Models
 from tests.benchmarks.crowd import FIRST_MEMBER, milliseconds
 from tests.data.files import as_csv
 from tests.datasets import DATASETS
@@ -36,7 +36,7 @@ CATALOGUE_COMPLETE_UNTIL = 2022
 LETTERBOXD_SAMPLES = ("export.zip", "ratings-spreadsheet.csv", "diary-semicolons.csv")
 
 
-async def print_match_rates(library, catalogue):
+async def print_match_rates(film_service, catalogue):
     exact = {(film.title.casefold(), film.year): film_id for film_id, film in catalogue.items()}
     named = {
         statement.film
@@ -49,7 +49,7 @@ async def print_match_rates(library, catalogue):
             NamedFilm(row["title"], int(row["year"]) if row["year"] else None): int(row["movie_id"] or 0)
             for row in csv.DictReader(file)
         }
-    usher = (await match(library, [*named, *truth], lambda done: None)).by_title
+    usher = (await match(film_service, [*named, *truth], lambda done: None)).by_title
     lookup = {film: exact[key] for film in [*named, *truth] if (key := (film.title.casefold(), film.year)) in exact}
     listed = sum(map(bool, truth.values()))
 
@@ -120,10 +120,10 @@ async def print_times(data_dir, catalogue):
 
 async def measure(settings):
     async with opened_store(settings.store_url) as store:
-        library = await load_or_build(settings, store)
+        film_service = await load_or_build(settings, store)
         async with store.reading() as db:
-            catalogue = await films.read(db, library.by_fame)
-        await print_match_rates(library, catalogue)
+            catalogue = await films.read(db, film_service.by_fame)
+        await print_match_rates(film_service, catalogue)
     await print_times(settings.data_dir, catalogue)
 
 

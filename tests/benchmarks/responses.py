@@ -18,11 +18,11 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+import bot.cogs  # noqa: F401 (registers the actions)
 import psutil
 
-import bot.cogs  # noqa: F401 (registers the actions)
-from bot.settings import Settings
-from bot.trainer import start_training
+from bot.core.settings import Settings
+from bot.core.trainer import start_training
 from bot.ui.actions import _ACTIONS
 from data.store import films
 from data.store.database import opened_store

@@ -129,7 +129,7 @@ class Person:
         services = self.club.bot.services
         async with services.store.reading() as db:
             own = await entries.read_all(db, self.id)
-        films = await services.library.films(own)
+        films = await services.film_service.films(own)
         return {films[film_id].title: entry for film_id, entry in own.items()}
 
     async def ratings(self):
@@ -152,8 +152,8 @@ class Club:
         return Person(self, self.guild.add_member(self.env.create_user(name), **options))
 
     def film(self, typed):
-        library = self.bot.services.library
-        return library.model.film(library.titles.match(typed).movie_id)
+        film_service = self.bot.services.film_service
+        return film_service.model.film(film_service.titles.match(typed).movie_id)
 
     async def restart(self):
         old = self.bot

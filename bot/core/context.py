@@ -1,0 +1,60 @@
+"""The services that a running bot holds, and the context of one request."""
+
+from dataclasses import dataclass, field
+
+from bot.core.roster import Roster
+from bot.core.settings import Settings
+from data.catalogue.service import FilmService
+from data.store import entries, servers
+from data.store.database import Store
+from data.store.entries import Taste
+from data.store.servers import ServerSettings
+from data.wikimedia.wikidata import Wikidata
+from engine.errors import UsherError
+
+
+@dataclass
+class Services:
+    settings: Settings
+    store: Store
+    film_service: FilmService
+    """Replaced whenever a new model is ready."""
+    roster: Roster
+
+    def context(self, member_id: int, guild_id: int | None, *, private: bool) -> "Context":
+        return Context(
+            self.settings, self.store, self.film_service, self.roster.for_request(), member_id, guild_id, private
+        )
+
+
+@dataclass(frozen=True)
+class Context:
+    """One request by one member, whether it came as a command, a button or a message."""
+
+    settings: Settings
+    store: Store
+    film_service: FilmService
+    roster: Roster
+    member_id: int
+    guild_id: int | None
+    private: bool
+    """Whether only the member will see the reply. If not, it must show nothing drawn from their ratings."""
+    wikidata: Wikidata | None = field(default=None, kw_only=True)
+    """For looking films up. Only commands and buttons have it: words from a message leave only at a press."""
+    in_group_dm: bool = field(default=False, kw_only=True)
+    """In a DM with other people, where the member has brought Usher along."""
+
+    @property
+    def server_id(self) -> int:
+        """`guild_id`, for what makes no sense in a DM."""
+        if self.guild_id is None:
+            raise UsherError("That only works in a server.")
+        return self.guild_id
+
+    async def server_settings(self) -> ServerSettings:
+        async with self.store.reading() as db:
+            return await servers.read(db, self.server_id)
+
+    async def taste(self) -> Taste:
+        async with self.store.reading() as db:
+            return await entries.taste(db, self.member_id)

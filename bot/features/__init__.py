@@ -1,0 +1,42 @@
+"""One module or folder for each feature, with its commands, buttons and jobs. A new cog needs a line here."""
+
+from bot.core.cog import Cog
+from bot.features.chat.cog import Chat
+from bot.features.compare import Compare
+from bot.features.discover import FilmDetails, Picks, Popular
+from bot.features.groups import Group
+from bot.features.help import Help
+from bot.features.imports.files import Importing
+from bot.features.imports.letterboxd import Letterboxd
+from bot.features.maintenance import Health, Maintenance
+from bot.features.nights.cog import MovieNight, NightTimer
+from bot.features.privacy import Export, Privacy, Retention
+from bot.features.ratings import Rate, Ratings, Start
+from bot.features.server_settings import ServerSetup
+from bot.features.watchlist import Watchlist
+from bot.ui.actions import Dispatcher
+
+COGS: tuple[type[Cog], ...] = (
+    Dispatcher,
+    Start,
+    Rate,
+    Chat,
+    Picks,
+    Popular,
+    FilmDetails,
+    Ratings,
+    Watchlist,
+    Group,
+    MovieNight,
+    NightTimer,
+    Compare,
+    Importing,
+    Letterboxd,
+    Export,
+    Privacy,
+    Retention,
+    ServerSetup,
+    Help,
+    Maintenance,
+    Health,
+)

@@ -1,0 +1,165 @@
+"""From a message's text to the card that answers it, or that says why nothing was saved."""
+
+import asyncio
+from collections.abc import Sequence
+
+import discord
+
+from bot.core.context import Context
+from bot.features.chat.receipt import open_receipt
+from bot.features.chat.requests import Titles, answer_request, stored_message, to_stored_request
+from bot.screens.film import film_card
+from bot.screens.film_controls import Status, entry_of, outcome, save, standing, star_card, take_back
+from bot.screens.picks import open_picks
+from bot.screens.rating import rate_this, undo_change
+from bot.screens.start import rate_a_few_button
+from bot.ui import text
+from bot.ui.actions import ComponentContext, action
+from bot.ui.card import Card, Style, button
+from data.members.messages import Line, ParsedMessage
+from data.store import changes, panels
+from engine.conversation.meanings import (
+    Help,
+    Like,
+    NothingSaved,
+    Question,
+    Rating,
+    Reason,
+    SequelOrStars,
+    Understanding,
+    Undo,
+    UnknownFilm,
+    WhichFilm,
+    WouldIEnjoy,
+)
+from engine.conversation.parser import understand
+from engine.errors import UsherError
+
+_MOST_UNDONE_SHOWN = 10
+
+_EXAMPLES = ("I give Heat 4/5", "loved Fargo, hated Twilight", "something like Alien", "a 90s comedy", "undo")
+_WHY = {
+    Reason.NOT_SEEN: "You have not seen {film}, so I saved nothing.",
+    Reason.WANTS_TO_SEE: "You have yet to see {film}, so I saved nothing.",
+    Reason.SOMEONE_ELSE: "That sounds like someone else's view of {film}, so I saved nothing.",
+    Reason.QUESTION: "That sounds like a question about {film}, so I saved nothing.",
+    Reason.HYPOTHETICAL: "That does not sound like your verdict on {film}, so I saved nothing.",
+    Reason.COMPARISON: "A comparison does not tell me the stars, so I saved nothing.",
+    Reason.ABOUT_THE_BOT: "Noted! I only keep ratings of films, so I saved nothing.",
+    Reason.GREETING: "Hello! Tell me what you made of a film, or ask for one.",
+    Reason.NO_STARS: "I could not tell what you made of {film}, so I saved nothing.",
+    Reason.NO_FILM: "Which film was that? I saved nothing, so tell me both at once.",
+    Reason.UNCLEAR: "I found no rating or request in that, so I saved nothing.",
+}
+_UNSEEN = (Reason.NOT_SEEN, Reason.WANTS_TO_SEE)
+
+
+async def understand_message(ctx: Context, message: discord.Message) -> Understanding:
+    me = message.guild.me if message.guild else getattr(message.channel, "me", None)
+    my_role = message.guild.self_role if message.guild else None
+    own_ids = [own.id for own in (me, my_role) if own]
+    titles = await ctx.film_service.titles_for(ctx.member_id)
+    return await asyncio.to_thread(understand, message.content, titles, ctx.film_service.model.genres, own_ids)
+
+
+async def answer(ctx: Context, understood: Understanding, channel_id: int) -> Card:
+    request = understood.request
+    if understood.nothing:
+        return await why_nothing(ctx, understood.nothing)
+    if understood.ratings or understood.questions:
+        return await _rate(ctx, understood)
+    if request is None or isinstance(request, Help):
+        return how_to_talk(ctx)
+    if isinstance(request, Undo):
+        return await _undo(ctx)
+    wanted = await asyncio.to_thread(to_stored_request, request, ctx.film_service.model)
+    typed = request.film.text if isinstance(request, Like | WouldIEnjoy) else ""
+    subject = "" if isinstance(request, WouldIEnjoy) else request.filters.about
+    return await answer_request(ctx, wanted, channel_id, typed, subject)
+
+
+async def _undo(ctx: Context) -> Card:
+    async with ctx.store.reading() as db:
+        change_id = await changes.latest(db, ctx.member_id)
+    if ctx.private:
+        return await undo_change(ctx, change_id)
+    # The change may have been made in private, so its films stay out of the channel, button ids included.
+    lines = [Line(state="dropped", film_id=step.film_id) for step in await take_back(ctx, change_id)]
+    async with ctx.store.writing() as db:
+        panel_id = await panels.create(db, ctx.member_id, ParsedMessage(lines=lines[:_MOST_UNDONE_SHOWN]))
+    undone = f"Undone: your last change, to {text.count(len(lines), 'film')}."
+    return Card(undone).buttons(button("Show me", show_undone.id(ctx.member_id, panel_id)))
+
+
+@action("private")
+async def show_undone(ctx: ComponentContext, panel_id: int) -> Card:
+    parsed = await stored_message(ctx, panel_id)
+    films = await ctx.film_service.films([line.film_id for line in parsed.lines])
+    lines = [
+        text.dotted(text.name(film), standing(await entry_of(ctx, film_id)) or "Not rated")
+        for film_id, film in films.items()
+    ]
+    return Card().text("Undone. As things stand:", *lines)
+
+
+async def _rate(ctx: Context, understood: Understanding) -> Card:
+    meanings, request, refusal = (*understood.ratings, *understood.questions), understood.request, ""
+    parsed = ParsedMessage(lines=[Line.of(meaning) for meaning in meanings])
+    if request and not isinstance(request, Undo | Help):
+        try:
+            parsed.wish = await asyncio.to_thread(to_stored_request, request, ctx.film_service.model)
+        except UsherError as error:
+            # A request that cannot be served is no reason to lose the ratings that came with it.
+            refusal = text.plain(str(error), 300)
+    card = await open_receipt(ctx, parsed, await _titles_to_look_up(ctx, meanings))
+    return card.note(refusal)
+
+
+async def _titles_to_look_up(ctx: Context, meanings: Sequence[Rating | Question]) -> Titles:
+    titles: Titles = {}
+    for index, meaning in enumerate(meanings):
+        if isinstance(meaning, WhichFilm | UnknownFilm):
+            titles[index] = str(meaning.typed)
+        elif isinstance(meaning, SequelOrStars) and meaning.sequel_id is None:
+            first = await ctx.film_service.film(meaning.movie_id, ctx.member_id)
+            titles[index] = f"{first.title} {meaning.stars:g}"
+    return titles
+
+
+def how_to_talk(ctx: Context, opening: str = "Tell me what you made of a film, or ask for one.") -> Card:
+    return (
+        Card()
+        .text(opening, "-# Try:", *(f"-# `{example}`" for example in _EXAMPLES), "-# `/help` lists the commands.")
+        .buttons(rate_a_few_button(), button("My picks", open_picks.id(ctx.member_id), Style.primary))
+    )
+
+
+async def why_nothing(ctx: Context, nothing: NothingSaved) -> Card:
+    if nothing.movie_id is None:
+        why = _WHY[Reason.UNCLEAR if nothing.reason is Reason.QUESTION else nothing.reason]
+        return how_to_talk(ctx, why.format(film="that film"))
+    me, film = ctx.member_id, await ctx.film_service.film(nothing.movie_id, ctx.member_id)
+    why = _WHY[nothing.reason]
+    named = why.format(film=text.name(film)) if "{film}" in why else f"{why}\n{text.name(film)}"
+    return Card(named).buttons(
+        button("Save to watchlist", save_named.id(me, film.movie_id), Style.primary)
+        if nothing.reason in _UNSEEN
+        else button("Rate it", rate_named.id(me, film.movie_id), Style.primary),
+        button("Would I enjoy it?", show_named.id(me, film.movie_id)),
+    )
+
+
+@action("private")
+async def rate_named(ctx: ComponentContext, film_id: int) -> Card:
+    return await star_card(ctx, film_id, lambda stars: rate_this.id(ctx.member_id, film_id, stars, "button"))
+
+
+@action("private")
+async def save_named(ctx: ComponentContext, film_id: int) -> Card:
+    change = await save(ctx, film_id, changes.marking("saved"))
+    return await film_card(ctx, film_id, Status(await outcome(ctx, change.steps[0])))
+
+
+@action("private")
+async def show_named(ctx: ComponentContext, film_id: int) -> Card:
+    return await film_card(ctx, film_id, Status())

@@ -1,0 +1,78 @@
+"""What the organiser or a moderator can do with a night: close its vote, move it, end it or call it off."""
+
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+
+from discord import ui
+from discord.utils import utcnow
+
+from bot.features.nights.access import must_be_in_charge, night_here, refresh_night
+from bot.features.nights.times import read_times, times_form, timestamp
+from bot.ui.actions import ComponentContext, action, opens_form
+from bot.ui.card import Card, Style, button
+from data.nights import schedule
+from data.nights.schedule import Timetable
+from data.store import nights
+from data.store.database import Connection
+from data.store.nights import Night
+from engine.errors import UsherError
+
+
+async def _night_in_charge_of(ctx: ComponentContext, night_id: int) -> Night:
+    night = await night_here(ctx, ctx.interaction, night_id)
+    must_be_in_charge(ctx.interaction, night)
+    return night
+
+
+async def _change(
+    ctx: ComponentContext, night_id: int, step: Callable[[Connection, Night, datetime], Awaitable[Night]]
+) -> Night:
+    await _night_in_charge_of(ctx, night_id)
+    async with ctx.store.writing(alone=True) as db:
+        night = await step(db, await nights.read(db, night_id, hold=True), utcnow())
+    refresh_night(ctx.interaction, night_id)
+    return night
+
+
+@action("private")
+async def close_vote(ctx: ComponentContext, night_id: int) -> Card:
+    await _change(ctx, night_id, schedule.close_early)
+    return Card("The vote is closed.")
+
+
+@action("private")
+async def finish_night(ctx: ComponentContext, night_id: int) -> Card:
+    await _change(ctx, night_id, schedule.finish)
+    return Card("I will ask everyone for their stars.")
+
+
+@opens_form
+async def ask_new_times(ctx: ComponentContext, night_id: int) -> ui.Modal:
+    night = await _night_in_charge_of(ctx, night_id)
+    return await times_form(ctx, "New times", move_night.id(ctx.member_id, night_id), night)
+
+
+@action("private")
+async def move_night(ctx: ComponentContext, night_id: int) -> Card:
+    before = await _night_in_charge_of(ctx, night_id)
+    times = await read_times(ctx, ctx.fields, before)
+    if times == Timetable(before.closes_at, before.starts_at):
+        raise UsherError("Nothing has changed. Type a new time, such as “Saturday 8pm”.")
+    night = await _change(ctx, night_id, lambda db, night, now: schedule.move(db, night, times, now))
+    return Card().text(
+        f"The film starts {timestamp(night.starts_at)}." if night.starts_at else "",
+        f"The vote closes {timestamp(night.closes_at)}." if night.stage == "voting" else "",
+    )
+
+
+@action("private")
+async def ask_to_cancel(ctx: ComponentContext, night_id: int) -> Card:
+    await _night_in_charge_of(ctx, night_id)
+    sure = button("Call it off", cancel_night.id(ctx.member_id, night_id), Style.danger)
+    return Card("Call this night off? That cannot be undone. Its film may go on a later ballot.").buttons(sure)
+
+
+@action("update")
+async def cancel_night(ctx: ComponentContext, night_id: int) -> Card:
+    await _change(ctx, night_id, schedule.cancel)
+    return Card("The night is off.")

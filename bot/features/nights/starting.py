@@ -1,0 +1,106 @@
+"""Starting a night, from /night start or from a group's button."""
+
+from discord import ui
+from discord.utils import utcnow
+from pydantic import BaseModel
+
+from bot.core.context import Context
+from bot.features.nights import announcer
+from bot.features.nights.access import must_be_allowed_to_start
+from bot.features.nights.times import read_times, times_form, timestamp
+from bot.screens.group import choose, group_here, load_group, picks_of
+from bot.ui.actions import ComponentContext, action, opens_form
+from bot.ui.card import Card, Style, button
+from bot.ui.replies import Interaction
+from data.members.listing import PAGE_SIZE
+from data.nights import schedule, voting
+from data.nights.group import MAX_MEMBERS, GroupListing, GroupOptions
+from data.nights.when import ZoneNeededError
+from data.store import panels
+from engine.picks import NO_FILTERS, Filters
+
+
+class Draft(BaseModel):
+    """What goes on the ballot: the picks that a group is showing, or else picks for everyone who shares here."""
+
+    group_id: int | None = None
+    filters: Filters = NO_FILTERS
+    picks: int = PAGE_SIZE
+    when: str = ""
+    vote: str = ""
+
+
+async def start_night(ctx: Context, interaction: Interaction, draft: Draft, zone: str = "") -> Card:
+    await must_be_allowed_to_start(ctx, interaction)
+    me, guild_id = ctx.member_id, ctx.server_id
+    try:
+        times = await read_times(ctx, {"when": draft.when, "vote": draft.vote, "zone": zone})
+    except ZoneNeededError:
+        async with ctx.store.writing() as db:
+            panel_id = await panels.create(db, me, draft)
+        question = Card("Which time zone is this server in? I only ask once, and `/settings` can change it.")
+        return question.buttons(button("Set the time zone", ask_zone_for_night.id(me, panel_id), Style.primary))
+
+    channel_id = (await ctx.server_settings()).night_channel_id or interaction.channel_id or 0
+    film_ids, guests = await _films_and_guests(ctx, draft)
+    await announcer.check_ballots(interaction.client, guild_id, channel_id)
+    async with ctx.store.writing(alone=True) as db:
+        night = await schedule.open_vote(
+            db,
+            me,
+            utcnow(),
+            guild_id=guild_id,
+            channel_id=channel_id,
+            group_id=draft.group_id,
+            times=times,
+            guests=guests,
+        )
+        await voting.fill_ballot(db, night, film_ids, draft.picks)
+    await announcer.post_ballot(interaction.client, night)
+    return Card(f"The vote is open in <#{channel_id}> until {timestamp(night.closes_at)}.")
+
+
+async def _films_and_guests(ctx: Context, draft: Draft) -> tuple[list[int], list[int]]:
+    """Guests get reminders, and only those who pressed Join have asked for that."""
+    if draft.group_id:
+        state = await load_group(ctx, draft.group_id)
+        picks = await picks_of(ctx, state)
+        return [pick.film_id for pick in picks], state.joined
+    sharers = list(await ctx.roster.sharers(ctx.server_id, only_counted=True))[:MAX_MEMBERS]
+    picks = await choose(ctx, GroupListing(options=GroupOptions(filters=draft.filters)), sharers)
+    return [pick.film_id for pick in picks], []
+
+
+@opens_form
+async def plan_from_group(ctx: ComponentContext, group_id: int) -> ui.Modal:
+    await must_be_allowed_to_start(ctx, ctx.interaction)
+    return await times_form(ctx, "Movie night", start_from_group.id(ctx.member_id, group_id))
+
+
+@action("private")
+async def start_from_group(ctx: ComponentContext, group_id: int) -> Card:
+    await group_here(ctx, group_id)
+    return await _start_from_form(ctx, Draft(group_id=group_id))
+
+
+@opens_form
+async def ask_zone_for_night(ctx: ComponentContext, panel_id: int) -> ui.Modal:
+    draft = await _draft(ctx, panel_id)
+    action_id = start_from_draft.id(ctx.member_id, panel_id)
+    return await times_form(ctx, "Movie night", action_id, when=draft.when, vote=draft.vote)
+
+
+@action("update")
+async def start_from_draft(ctx: ComponentContext, panel_id: int) -> Card:
+    return await _start_from_form(ctx, await _draft(ctx, panel_id))
+
+
+async def _draft(ctx: ComponentContext, panel_id: int) -> Draft:
+    async with ctx.store.reading() as db:
+        return await panels.read(db, ctx.member_id, panel_id, Draft)
+
+
+async def _start_from_form(ctx: ComponentContext, draft: Draft) -> Card:
+    typed = ctx.fields
+    draft = draft.model_copy(update={"when": typed.get("when", ""), "vote": typed.get("vote", "")})
+    return await start_night(ctx, ctx.interaction, draft, typed.get("zone", ""))

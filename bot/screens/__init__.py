@@ -1,0 +1,1 @@
+"""Cards, with their buttons, that more than one feature shows."""

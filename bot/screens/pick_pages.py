@@ -1,0 +1,128 @@
+"""Pages of picks that can be rated, marked and dismissed on the spot. They are personal: show them in private."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.core.context import Context
+from bot.screens.film_controls import FilmControls, Status, standing
+from bot.screens.sharing import share_button
+from bot.ui import reasons, text
+from bot.ui.card import Button, Card, Style, button
+from bot.ui.options import filters_in_words
+from data.members.listing import MAX_PAGES, PAGE_SIZE, Listing
+from data.store import entries, panels
+from data.store.entries import Taste
+from engine.errors import UnsupportedError
+from engine.picks import NO_FILTERS, Film, Pick
+from engine.recommender import Recommender
+
+
+class Place(NamedTuple):
+    panel_id: int
+    page: int
+
+
+_FEW_RATINGS = 5
+
+
+async def open_listing(
+    ctx: Context, listing: Listing, offers: Sequence[Button | None] = (), *, for_newcomers: Sequence[Button] = ()
+) -> Card:
+    """Until the page is redrawn, up to three `offers` take the place of Share, and a member with few ratings gets
+    the buttons `for_newcomers` too."""
+    taste, picks = await _fill(ctx, listing, 0)
+    async with ctx.store.writing() as db:
+        panel_id = await panels.create(db, ctx.member_id, listing)
+    card = await _draw(ctx, Place(panel_id, 0), listing, taste, picks, Status(), offers)
+    return card.buttons(*for_newcomers) if len(taste.ratings) < _FEW_RATINGS else card
+
+
+async def _show(ctx: Context, place: Place, status: Status) -> Card:
+    panel_id, page = place
+    async with ctx.store.reading() as db:
+        listing = await panels.read(db, ctx.member_id, panel_id, Listing)
+    page = max(0, min(page, len(listing.pages), MAX_PAGES - 1))
+    taste, picks = await _fill(ctx, listing, page)
+    async with ctx.store.writing() as db:
+        await panels.update(db, ctx.member_id, panel_id, listing)
+    return await _draw(ctx, Place(panel_id, page), listing, taste, picks, status)
+
+
+async def _fill(ctx: Context, listing: Listing, page: int) -> tuple[Taste, list[Pick]]:
+    model, taste = ctx.film_service.model, await ctx.taste()
+    if listing.like:
+        film = await ctx.film_service.film(listing.like, ctx.member_id)
+        if film.movie_id not in model:
+            raise UnsupportedError(f"I know only the title of {film.title}, so I cannot say what is like it yet.")
+        listing.like = film.movie_id
+
+    def choose() -> list[Pick]:
+        picks = listing.show(page, model, taste)
+        if not taste.ratings:
+            return [replace(pick, stars=None) for pick in picks]
+        # Predicted afresh, as a pick may be older than the member's latest rating.
+        known = [pick.movie_id for pick in picks if pick.movie_id in model]
+        stars = dict(zip(known, model.predict(taste.ratings, known), strict=True))
+        return [replace(pick, stars=stars.get(pick.movie_id)) for pick in picks]
+
+    return taste, await asyncio.to_thread(choose)
+
+
+async def _draw(
+    ctx: Context,
+    place: Place,
+    listing: Listing,
+    taste: Taste,
+    picks: list[Pick],
+    status: Status,
+    offers: Sequence[Button | None] = (),
+) -> Card:
+    me, (panel_id, page) = ctx.member_id, place
+    named = {film_id for pick in picks for film_id in (pick.movie_id, *pick.because)}
+    films = await ctx.film_service.films(named | ({listing.like} if listing.like else set()))
+    async with ctx.store.reading() as db:
+        own = await entries.read(db, me, [pick.movie_id for pick in picks])
+
+    card = Card()
+    # The heading shares a part with the first pick: a full page uses all 40 parts that Discord allows.
+    heading = _heading(listing, films, ctx.film_service.model)
+    for pick in picks:
+        film, entry = films[pick.movie_id], own[pick.movie_id]
+        forecast = f"{text.predicted(pick.stars)} for you" if pick.stars and not entry.stars else ""
+        why = reasons.likeness(pick) if listing.like else reasons.reason(pick, films, taste.ratings)
+        facts = reasons.facts_beside_likeness(film, pick) if listing.like else reasons.facts(film)
+        details = text.dotted(standing(entry), facts)
+        card.text(heading, text.dotted(text.name(film), forecast), why, details and f"-# {details}")
+        card.buttons(*_CONTROLS.buttons(ctx, place, pick.movie_id, entry))
+        heading = ""
+    if not picks:
+        wider = " Try fewer filters." if listing.filters != NO_FILTERS else ""
+        card.text(heading, f"That is all I have.{wider}" if page else f"No film fits.{wider}")
+
+    card.note(status.text, "" if listing.like or not picks else _advice(len(taste.ratings)))
+    has_more = len(picks) == PAGE_SIZE and page + 1 < MAX_PAGES
+    return card.buttons(
+        status.undo,
+        button("Back", _CONTROLS.go(ctx, Place(panel_id, page - 1))) if page else None,
+        button("More", _CONTROLS.go(ctx, Place(panel_id, page + 1)), Style.primary) if has_more else None,
+        *(offers or [share_button(ctx) if picks else None]),
+    )
+
+
+def _heading(listing: Listing, films: dict[int, Film], model: Recommender) -> str:
+    title = f"Films like {text.plain(text.label(films[listing.like]))}" if listing.like else "Your picks"
+    narrowed = filters_in_words(listing.filters, model, listing.depth)
+    return f"### {title}" + (f"\n-# {narrowed}" if narrowed else "")
+
+
+def _advice(ratings: int) -> str:
+    if not ratings:
+        return "These are popular with everyone. To make them yours, **Rate** any that you have seen, or use `/start`."
+    if ratings < _FEW_RATINGS:
+        return f"-# From only {text.count(ratings, 'rating')}. A few more will sharpen these."
+    return ""
+
+
+_CONTROLS = FilmControls("picks", Place, _show)

@@ -1,0 +1,83 @@
+"""A top ten and its chart, for the whole channel."""
+
+import asyncio
+from typing import Literal, cast
+
+from pydantic import BaseModel
+
+from bot.core.context import Context
+from bot.screens.rating import ask_stars
+from bot.ui import text
+from bot.ui.actions import ANYONE, ComponentContext, action
+from bot.ui.card import Card, button, select
+from bot.ui.charts import RANKINGS, favourites_chart, ranking_chart
+from bot.ui.options import filters_in_words
+from data.catalogue.rankings import Ranked, favourites
+from data.store import panels, sharing
+from engine.errors import UsherError
+from engine.picks import ANONYMOUS_MINIMUM, NO_FILTERS, Filters, Ranking
+
+_PAGE_SIZE = 10
+_PAGES = 10
+
+
+Order = Literal[Ranking, "server"]
+
+ORDERS: dict[Order, str] = {**cast(dict[Order, str], RANKINGS), "server": "This server's favourites"}
+_NO_FAVOURITES = (
+    f"None yet. A film is listed once {ANONYMOUS_MINIMUM} members who share their ratings here have rated it, and "
+    "liked it on the whole."
+)
+
+
+class TopList(BaseModel):
+    by: Order = "popular"
+    filters: Filters = NO_FILTERS
+
+
+async def open_top_list(ctx: Context, top: TopList) -> Card:
+    async with ctx.store.writing() as db:
+        panel_id = await panels.create(db, ctx.member_id, top)
+    return await _page(ctx, panel_id, top, 0)
+
+
+@action("update")
+async def turn_top_list(ctx: ComponentContext, panel_id: int, page: int) -> Card:
+    async with ctx.store.reading() as db:
+        top = await panels.read(db, ctx.member_id, panel_id, TopList)
+    return await _page(ctx, panel_id, top, max(0, min(page, _PAGES - 1)))
+
+
+async def _ranked(ctx: Context, top: TopList, n: int) -> list[Ranked]:
+    if top.by != "server":
+        return await ctx.film_service.ranked(top.by, top.filters, n)
+    if not ctx.roster.is_in(ctx.server_id):
+        raise UsherError("A server has favourites only once I have been added to it.")
+    sharers = await ctx.roster.sharers(ctx.server_id, only_counted=True)
+    async with ctx.store.reading() as db:
+        totals = await sharing.totals(db, sharers)
+    return await asyncio.to_thread(favourites, ctx.film_service.model, totals, top.filters, n)
+
+
+async def _page(ctx: Context, panel_id: int, top: TopList, page: int) -> Card:
+    start = page * _PAGE_SIZE
+    # One more than the page, to learn whether there is another.
+    ranked = await _ranked(ctx, top, start + _PAGE_SIZE + 1)
+    shown = dict(enumerate(ranked[start : start + _PAGE_SIZE], start + 1))
+    narrowed = filters_in_words(top.filters, ctx.film_service.model)
+    card = Card().text(f"### {ORDERS[top.by]}", narrowed and f"-# {narrowed}")
+    if not shown:
+        return card.text(_NO_FAVOURITES if top.by == "server" else "No film fits. Try fewer filters.")
+
+    card.text(*(f"{rank}. {text.name(entry.film)}" for rank, entry in shown.items()))
+    if top.by == "server":
+        chart = await asyncio.to_thread(favourites_chart, shown.values())
+    else:
+        chart = await asyncio.to_thread(ranking_chart, ctx.film_service.model, shown.values(), top.by)
+    card.picture("popular.png", chart, "A bar chart of the films listed above")
+    titles = {entry.film.movie_id: text.label(entry.film) for entry in shown.values()}
+    has_more = len(ranked) > start + _PAGE_SIZE and page + 1 < _PAGES
+    return card.menu(select("Seen one? Rate it", ask_stars.id(ANYONE), titles)).buttons(
+        button("Back", turn_top_list.id(ctx.member_id, panel_id, page - 1)) if page else None,
+        button("More", turn_top_list.id(ctx.member_id, panel_id, page + 1)) if has_more else None,
+    )

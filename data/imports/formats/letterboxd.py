@@ -1,0 +1,113 @@
+"""Letterboxd's export (the zip, or any one of its tables) and a member's RSS feed. Ratings are out of five."""
+
+import io
+
+import feedparser
+
+from data.imports.formats.export import (
+    LIMITS,
+    ZIP_LIMITS,
+    Export,
+    Line,
+    Shelf,
+    cells_of,
+    lines_of,
+    shelf_named_by,
+    text_at,
+)
+from data.tables.archive import Archive
+from data.tables.columns import KNOWN
+from data.tables.table import Table, read_table
+from data.tables.validation import MB, UnreadableFileError
+
+SERVICE = "Letterboxd"
+# Nothing else in the zip is opened: not the profile with its email address, nor deleted entries, comments or lists.
+_FILES: dict[str, Shelf] = {
+    "ratings.csv": "rated",
+    "watched.csv": "seen",
+    "diary.csv": "seen",
+    "reviews.csv": "seen",
+    "likes/films.csv": "seen",
+    "watchlist.csv": "saved",
+}
+
+# A feed has a hundred entries at most, and its parser is slow.
+_MAX_BYTES = 2 * MB
+_MAX_TAGS = 20_000
+
+
+def from_table(table: Table, filename: str) -> Export | None:
+    if not table.has("name", "letterboxduri"):
+        return None
+    if table.has("rating"):
+        shelf: Shelf | None = "seen" if table.has("watcheddate") else "rated"
+    else:
+        # The zip's liked films are in likes/films.csv.
+        shelf = "seen" if filename.lower() == "films.csv" else shelf_named_by(filename)
+    return Export(SERVICE, _lines(table, shelf), out_of=5, other_dates=cells_of(table, "date"))
+
+
+def from_archive(archive: Archive) -> Export | None:
+    names = [name for name in _FILES if name in archive.names]
+    # A ratings.csv alone could be anybody's.
+    if len(names) < 2 and not (names and "profile.csv" in archive.names):
+        return None
+    export = Export(SERVICE, [], out_of=5)
+    rated_films: set[tuple[str, str]] = set()
+    for name in names:
+        table = _table(archive, name)
+        if not table.has("name", "letterboxduri"):
+            raise UnreadableFileError(f"{name} in the zip is not Letterboxd's. Send the files one at a time.")
+        for line in _lines(table, _FILES[name]):
+            line.place = f"{name} {line.place}"
+            # The diary has the rating given at each viewing; ratings.csv has the one that stands today.
+            if line.shelf == "rated" and line.rating:
+                rated_films.add((line.title, line.year))
+            elif (line.title, line.year) in rated_films:
+                line.rating = ""
+            export.lines.append(line)
+        ZIP_LIMITS.check_rows(len(export.lines))
+    return export
+
+
+def _table(archive: Archive, name: str) -> Table:
+    try:
+        return read_table(archive.read(name), KNOWN, LIMITS)
+    except UnreadableFileError as error:
+        raise UnreadableFileError(f"{name}: {error}") from error
+
+
+def _lines(table: Table, shelf: Shelf | None) -> list[Line]:
+    column = table.column
+    lines = lines_of(table, shelf, title=column("name"), year=column("year"), rating=column("rating"))
+    watched, logged = column("watcheddate"), column("date")
+    for line, row in zip(lines, table.rows, strict=True):
+        line.date = row[watched] or row[logged]
+    return lines
+
+
+def read_feed(content: bytes) -> Export:
+    if len(content) > _MAX_BYTES or content.count(b"<") > _MAX_TAGS:
+        raise UnreadableFileError("This is too large to be a Letterboxd feed.")
+    # Anything but a stream would be taken for a file name or an address.
+    feed = feedparser.parse(io.BytesIO(content), sanitize_html=False, resolve_relative_uris=False)
+    if "letterboxd" not in feed.get("namespaces", {}):
+        raise UnreadableFileError("This is a web page or XML file, not an export that I know.")
+    if b"</rss>" not in content:
+        raise UnreadableFileError("The feed is cut off.")
+    lines = [
+        Line(
+            f"entry {number}",
+            "seen",
+            title=text_at(entry, "letterboxd_filmtitle"),
+            year=text_at(entry, "letterboxd_filmyear"),
+            rating=text_at(entry, "letterboxd_memberrating"),
+            date=text_at(entry, "letterboxd_watcheddate") or text_at(entry, "published"),
+            tmdb_id=text_at(entry, "tmdb_movieid"),
+            kind="tv" if "tmdb_tvid" in entry else "",
+        )
+        for number, entry in enumerate(feed.entries, 1)
+        if not text_at(entry, "id").startswith("letterboxd-list-")
+    ]
+    # Oldest first, like a diary: of two entries of one day, the later one stands.
+    return Export("Letterboxd", lines[::-1], out_of=5)

@@ -1,0 +1,40 @@
+"""Usher's own JSON export."""
+
+from pydantic import TypeAdapter, ValidationError
+
+from data.imports.formats.export import LIMITS, Export, Line, Preferences, Shelf, text_at, value_at
+from data.tables.validation import UnreadableFileError
+
+FORMAT = "usher-export"
+VERSION = 1
+
+_FILM_FIELDS = ("title", "year", "movielens_id", "imdb_id", "tmdb_id", "wikidata_id")
+_SHELVES: tuple[Shelf, ...] = ("rated", "seen", "saved", "dismissed")
+
+
+def from_json(document: object) -> Export | None:
+    if value_at(document, "format") != FORMAT:
+        return None
+    if text_at(document, "version") != str(VERSION):
+        raise UnreadableFileError("This export is from a newer Usher. Ask the bot's operator to update.")
+    films = value_at(document, "films")
+    try:
+        preferences = TypeAdapter(Preferences).validate_python(value_at(document, "preferences"))
+    except ValidationError:
+        preferences = None
+    if preferences is None or not isinstance(films, list):
+        raise UnreadableFileError("This Usher export has been altered, and its films or preferences are unreadable.")
+    LIMITS.check_rows(len(films))
+    lines = [line for number, film in enumerate(films, 1) for line in _lines(f"film {number}", film)]
+    return Export("Usher", lines, out_of=5, preferences=preferences)
+
+
+def _lines(place: str, film: object) -> list[Line]:
+    names = {name: text_at(film, name) for name in _FILM_FIELDS}
+    stars, source = text_at(film, "stars"), text_at(film, "source")
+    lines = [
+        Line(place, shelf, **names, date=date, rating=stars if shelf == "rated" else "", source=source)
+        for shelf in _SHELVES
+        if (date := text_at(film, f"{shelf}_at")) or (shelf == "rated" and stars)
+    ]
+    return lines or [Line(place, "rated", **names, flaw="neither a rating nor a mark")]

@@ -1,0 +1,45 @@
+import asyncio
+import tomllib
+from datetime import UTC, datetime, timedelta
+from importlib.resources import files
+
+from bot.demo.sample_members import SampleMembers, add_sample_members
+from bot.demo.session import keep_pace, set_to_now
+from tests.bot.club import FAMILY, HORROR, Person
+from tests.bot.nights import posts, seed, votes
+
+
+async def test_the_demo_keeps_real_time_while_its_sample_members_vote_and_rate(club, ann):
+    samples = [await seed(club.join(name), films, shares=True) for name, films in (("h", HORROR), ("f", FAMILY))]
+    await club.bot.close()
+    set_to_now(club.env)
+    await club.restart()
+    sample_members = SampleMembers(club.bot, club.channel, [sample.actor for sample in samples])
+    await ann.slash("night start")
+    (ballot,) = posts(ann)
+    started, ticked = club.env.now(), asyncio.Event()
+
+    async def each_tick():
+        await sample_members.take_part()
+        ticked.set()
+
+    async with club.env.preview(club.channel, viewers=[ann.actor], layout="channel") as page:
+        pacing = asyncio.create_task(keep_pace(club.env, page, each_tick))
+        await ticked.wait()
+    await pacing
+    assert datetime.now(UTC) - timedelta(hours=1) < started < club.env.now() <= datetime.now(UTC)
+    await sample_members.take_part()
+    assert sum(votes(ballot)) == 2
+
+    await ballot.press("Close vote")
+    await ballot.press("We've watched it")
+    await sample_members.take_part()
+    assert "from 2 ratings" in posts(ann, "How was")[0].text
+
+
+async def test_every_sample_member_shares_and_can_be_compared_with_every_other(club):
+    samples = [Person(club, actor) for actor in await add_sample_members(club.env, club.guild, club.bot.services)]
+    listed = tomllib.loads(files("bot.demo").joinpath("members.toml").read_text("utf-8"))
+    assert [len(await sample.ratings()) for sample in samples] == [len(ratings) for ratings in listed.values()]
+    for sample in samples:
+        assert (await sample.slash("compare")).text.count("films in common") == len(samples) - 1
