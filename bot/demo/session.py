@@ -14,6 +14,7 @@ import simcord
 from simcord.preview import Preview
 from tzlocal import get_localzone_name
 
+from bot import create_bot
 from bot.core.client import UsherBot
 from bot.core.settings import Settings
 from bot.demo.sample_members import SampleMembers, add_sample_members
@@ -87,7 +88,7 @@ async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None
             data_dir=data_dir / "demo", database_url=file_url(f"{scratch}/demo.db"), offline=True, message_content=True
         )
         await (await Store.open(settings.store_url)).close()  # or, with a model here, it would count as lost
-        bot = UsherBot(settings)
+        bot = create_bot(settings)
         env = simcord.Env(bot, settle_timeout=60)
         set_to_now(env)
         await env.start()

@@ -3,27 +3,23 @@
 from bot.core.cog import Cog
 from bot.features.chat.cog import Chat
 from bot.features.compare import Compare
-from bot.features.discover import FilmDetails, Picks, Popular
+from bot.features.discover import Discover
 from bot.features.groups import Group
 from bot.features.help import Help
 from bot.features.imports.files import Importing
 from bot.features.imports.letterboxd import Letterboxd
 from bot.features.maintenance import Health, Maintenance
 from bot.features.nights.cog import MovieNight, NightTimer
-from bot.features.privacy import Export, Privacy, Retention
-from bot.features.ratings import Rate, Ratings, Start
+from bot.features.privacy import Privacy, Retention
+from bot.features.ratings import Ratings
 from bot.features.server_settings import ServerSetup
 from bot.features.watchlist import Watchlist
 from bot.ui.actions import Dispatcher
 
 COGS: tuple[type[Cog], ...] = (
     Dispatcher,
-    Start,
-    Rate,
     Chat,
-    Picks,
-    Popular,
-    FilmDetails,
+    Discover,
     Ratings,
     Watchlist,
     Group,
@@ -32,7 +28,6 @@ COGS: tuple[type[Cog], ...] = (
     Compare,
     Importing,
     Letterboxd,
-    Export,
     Privacy,
     Retention,
     ServerSetup,

@@ -5,12 +5,7 @@ from discord import app_commands
 from bot.core.cog import Cog
 from bot.screens.film import film_typed
 from bot.screens.picks import like_typed, picks_card
-from bot.screens.popular import (
-    ORDERS,
-    Order,
-    TopList,
-    open_top_list,
-)
+from bot.screens.popular import ORDERS, Order, TopList, open_top_list
 from bot.ui import options
 from bot.ui.options import with_filters
 from bot.ui.replies import Interaction, announce, reply
@@ -20,7 +15,7 @@ from engine.picks import Depth, Filters, Likeness
 _LIKENESSES: dict[Likeness, str] = {"both": "Its fans and what it is", "fans": "Its fans", "plot": "Its plot"}
 
 
-class Picks(Cog):
+class Discover(Cog):
     @app_commands.command()
     @app_commands.describe(depth="How far from the best-known films to look")
     @app_commands.choices(depth=options.choices(options.DEPTHS))
@@ -39,8 +34,6 @@ class Picks(Cog):
         """Films like one that you name."""
         await reply(interaction, like_typed, title, Listing(by=by, filters=filters))
 
-
-class Popular(Cog):
     @app_commands.command()
     @app_commands.describe(by="What to rank by")
     @app_commands.choices(by=options.choices(ORDERS))
@@ -49,8 +42,6 @@ class Popular(Cog):
         """The top ten films, overall or in a genre."""
         await announce(interaction, open_top_list, TopList(by=by, filters=filters))
 
-
-class FilmDetails(Cog):
     @app_commands.command()
     @app_commands.describe(title="The film")
     async def film(self, interaction: Interaction, title: options.Title) -> None:

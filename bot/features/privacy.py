@@ -30,6 +30,11 @@ class Privacy(Cog):
         """See what I hold about you, choose who sees it, or delete it all."""
         await reply(interaction, privacy_card, self.bot)
 
+    @app_commands.command()
+    async def export(self, interaction: Interaction) -> None:
+        """Download your ratings, and everything else that I hold about you."""
+        await reply(interaction, export_card)
+
 
 async def privacy_card(ctx: Context, client: discord.Client) -> Card:
     member_id = ctx.member_id
@@ -143,13 +148,6 @@ async def delete_everything(ctx: ComponentContext) -> Card:
         "Deleted. All that I keep is a hash of your id and the time, so that no backup can bring your data back. "
         "What the shared model learned from your ratings goes with its next training, within about a day."
     )
-
-
-class Export(Cog):
-    @app_commands.command()
-    async def export(self, interaction: Interaction) -> None:
-        """Download your ratings, and everything else that I hold about you."""
-        await reply(interaction, export_card)
 
 
 async def export_card(ctx: Context) -> Card:

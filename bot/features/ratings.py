@@ -9,18 +9,10 @@ from discord import app_commands
 
 from bot.core.cog import Cog
 from bot.core.context import Context
-from bot.screens.film_controls import (
-    STAR_STEPS,
-    FilmControls,
-    Status,
-)
+from bot.screens.film_controls import STAR_STEPS, FilmControls, Status
 from bot.screens.rating import rate_typed
 from bot.screens.sharing import may_share, share_button
-from bot.screens.start import (
-    import_button,
-    next_question,
-    rate_a_few_button,
-)
+from bot.screens.start import import_button, next_question, rate_a_few_button
 from bot.ui import options, text
 from bot.ui.actions import ComponentContext, action
 from bot.ui.card import PAGE_SIZE, Card, Page, Style, button, select
@@ -58,6 +50,18 @@ class Ratings(Cog):
     async def ratings(self, interaction: Interaction, sort: Order = "newest", show: Shelf = "rated") -> None:
         """See, change and remove your ratings."""
         await reply(interaction, shelf_page, Place(show, sort, 0), Status())
+
+    @app_commands.command()
+    async def start(self, interaction: Interaction) -> None:
+        """New here? Ten quick taps, then your first picks."""
+        await reply(interaction, next_question)
+
+    @app_commands.command()
+    @app_commands.describe(title="The film; add the year to be sure", stars="From half a star to five")
+    @app_commands.choices(stars=options.choices({s: f"{s:g}  {text.stars(s)}" for s in reversed(STAR_STEPS)}))
+    async def rate(self, interaction: Interaction, title: options.Title, stars: float) -> None:
+        """Rate a film."""
+        await reply(interaction, rate_typed, title, stars, "command")
 
 
 async def shelf_page(ctx: Context, place: Place, status: Status) -> Card:
@@ -114,19 +118,3 @@ async def open_on_shelf(ctx: ComponentContext, place: Place) -> Card:
     film_id: int = ctx.chosen(int)
     remove = _CONTROLS.remove(ctx, place, film_id, None if place.shelf == "rated" else place.shelf)
     return await _CONTROLS.ask_stars(ctx, place, film_id, button("Remove", remove, Style.danger))
-
-
-class Start(Cog):
-    @app_commands.command()
-    async def start(self, interaction: Interaction) -> None:
-        """New here? Ten quick taps, then your first picks."""
-        await reply(interaction, next_question)
-
-
-class Rate(Cog):
-    @app_commands.command()
-    @app_commands.describe(title="The film; add the year to be sure", stars="From half a star to five")
-    @app_commands.choices(stars=options.choices({s: f"{s:g}  {text.stars(s)}" for s in reversed(STAR_STEPS)}))
-    async def rate(self, interaction: Interaction, title: options.Title, stars: float) -> None:
-        """Rate a film."""
-        await reply(interaction, rate_typed, title, stars, "command")

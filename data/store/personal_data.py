@@ -61,7 +61,7 @@ def _queries(member_id: int, without: Collection[sa.Table]) -> dict[sa.Table, sa
 async def other_records(db: Connection, member_id: int) -> dict[str, list[dict[str, Any]]]:
     """The member's rows apart from entries and shares, by table. Films go by title, as ids mean nothing elsewhere."""
     found: dict[str, list[dict[str, Any]]] = {}
-    for table, condition in _queries(member_id, without=(schema.core.entries, schema.core.shares)).items():
+    for table, condition in _queries(member_id, without=(schema.entries, schema.shares)).items():
         query, names = sa.select(*map(_readable, table.columns)).where(condition), table.columns.keys()
         async for rows in (await db.stream(query)).partitions(1000):
             found.setdefault(table.name, []).extend(dict(zip(names, row, strict=True)) for row in rows)
@@ -69,9 +69,9 @@ async def other_records(db: Connection, member_id: int) -> dict[str, list[dict[s
 
 
 def _readable(column: sa.Column[Any]) -> sa.ColumnElement[Any]:
-    if not column.references(schema.core.films.c.id):
+    if not column.references(schema.films.c.id):
         return column
-    film = schema.core.films.alias()
+    film = schema.films.alias()
     return sa.select(film.c.title).where(film.c.id == column).scalar_subquery()
 
 

@@ -2,11 +2,11 @@
 
 import asyncio
 from datetime import UTC, datetime, timedelta
+from typing import TypeVar
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter, ValidationError
 
-from data.imports.formats.export import Export
 from data.store import members
 from data.store.database import Connection
 from data.store.schema import waiting_files
@@ -14,12 +14,12 @@ from engine.errors import UsherError
 
 WAITING_PERIOD = timedelta(days=1)
 
-_EXPORT_JSON = TypeAdapter(Export)
+Parsed = TypeVar("Parsed")
 
 
-async def keep(db: Connection, member_id: int, export: Export) -> int:
+async def keep(db: Connection, member_id: int, parsed: object) -> int:
     """Replaces any earlier file of this member's."""
-    films = await asyncio.to_thread(_EXPORT_JSON.dump_json, export, exclude_defaults=True)
+    films = await asyncio.to_thread(TypeAdapter(type(parsed)).dump_json, parsed, exclude_defaults=True)
     await members.enrol(db, member_id)
     await db.execute(sa.delete(waiting_files).where(waiting_files.c.member_id == member_id))
     insert = sa.insert(waiting_files).values(member_id=member_id, films=films.decode(), sent_at=datetime.now(UTC))
@@ -27,10 +27,10 @@ async def keep(db: Connection, member_id: int, export: Export) -> int:
     return file_id
 
 
-async def read(db: Connection, member_id: int, file_id: int) -> Export:
+async def read(db: Connection, member_id: int, file_id: int, kind: type[Parsed]) -> Parsed:
     films = await db.scalar(sa.select(waiting_files.c.films).where(_is(member_id, file_id)))
     try:
-        return await asyncio.to_thread(_EXPORT_JSON.validate_json, films or "")
+        return await asyncio.to_thread(TypeAdapter(kind).validate_json, films or "")
     except ValidationError:
         raise UsherError("I no longer have that file. Please send it again.") from None
 

@@ -22,10 +22,10 @@ FEWEST_KINDRED = 3
 
 def kindred_sets(index):
     """{seed: its kindred films}, as positions, of those that the catalogue has."""
-    index = TitleIndex(index.catalogue.frame())
+    titles = TitleIndex(index.catalogue.frame())
 
     def find(names):
-        ids = (index.resolve(name.strip()[:-5], int(name.strip()[-4:])) for name in names.split("|"))
+        ids = (titles.resolve(name.strip()[:-5], int(name.strip()[-4:])) for name in names.split("|"))
         return set(index.catalogue.known(movie_id for movie_id in ids if movie_id is not None).tolist())
 
     lines = Path(__file__).with_name("kindred.txt").read_text(encoding="utf-8").splitlines()

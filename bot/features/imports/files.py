@@ -176,7 +176,7 @@ async def answer_import(ctx: ComponentContext, file_id: int, packed: list[str], 
 
     async def waiting_file() -> Export:
         async with ctx.store.reading() as db:
-            return await waiting_files.read(db, ctx.member_id, file_id)
+            return await waiting_files.read(db, ctx.member_id, file_id, Export)
 
     async def work(progress: Progress) -> Card:
         async with importing.turn():
