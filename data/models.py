@@ -16,7 +16,7 @@ from engine.recommender import Recommender
 from engine.storage import remove_files
 
 # Windows refuses to replace a file that is open, and to open one that is being replaced. Either lasts a moment.
-_patiently = retry(
+_retrying = retry(
     retry=retry_if_exception_type(PermissionError), wait=wait_random(0, 0.02), stop=stop_after_delay(3), reraise=True
 )
 
@@ -55,7 +55,7 @@ class ModelVersion(BaseModel, frozen=True):
         return f"{self.dataset}, {self.films:,} films{sample}{pending_dataset}"
 
     def files(self) -> set[tuple[str, int, int]]:
-        """Names, sizes and times: a quick way to tell that the folder has been meddled with."""
+        """Names, sizes and times: a quick way to tell that the folder has been changed."""
         try:
             return {(path.name, (stat := path.stat()).st_size, stat.st_mtime_ns) for path in self.folder.iterdir()}
         except OSError:
@@ -106,10 +106,10 @@ def write_atomically(path: Path, content: bytes) -> None:
     """A reader finds the old content or the new, never a part of it. Call it with the training lock held."""
     draft = path.with_suffix(".draft")
     draft.write_bytes(content)
-    _patiently(draft.replace)(path)
+    _retrying(draft.replace)(path)
 
 
-@_patiently
+@_retrying
 def read_whole(path: Path) -> bytes:
     return path.read_bytes()
 

@@ -9,7 +9,7 @@ import discord
 
 from bot import create_bot
 from bot.core.client import PERMISSIONS, UsherBot
-from bot.core.logs import DiscreetFormatter
+from bot.core.logs import RedactingFormatter
 from bot.core.runtime import run_until_stopped, tune_gc_after_start
 from bot.core.settings import Settings
 from engine.arrays import one_blas_thread
@@ -23,7 +23,7 @@ else:
 
 def serve(settings: Settings, token: str) -> None:
     # Libraries speak only of trouble: at lower levels they would log requests, and those hold what members wrote.
-    discord.utils.setup_logging(level=logging.WARNING, root=True, formatter=DiscreetFormatter())
+    discord.utils.setup_logging(level=logging.WARNING, root=True, formatter=RedactingFormatter())
     for package in ("bot", "data"):
         logging.getLogger(package).setLevel(logging.INFO)
     # A model file that is cut short while it is mapped ends the process with SIGBUS, which Python cannot catch.

@@ -94,7 +94,7 @@ def _member(member_id: int) -> Person | None:
             return await entries.taste(db, member_id)
 
     async def person(film_service: "FilmService") -> Person:
-        current = await taste(film_service.store)  # loading the library may have merged films
+        current = await taste(film_service.store)  # loading the service may have merged films
         return Person(film_service.model, current.ratings, current.dealt_with)
 
     return with_film_service(person) if with_store(taste).ratings else None

@@ -43,7 +43,7 @@ def train(
 def bots_model() -> "Recommender":
     from engine.recommender import Recommender
 
-    return _with_current_edition(lambda version: Recommender.load(version.folder))
+    return _with_current_model(lambda version: Recommender.load(version.folder))
 
 
 def with_store(work: Callable[["Store"], Awaitable[T]]) -> T:
@@ -68,10 +68,10 @@ def with_film_service(work: Callable[["FilmService"], Awaitable[T]]) -> T:
     async def run(version: "ModelVersion", store: "Store") -> T:
         return await work(await FilmService.load(store, version))
 
-    return _with_current_edition(lambda version: with_store(partial(run, version)))
+    return _with_current_model(lambda version: with_store(partial(run, version)))
 
 
-def _with_current_edition(use: Callable[["ModelVersion"], T]) -> T:
+def _with_current_model(use: Callable[["ModelVersion"], T]) -> T:
     """Use the model that the bot serves, building it first if there is none or it is damaged."""
     from bot.core.settings import load_settings
     from data.models import Models

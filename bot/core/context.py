@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from pydantic import BaseModel
+
 from bot.core.roster import Roster
 from bot.core.settings import Settings
 from data.catalogue.service import FilmService
-from data.store import entries, servers
+from data.store import entries, panels, servers
 from data.store.database import Store
 from data.store.entries import Taste
 from data.store.servers import ServerSettings
@@ -58,3 +60,12 @@ class Context:
     async def taste(self) -> Taste:
         async with self.store.reading() as db:
             return await entries.taste(db, self.member_id)
+
+    async def new_panel(self, state: BaseModel) -> int:
+        """Stores state that is too large for a button's id, and returns the id to put there instead."""
+        async with self.store.writing() as db:
+            return await panels.create(db, self.member_id, state)
+
+    async def panel(self, panel_id: int, kind: type[panels.State]) -> panels.State:
+        async with self.store.reading() as db:
+            return await panels.read(db, self.member_id, panel_id, kind)

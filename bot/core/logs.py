@@ -8,10 +8,10 @@ import aiohttp
 import discord
 from sqlalchemy.exc import SQLAlchemyError
 
-_SPEAK_OF_THE_MACHINE = (SQLAlchemyError, OSError, discord.HTTPException)
+_SAFE_TO_QUOTE = (SQLAlchemyError, OSError, discord.HTTPException)
 
 
-class DiscreetFormatter(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     """A failure shows its kind and where it happened. Its message may quote a member, as a KeyError's does."""
 
     def __init__(self) -> None:
@@ -24,7 +24,7 @@ class DiscreetFormatter(logging.Formatter):
 def _describe(error: BaseException) -> str:
     frames = "".join(traceback.format_tb(error.__traceback__))
     # aiohttp may name an address with an interaction's token, and the database's further lines give a row's values.
-    is_safe = isinstance(error, _SPEAK_OF_THE_MACHINE) and not isinstance(error, aiohttp.ClientError)
+    is_safe = isinstance(error, _SAFE_TO_QUOTE) and not isinstance(error, aiohttp.ClientError)
     said = ": " + str(error).partition("\n")[0] if is_safe else ""
     cause = f"{_describe(error.__cause__)}\n\nThat caused:\n\n" if error.__cause__ else ""
     return f"{cause}Traceback (most recent call last):\n{frames}{type(error).__qualname__}{said}"

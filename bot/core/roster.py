@@ -27,7 +27,7 @@ class RosterError(UsherError):
         super().__init__("Discord is not telling me who is in this server. Try again in a moment.")
 
 
-class _Sighting(NamedTuple):
+class _CachedName(NamedTuple):
     name: str
     at: datetime
 
@@ -35,7 +35,7 @@ class _Sighting(NamedTuple):
 class Roster:
     def __init__(self, client: discord.Client, store: Store) -> None:
         self._client, self._store = client, store
-        self._recent: dict[tuple[int, int], _Sighting] = {}
+        self._recent: dict[tuple[int, int], _CachedName] = {}
         """By server id and member id. All requests share it."""
         self._confirmed: dict[tuple[int, int], str | None] = {}
         """What this request has been told: a name, or None for someone who has left."""
@@ -102,7 +102,7 @@ class Roster:
             if name is None:
                 self._recent.pop((guild_id, member_id), None)
             else:
-                self._recent[guild_id, member_id] = _Sighting(name, utcnow())
+                self._recent[guild_id, member_id] = _CachedName(name, utcnow())
         if gone := set(member_ids).difference(names):
             async with self._store.writing() as db:
                 for member_id in gone:

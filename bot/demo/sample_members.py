@@ -67,8 +67,8 @@ class SampleMembers:
         predicted = await asyncio.to_thread(lambda: np.array([predict(own, film_ids) for own in ratings]))
         for member, own, stars in zip(self._members, ratings, predicted, strict=True):
             if night.film_id:
-                ctx = rate_night.id(ANYONE, night.id, own.get(night.film_id, round(stars[0] * 2) / 2))
+                custom_id = rate_night.id(ANYONE, night.id, own.get(night.film_id, round(stars[0] * 2) / 2))
             else:
                 # Each backs what is more their film than the others', which leaves a visitor's vote some weight.
-                ctx = cast_vote.id(ANYONE, night.id, film_ids[np.argmax(stars - predicted.mean(axis=0))])
-            await member.click(message, custom_id=ctx)
+                custom_id = cast_vote.id(ANYONE, night.id, film_ids[np.argmax(stars - predicted.mean(axis=0))])
+            await member.click(message, custom_id=custom_id)

@@ -101,9 +101,9 @@ class Maintenance(Cog):
             self._start_retraining()
 
     @every(5)
-    async def catch_up(self) -> None:
+    async def refresh_films(self) -> None:
         """Serve the films that other processes have added."""
-        await self.bot.services.film_service.catch_up()
+        await self.bot.services.film_service.refresh()
 
     @every(30)
     async def update_catalogue(self) -> None:

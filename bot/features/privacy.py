@@ -18,6 +18,10 @@ from data.members.export import export_member
 from data.store import feeds, members, personal_data, schema, shelves, temporary_copies
 
 _SHOWN_APART = (schema.entries, schema.films, schema.shares, schema.letterboxd_links)
+_TRAINS = (
+    "Your ratings help train the shared model, without your id. A film's ratings go in five members at a time, "
+    "and those that I read from a message never do."
+)
 _EVERYWHERE = 0
 _SERVERS_IN_A_MENU = 24  # and "Every server" makes Discord's 25
 
@@ -62,7 +66,7 @@ async def privacy_card(ctx: Context, client: discord.Client) -> Card:
         card.text(f"Linked to **{text.plain(feed.username)}** on Letterboxd.", beside=unlink)
     card.text(
         "**Training**",
-        "Your ratings help train the shared model, without your id." if trains else "You have opted out of training.",
+        _TRAINS if trains else "You have opted out of training.",
         beside=button("Opt out" if trains else "Opt in", set_training.id(member_id, not trains)),
     )
     _add_sharing(card, ctx, client, shared_in)
@@ -146,7 +150,7 @@ async def delete_everything(ctx: ComponentContext) -> Card:
     ctx.film_service.forget(ctx.member_id)
     return Card(
         "Deleted. All that I keep is a hash of your id and the time, so that no backup can bring your data back. "
-        "What the shared model learned from your ratings goes with its next training, within about a day."
+        "The shared model is trained again without your ratings within about a day, and the old one is then deleted."
     )
 
 

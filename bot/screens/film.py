@@ -7,7 +7,7 @@ from statistics import fmean
 
 from bot.core.context import Context
 from bot.core.roster import RosterError
-from bot.screens.film_controls import FilmControls, Status, entry_of, standing
+from bot.screens.film_controls import FilmControls, Status, entry_of, entry_summary
 from bot.screens.picks import more_like
 from bot.screens.sharing import may_share, share_button
 from bot.screens.title_search import ask_which, find_film
@@ -51,7 +51,7 @@ async def film_card(ctx: Context, film_id: int, status: Status) -> Card:
     )
     card = Card().text(f"### {text.plain(text.label(film, 200))}", *lines, beside=poster(ctx, details))
     forecast = await _forecast(ctx, film_id) if known and not entry.stars else []
-    card.text(standing(entry), *forecast)
+    card.text(entry_summary(entry), *forecast)
     card.note(await _in_this_server(ctx, film_id))
     card.note(status.text).buttons(*_CONTROLS.buttons(ctx, film_id, film_id, entry))
     card.buttons(

@@ -34,8 +34,8 @@ _MARK_LIFTED: dict[Mark, str] = {
 }
 
 Place = TypeVar("Place")
-Home = tuple[str, Any]
-"""A kind of card by name, and the place that redraws it."""
+CardRef = tuple[str, Any]
+"""A kind of card by name, and the place (a page, a film) at which to redraw it."""
 
 _MARK_LABELS: dict[Mark, str] = {"seen": "Seen it", "saved": "Save", "dismissed": "Not for me"}
 
@@ -66,7 +66,7 @@ async def outcome(ctx: Context, step: Step) -> str:
     return f"No change to {name}."
 
 
-def standing(entry: Entry) -> str:
+def entry_summary(entry: Entry) -> str:
     """Where a film stands with the member, in a few words."""
     seen = "✓ Seen" if entry.has("seen") else ""
     return text.dotted(
@@ -149,16 +149,16 @@ class FilmControls(Generic[Place]):
 
     def buttons(self, ctx: Context, place: Place, film_id: int, entry: Entry) -> list[Button]:
         """Rate, and a switch for each mark, lit where it is on."""
-        me, home = ctx.member_id, (self.name, place)
+        me, card_ref = ctx.member_id, (self.name, place)
         marks = (
             button(
                 label,
-                mark_here.id(me, home, film_id, mark, not entry.has(mark)),
+                mark_here.id(me, card_ref, film_id, mark, not entry.has(mark)),
                 Style.success if entry.has(mark) else Style.secondary,
             )
             for mark, label in _MARK_LABELS.items()
         )
-        return [button("Rate", stars_here.id(me, home, film_id)), *marks]
+        return [button("Rate", stars_here.id(me, card_ref, film_id)), *marks]
 
     def remove(self, ctx: Context, place: Place, film_id: int, mark: Mark | None = None) -> str:
         """The id for a control that lifts a mark or, with none, removes the rating."""
@@ -175,64 +175,64 @@ class FilmControls(Generic[Place]):
         return await _edit(ctx, (self.name, place), film_id, changes.marking(mark, on))
 
     async def ask_stars(self, ctx: Context, place: Place, film_id: int, *more: Button) -> Card:
-        home = (self.name, place)
-        card = await star_card(ctx, film_id, lambda stars: rate_here.id(ctx.member_id, home, film_id, stars))
+        card_ref = (self.name, place)
+        card = await star_card(ctx, film_id, lambda stars: rate_here.id(ctx.member_id, card_ref, film_id, stars))
         return card.buttons(*more, button("Back", self.go(ctx, place)))
 
 
 _CARDS: dict[str, FilmControls[Any]] = {}
 
 
-def _find(home: Home) -> tuple[FilmControls[Any], Any]:
-    name, place = home
+def _find(card_ref: CardRef) -> tuple[FilmControls[Any], Any]:
+    name, place = card_ref
     try:
         return _CARDS[name], _CARDS[name].place.validate_python(place)
     except (KeyError, ValidationError):
         raise ExpiredError from None
 
 
-async def _redraw(ctx: Context, home: Home, status: Status) -> Card:
+async def _redraw(ctx: Context, card_ref: CardRef, status: Status) -> Card:
     try:
-        controls, place = _find(home)
+        controls, place = _find(card_ref)
         return await controls.draw(ctx, place, status)
     except ExpiredError as expired:
         # The change is saved all the same, and the member must hear so.
         return Card(status.text, str(expired))
 
 
-async def _edit(ctx: Context, home: Home, film_id: int, edit: Edit) -> Card:
+async def _edit(ctx: Context, card_ref: CardRef, film_id: int, edit: Edit) -> Card:
     change = await save(ctx, film_id, edit)
-    undo = button("Undo", undo_here.id(ctx.member_id, home, change.id)) if change.altered else None
-    return await _redraw(ctx, home, Status(await outcome(ctx, change.steps[0]), undo))
+    undo = button("Undo", undo_here.id(ctx.member_id, card_ref, change.id)) if change.altered else None
+    return await _redraw(ctx, card_ref, Status(await outcome(ctx, change.steps[0]), undo))
 
 
 @action("update")
-async def go_home(ctx: ComponentContext, home: Home) -> Card:
-    return await _redraw(ctx, home, Status())
+async def go_home(ctx: ComponentContext, card_ref: CardRef) -> Card:
+    return await _redraw(ctx, card_ref, Status())
 
 
 @action("update")
-async def stars_here(ctx: ComponentContext, home: Home, film_id: int) -> Card:
-    controls, place = _find(home)
+async def stars_here(ctx: ComponentContext, card_ref: CardRef, film_id: int) -> Card:
+    controls, place = _find(card_ref)
     return await controls.ask_stars(ctx, place, film_id)
 
 
 @action("update")
-async def rate_here(ctx: ComponentContext, home: Home, film_id: int, stars: Stars) -> Card:
-    return await with_training_notice(ctx, await _edit(ctx, home, film_id, changes.rating(stars, "button")))
+async def rate_here(ctx: ComponentContext, card_ref: CardRef, film_id: int, stars: Stars) -> Card:
+    return await with_training_notice(ctx, await _edit(ctx, card_ref, film_id, changes.rating(stars, "button")))
 
 
 @action("update")
-async def unrate_here(ctx: ComponentContext, home: Home, film_id: int) -> Card:
-    return await _edit(ctx, home, film_id, Entry.unrated)
+async def unrate_here(ctx: ComponentContext, card_ref: CardRef, film_id: int) -> Card:
+    return await _edit(ctx, card_ref, film_id, Entry.unrated)
 
 
 @action("update")
-async def mark_here(ctx: ComponentContext, home: Home, film_id: int, mark: Mark, on: bool) -> Card:
-    return await _edit(ctx, home, film_id, changes.marking(mark, on))
+async def mark_here(ctx: ComponentContext, card_ref: CardRef, film_id: int, mark: Mark, on: bool) -> Card:
+    return await _edit(ctx, card_ref, film_id, changes.marking(mark, on))
 
 
 @action("update")
-async def undo_here(ctx: ComponentContext, home: Home, change_id: int) -> Card:
+async def undo_here(ctx: ComponentContext, card_ref: CardRef, change_id: int) -> Card:
     await take_back(ctx, change_id)
-    return await _redraw(ctx, home, Status("Undone."))
+    return await _redraw(ctx, card_ref, Status("Undone."))

@@ -20,7 +20,7 @@ from bot.ui import reasons, text
 from bot.ui.actions import ANYONE, ComponentContext, action, action_named
 from bot.ui.card import Button, Card, Style, button, select
 from bot.ui.options import filters_in_words
-from bot.ui.replies import turn_at
+from bot.ui.replies import lock_for
 from data.members.listing import MAX_PAGES, PAGE_SIZE
 from data.nights.group import MAX_MEMBERS, SMALL_GROUP, GroupListing, GroupOptions, GroupPick
 from data.store import changes, entries, films, groups, members, nights
@@ -85,7 +85,7 @@ async def group_as_member(ctx: ComponentContext, group_id: int) -> GroupState:
     return state
 
 
-async def add_those_who_share(ctx: Context, state: GroupState, member_ids: Collection[int]) -> None:
+async def add_sharing_members(ctx: Context, state: GroupState, member_ids: Collection[int]) -> None:
     """Whoever has pressed Leave stays out, and those who do not share can be in only by pressing Join."""
     sharing = await ctx.roster.sharers(ctx.server_id, member_ids, only_counted=True)
     new = [member for member in dict.fromkeys(member_ids) if member in sharing and member not in state.group.standings]
@@ -194,7 +194,7 @@ async def open_group(ctx: Context, channel_id: int, chosen: GroupOptions, named:
         listing = GroupListing(options=chosen).model_dump_json()
         group_id = await groups.create(db, ctx.server_id, channel_id, listing, utcnow())
     try:
-        await add_those_who_share(ctx, await load_group(ctx, group_id), [ctx.member_id, *named])
+        await add_sharing_members(ctx, await load_group(ctx, group_id), [ctx.member_id, *named])
         return await _draw(ctx, group_id)
     except UsherError:
         # Or /night start would take up a group that nobody ever saw.
@@ -251,13 +251,13 @@ async def join_group(ctx: ComponentContext, group_id: int) -> Card:
     await join(ctx, state)
     async with ctx.store.reading() as db:
         shares_here = ctx.server_id in await members.shared_guilds(db, ctx.member_id)
-    aside = Card(welcome(state.listing.options))
+    followup = Card(welcome(state.listing.options))
     if not shares_here:
-        aside.text(f"-# {WHAT_SHARING_SHOWS}").buttons(remember_button(ctx))
+        followup.text(f"-# {WHAT_SHARING_SHOWS}").buttons(remember_button(ctx))
     if not (await ctx.taste()).ratings:
-        aside.text("I do not know your taste yet. `/start` takes a minute; then press Join again for new picks.")
-        aside.buttons(rate_a_few_button())
-    return (await _draw(ctx, group_id, afresh=True)).with_aside(aside)
+        followup.text("I do not know your taste yet. `/start` takes a minute; then press Join again for new picks.")
+        followup.buttons(rate_a_few_button())
+    return (await _draw(ctx, group_id, afresh=True)).with_followup(followup)
 
 
 @action("update")
@@ -272,17 +272,17 @@ async def leave_group(ctx: ComponentContext, group_id: int) -> Card:
 @action("update")
 async def add_members(ctx: ComponentContext, group_id: int) -> Card:
     named = [int(value) for value in ctx.values]
-    await add_those_who_share(ctx, await group_as_member(ctx, group_id), named)
+    await add_sharing_members(ctx, await group_as_member(ctx, group_id), named)
     card = await _draw(ctx, group_id)
     if (await group_here(ctx, group_id)).names.keys() >= set(named):
         return card
-    return card.with_aside(Card("I can add only members who share here. Ask the others to press Join."))
+    return card.with_followup(Card("I can add only members who share here. Ask the others to press Join."))
 
 
 @action("update")
 async def add_sharers(ctx: ComponentContext, group_id: int) -> Card:
     state = await group_as_member(ctx, group_id)
-    await add_those_who_share(ctx, state, await ctx.roster.sharers(ctx.server_id, only_counted=True))
+    await add_sharing_members(ctx, state, await ctx.roster.sharers(ctx.server_id, only_counted=True))
     return await _draw(ctx, group_id)
 
 
@@ -302,8 +302,8 @@ async def set_strategy(ctx: ComponentContext, group_id: int) -> Card:
 async def veto_pick(ctx: ComponentContext, group_id: int, film_id: int) -> Card:
     state, film = await group_as_member(ctx, group_id), await ctx.film_service.film(film_id, ctx.member_id)
     await veto(ctx, state, film.movie_id)
-    aside = Card(f"You vetoed {text.name(film)} for this group. Nobody is told who did.")
-    return (await _draw(ctx, group_id)).with_aside(aside.buttons(_undo_button(ctx, group_id, film.movie_id)))
+    followup = Card(f"You vetoed {text.name(film)} for this group. Nobody is told who did.")
+    return (await _draw(ctx, group_id)).with_followup(followup.buttons(_undo_button(ctx, group_id, film.movie_id)))
 
 
 @action("update")
@@ -311,14 +311,14 @@ async def seen_pick(ctx: ComponentContext, group_id: int, film_id: int) -> Card:
     state = await group_as_member(ctx, group_id)
     change = await save(ctx, film_id, changes.marking("seen"))
     [step] = change.steps
-    aside = Card(await outcome(ctx, step))
+    followup = Card(await outcome(ctx, step))
     if state.is_large:
-        aside.text("In a group this large it stays until a third have seen it.")
+        followup.text("In a group this large it stays until a third have seen it.")
     elif state.listing.options.rewatches:
         # Being seen closes no slot here, but whoever presses this wants another film.
         await veto(ctx, state, step.film_id)
-    aside.buttons(_undo_button(ctx, group_id, step.film_id, change.id if change.altered else _NO_CHANGE))
-    return (await _draw(ctx, group_id)).with_aside(aside)
+    followup.buttons(_undo_button(ctx, group_id, step.film_id, change.id if change.altered else _NO_CHANGE))
+    return (await _draw(ctx, group_id)).with_followup(followup)
 
 
 def _undo_button(ctx: ComponentContext, group_id: int, film_id: int, change_id: int = _NO_CHANGE) -> Button:
@@ -338,7 +338,7 @@ async def undo_in_group(ctx: ComponentContext, group_id: int, message_id: int, f
         await groups.set_veto(db, group_id, ctx.member_id, film_id, False)
     message = ctx.interaction.client.get_partial_messageable(channel_id).get_partial_message(message_id)
     try:
-        async with turn_at(message_id):
+        async with lock_for(message_id):
             await message.edit(**(await _draw(ctx, group_id)).editing())
     except (discord.NotFound, discord.Forbidden):
         return Card("Undone, but I could not redraw the group's message.")

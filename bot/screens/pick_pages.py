@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.core.context import Context
-from bot.screens.film_controls import FilmControls, Status, standing
+from bot.screens.film_controls import FilmControls, Status, entry_summary
 from bot.screens.sharing import share_button
 from bot.ui import reasons, text
 from bot.ui.card import Button, Card, Style, button
@@ -33,16 +33,14 @@ async def open_listing(
     """Until the page is redrawn, up to three `offers` take the place of Share, and a member with few ratings gets
     the buttons `for_newcomers` too."""
     taste, picks = await _fill(ctx, listing, 0)
-    async with ctx.store.writing() as db:
-        panel_id = await panels.create(db, ctx.member_id, listing)
+    panel_id = await ctx.new_panel(listing)
     card = await _draw(ctx, Place(panel_id, 0), listing, taste, picks, Status(), offers)
     return card.buttons(*for_newcomers) if len(taste.ratings) < _FEW_RATINGS else card
 
 
 async def _show(ctx: Context, place: Place, status: Status) -> Card:
     panel_id, page = place
-    async with ctx.store.reading() as db:
-        listing = await panels.read(db, ctx.member_id, panel_id, Listing)
+    listing = await ctx.panel(panel_id, Listing)
     page = max(0, min(page, len(listing.pages), MAX_PAGES - 1))
     taste, picks = await _fill(ctx, listing, page)
     async with ctx.store.writing() as db:
@@ -93,7 +91,7 @@ async def _draw(
         forecast = f"{text.predicted(pick.stars)} for you" if pick.stars and not entry.stars else ""
         why = reasons.likeness(pick) if listing.like else reasons.reason(pick, films, taste.ratings)
         facts = reasons.facts_beside_likeness(film, pick) if listing.like else reasons.facts(film)
-        details = text.dotted(standing(entry), facts)
+        details = text.dotted(entry_summary(entry), facts)
         card.text(heading, text.dotted(text.name(film), forecast), why, details and f"-# {details}")
         card.buttons(*_CONTROLS.buttons(ctx, place, pick.movie_id, entry))
         heading = ""

@@ -7,7 +7,6 @@ from bot.screens.title_search import ask_which, find_film
 from bot.ui.actions import ComponentContext, action
 from bot.ui.card import Card, Style
 from data.members.listing import Listing
-from data.store import panels
 
 
 async def picks_card(ctx: Context, listing: Listing) -> Card:
@@ -19,8 +18,7 @@ async def like_typed(ctx: Context, typed: str, listing: Listing) -> Card:
     if match.movie_id is not None:
         return await _like(ctx, match.movie_id, listing)
     # The filters wait in the store while the member chooses.
-    async with ctx.store.writing() as db:
-        panel_id = await panels.create(db, ctx.member_id, listing)
+    panel_id = await ctx.new_panel(listing)
     return await ask_which(ctx, typed, match, lambda film_id: like_this.id(ctx.member_id, panel_id, film_id))
 
 
@@ -30,8 +28,7 @@ async def _like(ctx: Context, film_id: int, listing: Listing) -> Card:
 
 @action("update")
 async def like_this(ctx: ComponentContext, panel_id: int, film_id: int) -> Card:
-    async with ctx.store.reading() as db:
-        listing = await panels.read(db, ctx.member_id, panel_id, Listing)
+    listing = await ctx.panel(panel_id, Listing)
     return await _like(ctx, film_id, listing)
 
 

@@ -13,7 +13,7 @@ from bot.ui.card import Card, button, select
 from bot.ui.charts import RANKINGS, favourites_chart, ranking_chart
 from bot.ui.options import filters_in_words
 from data.catalogue.rankings import Ranked, favourites
-from data.store import panels, sharing
+from data.store import sharing
 from engine.errors import UsherError
 from engine.picks import ANONYMOUS_MINIMUM, NO_FILTERS, Filters, Ranking
 
@@ -36,15 +36,13 @@ class TopList(BaseModel):
 
 
 async def open_top_list(ctx: Context, top: TopList) -> Card:
-    async with ctx.store.writing() as db:
-        panel_id = await panels.create(db, ctx.member_id, top)
+    panel_id = await ctx.new_panel(top)
     return await _page(ctx, panel_id, top, 0)
 
 
 @action("update")
 async def turn_top_list(ctx: ComponentContext, panel_id: int, page: int) -> Card:
-    async with ctx.store.reading() as db:
-        top = await panels.read(db, ctx.member_id, panel_id, TopList)
+    top = await ctx.panel(panel_id, TopList)
     return await _page(ctx, panel_id, top, max(0, min(page, _PAGES - 1)))
 
 

@@ -14,8 +14,8 @@ from bot.ui import text
 from bot.ui.actions import ComponentContext, action, follow, form, opens_form
 from bot.ui.card import Button, Card, button
 from bot.ui.options import CHOSEN_PREFIX, OWN_RATING_MARK
-from data.catalogue.lookup import look_up, may_be_lacking
-from data.store import films, panels
+from data.catalogue.lookup import look_up, may_be_missing
+from data.store import films
 from data.store.films import FilmRecord
 from data.web import UnavailableError
 from engine.errors import UsherError
@@ -46,7 +46,7 @@ async def find_film(ctx: Context, typed: str) -> TitleMatch:
     # Discord sends a choice's name instead of its value when a command is edited or recalled.
     typed = typed.partition(OWN_RATING_MARK)[0]
     match = await film_service.match(typed, ctx.member_id)
-    if ctx.wikidata is None or not may_be_lacking(match):
+    if ctx.wikidata is None or not may_be_missing(match):
         return match
     try:
         found = await look_up(ctx.wikidata, film_service, typed, exactly=match.movie_id is not None)
@@ -106,16 +106,14 @@ async def add_button(ctx: Context, typed: str, action_id: Callable[[int], str]) 
     pending = _PendingAction(
         action_id=action_id(_PLACEHOLDER_ID), year=wanted.year, imdb_id=wanted.imdb_id, tmdb_id=wanted.tmdb_id
     )
-    async with ctx.store.writing() as db:
-        panel_id = await panels.create(db, member_id, pending)
+    panel_id = await ctx.new_panel(pending)
     with_title = add_film.id(member_id, panel_id, wanted.title)
     return button("Add it", with_title if len(with_title) <= _ID_LENGTH else add_film.id(member_id, panel_id, ""))
 
 
 @opens_form
 async def add_film(ctx: ComponentContext, panel_id: int, title: str) -> discord.ui.Modal:
-    async with ctx.store.reading() as db:
-        year = (await panels.read(db, ctx.member_id, panel_id, _PendingAction)).year
+    year = (await ctx.panel(panel_id, _PendingAction)).year
     field = discord.ui.TextInput[discord.ui.Modal]
     return form(
         "Add a film",
@@ -128,8 +126,7 @@ async def add_film(ctx: ComponentContext, panel_id: int, title: str) -> discord.
 @action("update")
 async def film_added(ctx: ComponentContext, panel_id: int) -> Card:
     title, year = _checked(*ctx.values)
-    async with ctx.store.reading() as db:
-        pending = await panels.read(db, ctx.member_id, panel_id, _PendingAction)
+    pending = await ctx.panel(panel_id, _PendingAction)
     # Put right in the form, the title may well be one that the catalogue has.
     film_id = await ctx.film_service.resolve(title, year, ctx.member_id)
     is_new = film_id is None

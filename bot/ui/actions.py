@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class ComponentContext(Context):
-    """A visit that came through a control."""
+    """The context of a used button, menu or form."""
 
     interaction: Interaction
     values: list[str]

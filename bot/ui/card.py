@@ -48,7 +48,7 @@ class Card:
         self._parts: list[ui.Item[ui.LayoutView]] = []
         self._files: dict[str, bytes] = {}
         self._stamp: int | None = None
-        self.aside: Card | None = None
+        self.followup: Card | None = None
         for paragraph in paragraphs:
             self.text(paragraph)
 
@@ -88,9 +88,9 @@ class Card:
         self._files.clear()
         return self
 
-    def with_aside(self, aside: "Card") -> Self:
+    def with_followup(self, followup: "Card") -> Self:
         """Follow a public answer to an interaction with a second card that only the member sees."""
-        self.aside = aside
+        self.followup = followup
         return self
 
     def stamped(self, stamp: int) -> Self:

@@ -54,7 +54,7 @@ async def deliver(interaction: Interaction, make: Callable[[], Awaitable[Card]],
     async def make_in_turn() -> Card:
         # Presses that redraw one message take turns, so that an older drawing never replaces a newer one.
         if placement == "update" and interaction.message is not None:
-            await until_sent.enter_async_context(turn_at(interaction.message.id))
+            await until_sent.enter_async_context(lock_for(interaction.message.id))
         return await make()
 
     try:
@@ -71,7 +71,7 @@ def _kind(interaction: Interaction) -> str:
     return f"button {(interaction.custom_id or '').partition(':')[0]}"
 
 
-def turn_at(drawn: Hashable) -> asyncio.Lock:
+def lock_for(drawn: Hashable) -> asyncio.Lock:
     """The lock to hold while redrawing something, such as the message with this id."""
     return _LOCKS.setdefault(drawn, asyncio.Lock())
 
@@ -93,5 +93,5 @@ async def _send(interaction: Interaction, making: Awaitable[Card], placement: Pl
         await interaction.response.edit_message(**card.editing())
     else:
         await interaction.response.send_message(**card.sending(), ephemeral=ephemeral)
-    if card.aside:
-        await interaction.followup.send(**card.aside.sending(), ephemeral=True)
+    if card.followup:
+        await interaction.followup.send(**card.followup.sending(), ephemeral=True)

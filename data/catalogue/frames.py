@@ -46,7 +46,7 @@ def described_frame(records: Mapping[int, FilmRecord], details: Mapping[int, Det
 
 
 def with_details(films: pd.DataFrame, details: Sequence[Details | None]) -> pd.DataFrame:
-    """`films` plus the details of each row. They mend its title, and otherwise only fill what it lacks."""
+    """`films` plus the details of each row. They correct its title, and otherwise only fill what it lacks."""
     if not any(details):
         return films
     columns = {name: _cells(films, name) for name in ("title", "other_titles", "tags", "pickable", *_FILLED_IN)}
@@ -68,7 +68,7 @@ def _cells(films: pd.DataFrame, name: str) -> list[Any]:
 
 def _described_row(given: dict[str, Any], details: Details) -> dict[str, Any]:
     row = {name: given[name] or getattr(details, name) for name in _FILLED_IN}
-    title = mended_title(given["title"], details)
+    title = corrected_title(given["title"], details)
     names = dict.fromkeys([*names_in(given["title"]), *(given["other_titles"] or ()), *details.names])
     is_out = row["year"] is not None  # with no year from anywhere, it is not out yet
     return row | {
@@ -79,6 +79,6 @@ def _described_row(given: dict[str, Any], details: Details) -> dict[str, Any]:
     }
 
 
-def mended_title(title: str, details: Details) -> str:
+def corrected_title(title: str, details: Details) -> str:
     """Datasets keep working titles. An item with several IMDb ids may cover several films, so its name is no help."""
     return details.title if details.title and len(details.imdb_ids) <= 1 else title

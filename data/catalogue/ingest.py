@@ -1,11 +1,11 @@
-"""Taking what Wikidata says of a film into the store, without ever making two films of one."""
+"""Saving what Wikidata says of a film, without ever storing one film twice."""
 
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from data.catalogue.frames import mended_title
+from data.catalogue.frames import corrected_title
 from data.catalogue.matching import contradict
 from data.catalogue.service import FilmService
 from data.store import details as stored_details
@@ -31,13 +31,13 @@ class FetchedFilm:
 
 
 async def ingest(film_service: FilmService, fetched: Sequence[FetchedFilm]) -> list[int]:
-    """Each finding's film id. When it returns, the library has them all."""
+    """Each fetched film's id in the store. When it returns, the film service has them all."""
     namesakes = await asyncio.to_thread(lambda: [_namesake(film_service.titles, each.details) for each in fetched])
     film_ids = []
     for fetched_film, namesake in zip(fetched, namesakes, strict=True):
         async with film_service.store.writing(alone=True) as db:
             film_ids.append(await _ingest_one(db, fetched_film, namesake))
-    await film_service.catch_up()
+    await film_service.refresh()
     return film_ids
 
 
@@ -99,7 +99,7 @@ async def _same_films(db: Connection, details: Details, namesake: int | None) ->
 def _corrected(record: FilmRecord, details: Details) -> FilmRecord:
     return replace(
         record,
-        title=mended_title(record.title, details),
+        title=corrected_title(record.title, details),
         # A dataset's year stands, but an announced film's moves with its release.
         year=(record.year or details.year) if record.movielens_id else (details.year or record.year),
         genres=record.genres or details.genres,

@@ -113,7 +113,7 @@ async def _write_batch(
 
 
 def _brought_up_to_date(stored: FilmRecord, listed: FilmRecord) -> FilmRecord:
-    """The catalogue's record, plus the ids known before and a title that Wikidata mended.
+    """The catalogue's record, plus the ids known before and a title that Wikidata corrected.
 
     What a member supplied is not passed on, nor what came from a Wikidata item that proves to be another film.
     """

@@ -26,7 +26,7 @@ _MAX_ADDED = 3
 _SAME_TITLE = Fit.ARTICLE_DROPPED
 
 
-def may_be_lacking(match: TitleMatch) -> bool:
+def may_be_missing(match: TitleMatch) -> bool:
     """Whether the catalogue's answer leaves room for a film that it lacks. "Twisters" is no slip for "Twister"."""
     if match.movie_id is None:
         return True

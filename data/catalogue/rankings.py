@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from engine.picks import ANONYMOUS_MINIMUM, Film, Filters, Ranking
 from engine.recommender import Recommender
 
-_MIDDLING_STARS = 3.0
-_IMAGINED_RATERS = 2
+_PRIOR_STARS = 3.0
+_PRIOR_RATERS = 2
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,12 @@ def ranked(model: Recommender, by: Ranking, filters: Filters, n: int, leaders: M
 def favourites(model: Recommender, totals: Mapping[int, tuple[int, float]], filters: Filters, n: int) -> list[Ranked]:
     """A server's best-liked films, each with its mean stars. `totals` holds each film's raters and their stars' sum."""
     means = {film: total / raters for film, (raters, total) in totals.items() if raters >= ANONYMOUS_MINIMUM}
-    liked = [film for film, mean in means.items() if mean > _MIDDLING_STARS]
+    liked = [film for film, mean in means.items() if mean > _PRIOR_STARS]
     fitting = [pick.movie_id for pick in model.popular(n=max(1, len(liked)), filters=filters, among=liked)]
-    fitting.sort(key=lambda film: -_cautious_mean(*totals[film]))
+    fitting.sort(key=lambda film: -_bayesian_mean(*totals[film]))
     return [Ranked(model.film(film), means[film]) for film in fitting[:n]]
 
 
-def _cautious_mean(raters: int, total_stars: float) -> float:
+def _bayesian_mean(raters: int, total_stars: float) -> float:
     """With a few middling ratings added, so that a love shared by many leads one shared by five."""
-    return (total_stars + _IMAGINED_RATERS * _MIDDLING_STARS) / (raters + _IMAGINED_RATERS)
+    return (total_stars + _PRIOR_RATERS * _PRIOR_STARS) / (raters + _PRIOR_RATERS)

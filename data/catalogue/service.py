@@ -1,4 +1,4 @@
-"""The model and title index that the bot answers from, in the store's film ids."""
+"""FilmService: the model and title index that the bot answers from, in the store's film ids."""
 
 import asyncio
 from collections.abc import Collection
@@ -49,7 +49,7 @@ class FilmService:
     """The last change to films' details that the model and the titles reflect."""
     _held: dict[int, list[int]]
     """For each member, their films that the dataset has dropped. That anyone has them is not for others to see."""
-    _catching_up: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _refreshing: asyncio.Lock = field(default_factory=asyncio.Lock)
     _own_titles: TTLCache[int, _OwnTitles] = field(default_factory=lambda: TTLCache(maxsize=16, ttl=600))
 
     @classmethod
@@ -64,12 +64,12 @@ class FilmService:
         async with store.reading() as db:
             held = await films.held_beyond(db, film_ids)
         film_service = cls(store, version, model, titles, by_fame, version.details_at, held)
-        await film_service.catch_up({film_id for own in held.values() for film_id in own})
+        await film_service.refresh({film_id for own in held.values() for film_id in own})
         return film_service
 
-    async def catch_up(self, also: Collection[int] = ()) -> None:
+    async def refresh(self, also: Collection[int] = ()) -> None:
         """Take in the films and details that any process has stored since the last time, and these films too."""
-        async with self._catching_up:
+        async with self._refreshing:
             async with self.store.reading() as db:
                 latest = await details.last_change(db)
                 changed = await details.changed_since(db, self.details_at) if latest > self.details_at else []
@@ -113,7 +113,7 @@ class FilmService:
         async with self.store.reading() as db:
             film_id = (await films.current_ids(db, [film_id], member_id))[film_id]
         if film_id not in self.model:
-            await self.catch_up([film_id])  # just added by another process, or in a dataset other than the model's
+            await self.refresh([film_id])  # just added by another process, or in a dataset other than the model's
         return (await self.films([film_id]))[film_id]
 
     async def ranked(self, by: Ranking, filters: Filters, n: int) -> list[Ranked]:

@@ -94,12 +94,14 @@ async def sync_next(film_service: FilmService, web: Web, outages: Outages) -> No
             async with film_service.store.writing() as db:
                 await feeds.replace(db, claimed, replace(due, due_at=later))
         return
-    news = await Import.prepare(film_service, _news(history, due), source="letterboxd") if history else None
+    new_entries = (
+        await Import.prepare(film_service, _new_entries(history, due), source="letterboxd") if history else None
+    )
     async with film_service.store.writing() as db:
         # The member may have unlinked, or deleted everything, while the feed was on its way.
         still_linked = await _mark_checked(db, claimed, validators, history)
-        if still_linked and news and news.statements:
-            await news.save(db, due.member_id)
+        if still_linked and new_entries and new_entries.statements:
+            await new_entries.save(db, due.member_id)
 
 
 async def fetch(web: Web, username: str, validators: dict[str, str]) -> tuple[History | None, dict[str, str]]:
@@ -139,16 +141,16 @@ async def _mark_checked(db: Connection, link: Link, validators: dict[str, str], 
     return await feeds.replace(db, link, checked)
 
 
-def _news(history: History, link: Link) -> History:
+def _new_entries(history: History, link: Link) -> History:
     """The entries that are new or were edited. The rest stay as the member has left them here, even if removed."""
     latest = {_key(entry): entry for entry in history.statements}
-    news = [
+    new_entries = [
         # An edit keeps the entry's old date, but it happened just now.
         replace(entry, at=datetime.now(UTC)) if key in link.applied else entry
         for key, entry in latest.items()
         if key not in link.applied or link.applied[key] != entry.stars
     ]
-    return replace(history, statements=news)
+    return replace(history, statements=new_entries)
 
 
 def _key(entry: Statement) -> str:

@@ -135,7 +135,7 @@ class Import:
         draft_ids = await asyncio.to_thread(lambda: {film: self._draft_id(film, own) for film in self.statements})
         created = await own.save(db)
         saved_ids = [created.get(film_id, film_id) for film_id in draft_ids.values()]
-        # A match may have been merged into another film since the library was loaded.
+        # A match may have been merged into another film since the film service was loaded.
         current = await films.current_ids(db, saved_ids, member_id)
         return _StoredFilms(
             ids={film: current[film_id] for film, film_id in zip(draft_ids, saved_ids, strict=True)},

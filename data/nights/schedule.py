@@ -13,7 +13,7 @@ from typing import Any
 from data.nights.when import read_time
 from data.store import nights
 from data.store.database import Connection
-from data.store.nights import Decider, News, Night, Stage
+from data.store.nights import Announcement, Decider, Night, Stage
 from engine.errors import UsherError
 
 _QUICK_VOTE = timedelta(minutes=10)
@@ -159,7 +159,7 @@ async def move(db: Connection, night: Night, to: Timetable, now: datetime) -> Ni
         return await _step(db, night, "voting", "moved", now, closes_at=to.closes_at, starts_at=to.starts_at)
     starts_at = to.starts_at or now
     # A result that is still to be told will carry the new time.
-    news: News = "result" if night.news == "result" else "moved"
+    news: Announcement = "result" if night.news == "result" else "moved"
     return await _step(db, night, _stage_before(starts_at, now), news, now, starts_at=starts_at)
 
 
@@ -184,9 +184,11 @@ async def _must_be_only_vote(db: Connection, guild_id: int, channel_id: int, nig
 
 
 def _stage_before(starts_at: datetime, now: datetime) -> Stage:
-    """News so close to the start serves as the reminder too."""
+    """An announcement so close to the start serves as the reminder too."""
     return "reminded" if starts_at - now <= REMINDER_LEAD else "planned"
 
 
-async def _step(db: Connection, night: Night, stage: Stage, news: News | None, now: datetime, **more: Any) -> Night:
+async def _step(
+    db: Connection, night: Night, stage: Stage, news: Announcement | None, now: datetime, **more: Any
+) -> Night:
     return await nights.update(db, night, stage=stage, news=news, news_at=now, due_at=now, **more)

@@ -136,7 +136,7 @@ async def restore(store: Store, backup: Backup, *, replace: bool) -> Restored:
             await _replace_contents(source, target)
         await _new_generation(source)
         if any(undone):
-            await scrubbing.note_as_owed(source)
+            await scrubbing.mark_pending(source)
         ratings = await _ratings(source)
     if store.file and backup.store.file:
         try:

@@ -183,7 +183,7 @@ class Store:
 
     async def scrub_is_owed(self) -> bool:
         async with self.reading() as db:
-            return bool(self.file) and await scrubbing.is_owed(db)
+            return bool(self.file) and await scrubbing.is_pending(db)
 
     async def was_restored(self) -> bool:
         """Whether a backup has replaced the contents since this was opened. If so, open it again."""

@@ -20,7 +20,7 @@ async def postpone(db: Connection, name: str, by: timedelta) -> None:
 
 
 async def claim(db: Connection, name: str, lease: timedelta) -> bool:
-    """True for one caller, who has the chore until they put it off or the lease ends. Needs `writing(alone=True)`."""
+    """True for one caller, who has the job until they postpone it or the lease ends. Needs `writing(alone=True)`."""
     if due := await is_due(db, name):
         await postpone(db, name, lease)
     return due

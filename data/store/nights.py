@@ -14,7 +14,8 @@ from data.store.schema import entries, night_films, night_guests, night_ratings,
 from data.store.statements import set_row, upsert
 
 Stage = Literal["voting", "planned", "reminded", "watched", "unvoted", "cancelled"]
-News = Literal["result", "moved", "reminder", "ratings", "cancelled"]
+Announcement = Literal["result", "moved", "reminder", "ratings", "cancelled"]
+"""The kinds of announcement. `Night.news` is an outbox of one: what the channel has yet to be told."""
 Decider = Literal["votes", "taste", "reception"]
 
 _HAS_FILM = nights.c.stage.in_(("planned", "reminded", "watched"))
@@ -33,7 +34,7 @@ class Night:
     """None while the film is to start as soon as the vote closes."""
     film_id: int | None
     decided_by: Decider | None
-    news: News | None
+    news: Announcement | None
     """What the channel has yet to be told."""
     news_at: datetime | None
     """When the night began, or last took a step."""

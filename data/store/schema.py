@@ -13,7 +13,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
 
-class Moment(sa.TypeDecorator[datetime]):
+class UtcDateTime(sa.TypeDecorator[datetime]):
     """An aware time, kept as microseconds since 1970 so that SQLite and PostgreSQL give back the same value."""
 
     impl = sa.BigInteger
@@ -73,7 +73,7 @@ catalogue_links = sa.Table(
     metadata,
     sa.Column("fingerprint", sa.Text, primary_key=True),
     sa.Column("film_ids", sa.LargeBinary, nullable=False),  # little-endian 64-bit ids, in catalogue order
-    sa.Column("linked_at", Moment, nullable=False, server_default="0"),
+    sa.Column("linked_at", UtcDateTime, nullable=False, server_default="0"),
 )
 
 entries = sa.Table(
@@ -82,12 +82,12 @@ entries = sa.Table(
     member_column(key=True),
     film_column(key=True),
     sa.Column("stars", sa.Float),
-    sa.Column("rated_at", Moment),
+    sa.Column("rated_at", UtcDateTime),
     sa.Column("source", sa.Text),
-    sa.Column("seen_at", Moment),
-    sa.Column("saved_at", Moment),
-    sa.Column("dismissed_at", Moment),
-    sa.Column("changed_at", Moment, nullable=False),
+    sa.Column("seen_at", UtcDateTime),
+    sa.Column("saved_at", UtcDateTime),
+    sa.Column("dismissed_at", UtcDateTime),
+    sa.Column("changed_at", UtcDateTime, nullable=False),
     sa.Index("ix_entries_lately", "rated_at", "source"),
     sqlite_with_rowid=False,  # keeps each member's rows together on disk
 )
@@ -97,7 +97,7 @@ changes = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
     member_column(),
-    sa.Column("made_at", Moment, nullable=False, index=True),
+    sa.Column("made_at", UtcDateTime, nullable=False, index=True),
     sqlite_autoincrement=True,
 )
 
@@ -116,7 +116,7 @@ panels = sa.Table(
     sa.Column("id", sa.Integer, primary_key=True),
     member_column(),
     sa.Column("state", sa.Text, nullable=False),
-    sa.Column("used_at", Moment, nullable=False, index=True),
+    sa.Column("used_at", UtcDateTime, nullable=False, index=True),
     sqlite_autoincrement=True,
 )
 
@@ -135,7 +135,7 @@ start_answers = sa.Table(
     metadata,
     member_column(key=True),
     film_column(key=True),
-    sa.Column("answered_at", Moment, nullable=False),
+    sa.Column("answered_at", UtcDateTime, nullable=False),
     # Null for "Haven't seen". No foreign key: an answer outlasts the period in which its rating can be undone.
     sa.Column("change_id", sa.Integer),
 )
@@ -168,7 +168,7 @@ groups = sa.Table(
     sa.Column("guild_id", sa.BigInteger, nullable=False, index=True),
     sa.Column("channel_id", sa.BigInteger, nullable=False),
     sa.Column("state", sa.Text, nullable=False),  # options and picks as JSON, with nothing of any one member
-    sa.Column("used_at", Moment, nullable=False, index=True),
+    sa.Column("used_at", UtcDateTime, nullable=False, index=True),
     sqlite_autoincrement=True,
 )
 
@@ -197,13 +197,13 @@ nights = sa.Table(
     _credit("organiser_id"),
     sa.Column("group_id", sa.Integer, sa.ForeignKey("groups.id", ondelete="SET NULL"), index=True),
     sa.Column("stage", sa.Text, nullable=False),
-    sa.Column("closes_at", Moment, nullable=False),
-    sa.Column("starts_at", Moment),
+    sa.Column("closes_at", UtcDateTime, nullable=False),
+    sa.Column("starts_at", UtcDateTime),
     film_column(nullable=True),
     sa.Column("decided_by", sa.Text),
     sa.Column("news", sa.Text),
-    sa.Column("news_at", Moment),
-    sa.Column("due_at", Moment, index=True),
+    sa.Column("news_at", UtcDateTime),
+    sa.Column("due_at", UtcDateTime, index=True),
     sa.Column("ballot_message_id", sa.BigInteger),
     sa.Column("verdict_message_id", sa.BigInteger),
     sa.Column("event_id", sa.BigInteger),
@@ -244,8 +244,8 @@ film_details = sa.Table(
     metadata,
     film_column(key=True),
     sa.Column("details", sa.Text),  # Details as JSON; null until Wikidata knows the film
-    sa.Column("changed_at", Moment, index=True),
-    sa.Column("due_at", Moment, nullable=False, index=True),  # when to ask again
+    sa.Column("changed_at", UtcDateTime, index=True),
+    sa.Column("due_at", UtcDateTime, nullable=False, index=True),  # when to ask again
     # Set for a film that belongs in the catalogue whatever the dataset: a year's release, or one that was looked up.
     sa.Column("discovered", sa.Boolean, nullable=False, default=False),
 )
@@ -254,7 +254,7 @@ jobs = sa.Table(
     "chores",  # its name in released stores
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("due_at", Moment, nullable=False),
+    sa.Column("due_at", UtcDateTime, nullable=False),
     sa.Column("backlog", sa.JSON, nullable=False, default=list),
 )
 
@@ -264,7 +264,7 @@ waiting_files = sa.Table(
     sa.Column("id", sa.Integer, primary_key=True),
     member_column(),
     sa.Column("films", sa.Text, nullable=False),  # an Export as JSON: the film columns, never the file itself
-    sa.Column("sent_at", Moment, nullable=False),
+    sa.Column("sent_at", UtcDateTime, nullable=False),
     sqlite_autoincrement=True,
 )
 
@@ -273,8 +273,8 @@ letterboxd_links = sa.Table(
     metadata,
     member_column(key=True),
     sa.Column("username", sa.Text, nullable=False),
-    sa.Column("due_at", Moment, nullable=False, index=True),
-    sa.Column("checked_at", Moment),
+    sa.Column("due_at", UtcDateTime, nullable=False, index=True),
+    sa.Column("checked_at", UtcDateTime),
     sa.Column("failures", sa.Integer, nullable=False),
     sa.Column("validators", sa.JSON, nullable=False),  # the headers that make the next request conditional
     sa.Column("applied", sa.JSON, nullable=False),  # the stars of each entry in the feed as it was last read
@@ -285,7 +285,7 @@ deletions = sa.Table(
     metadata,
     sa.Column("digest", sa.Text, primary_key=True),  # an HMAC of the member's or server's id
     sa.Column("salt", sa.Text, nullable=False),
-    sa.Column("made_at", Moment, nullable=False),
+    sa.Column("made_at", UtcDateTime, nullable=False),
 )
 
 withdrawals = sa.Table(
@@ -295,5 +295,5 @@ withdrawals = sa.Table(
     sa.Column("consent", sa.Text, primary_key=True),
     sa.Column("scope_id", sa.BigInteger, primary_key=True),  # the server, group or night; 0 if it has none
     sa.Column("guild_id", sa.BigInteger, index=True),  # set where the scope is a server, so that the row goes with it
-    sa.Column("made_at", Moment, nullable=False),
+    sa.Column("made_at", UtcDateTime, nullable=False),
 )

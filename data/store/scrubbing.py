@@ -14,20 +14,20 @@ async def scrub(db: AsyncConnection, however_long: bool) -> None:
     """Deleting zeroes a row, but not its copies in the log, nor those that it left when it moved between pages.
 
     Removing those keeps all writers waiting. So where the file is large, or a long read such as a backup still needs
-    the old pages, the work is only noted as owed, in the file's `user_version`.
+    the old pages, the work is only marked as pending, in the file's `user_version`.
     """
-    await note_as_owed(db)
+    await mark_pending(db)
     if rewrite := however_long or await db.scalar(_FILE_BYTES) <= QUICK_REWRITE_BYTES:
         await db.exec_driver_sql("VACUUM")
     if await empty_log(db) and rewrite:
         await db.exec_driver_sql("PRAGMA user_version = 0")
 
 
-async def note_as_owed(db: AsyncConnection) -> None:
+async def mark_pending(db: AsyncConnection) -> None:
     await db.exec_driver_sql("PRAGMA user_version = 1")
 
 
-async def is_owed(db: AsyncConnection) -> bool:
+async def is_pending(db: AsyncConnection) -> bool:
     return bool(await db.scalar(sa.text("PRAGMA user_version")))
 
 

@@ -30,7 +30,7 @@ def train(
     data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     models.root.mkdir(mode=0o700, exist_ok=True)
     progress("Waiting for another training to finish", 0)
-    # Retraining on the starter pack does not mend whatever keeps the bot on it.
+    # Retraining on the starter pack does not fix whatever keeps the bot on it.
     with status_file.lock(), _recorded(status_file, progress, keep_problem=not full or path == STARTER_PACK) as report:
         source = path or sources.chosen(data_dir)
         if source is None and isinstance(full, Download):
@@ -48,7 +48,7 @@ def train(
 
 @contextmanager
 def _recorded(status_file: StatusFile, progress: Progress, *, keep_problem: bool) -> Iterator[Progress]:
-    """Passes progress on, and keeps it and any failure in the journal."""
+    """Passes progress on, and keeps it and any failure in the status file."""
     last = TrainingStatus(problem=status_file.read().problem if keep_problem else "")
 
     def report(stage: str, done: float) -> None:

@@ -7,9 +7,9 @@ import discord
 
 from bot.core.context import Context
 from bot.features.chat.receipt import open_receipt
-from bot.features.chat.requests import Titles, answer_request, stored_message, to_stored_request
+from bot.features.chat.requests import Titles, answer_request, to_stored_request
 from bot.screens.film import film_card
-from bot.screens.film_controls import Status, entry_of, outcome, save, standing, star_card, take_back
+from bot.screens.film_controls import Status, entry_of, entry_summary, outcome, save, star_card, take_back
 from bot.screens.picks import open_picks
 from bot.screens.rating import rate_this, undo_change
 from bot.screens.start import rate_a_few_button
@@ -17,7 +17,7 @@ from bot.ui import text
 from bot.ui.actions import ComponentContext, action
 from bot.ui.card import Card, Style, button
 from data.members.messages import Line, ParsedMessage
-from data.store import changes, panels
+from data.store import changes
 from engine.conversation.meanings import (
     Help,
     Like,
@@ -85,18 +85,17 @@ async def _undo(ctx: Context) -> Card:
         return await undo_change(ctx, change_id)
     # The change may have been made in private, so its films stay out of the channel, button ids included.
     lines = [Line(state="dropped", film_id=step.film_id) for step in await take_back(ctx, change_id)]
-    async with ctx.store.writing() as db:
-        panel_id = await panels.create(db, ctx.member_id, ParsedMessage(lines=lines[:_MOST_UNDONE_SHOWN]))
+    panel_id = await ctx.new_panel(ParsedMessage(lines=lines[:_MOST_UNDONE_SHOWN]))
     undone = f"Undone: your last change, to {text.count(len(lines), 'film')}."
     return Card(undone).buttons(button("Show me", show_undone.id(ctx.member_id, panel_id)))
 
 
 @action("private")
 async def show_undone(ctx: ComponentContext, panel_id: int) -> Card:
-    parsed = await stored_message(ctx, panel_id)
+    parsed = await ctx.panel(panel_id, ParsedMessage)
     films = await ctx.film_service.films([line.film_id for line in parsed.lines])
     lines = [
-        text.dotted(text.name(film), standing(await entry_of(ctx, film_id)) or "Not rated")
+        text.dotted(text.name(film), entry_summary(await entry_of(ctx, film_id)) or "Not rated")
         for film_id, film in films.items()
     ]
     return Card().text("Undone. As things stand:", *lines)

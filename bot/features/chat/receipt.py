@@ -8,7 +8,7 @@ from typing import Literal, Self
 import discord
 
 from bot.core.context import Context
-from bot.features.chat.requests import Titles, films_to_offer, look_up_button, show_button, stored_message, titles_on
+from bot.features.chat.requests import Titles, films_to_offer, look_up_button, show_button, titles_on
 from bot.screens.film_controls import Stars, add_star_buttons, with_training_notice
 from bot.screens.title_search import MAX_CANDIDATES, find_film, title_form
 from bot.ui import text
@@ -30,7 +30,7 @@ _QUESTIONS: tuple[State, ...] = ("which film", "sequel or stars", "how many star
 
 @dataclass(frozen=True)
 class Receipt:
-    """Draws a reading. It repeats only what the member wrote, so it is safe in a channel."""
+    """Draws a parsed message. It repeats only what the member wrote, so it is safe in a channel."""
 
     ctx: Context
     panel_id: int
@@ -176,7 +176,7 @@ class Receipt:
 
 
 async def open_receipt(ctx: Context, parsed: ParsedMessage, titles: Titles) -> Card:
-    """Save the reading's ratings, and say so."""
+    """Save the message's ratings, and say so."""
     for line in parsed.lines:
         line.others = await films_to_offer(ctx, line.others)
     rated = list(parsed.having("rated").values())
@@ -190,7 +190,7 @@ async def open_receipt(ctx: Context, parsed: ParsedMessage, titles: Titles) -> C
 
 @asynccontextmanager
 async def _editing(ctx: ComponentContext, panel_id: int) -> AsyncIterator[tuple[Connection, ParsedMessage]]:
-    """The reading and the ratings behind it change in one commit."""
+    """The parsed message and the ratings behind it change in one commit."""
     async with ctx.store.writing() as db:
         parsed = await panels.read(db, ctx.member_id, panel_id, ParsedMessage)
         yield db, parsed
@@ -199,7 +199,7 @@ async def _editing(ctx: ComponentContext, panel_id: int) -> AsyncIterator[tuple[
 
 async def _receipt(ctx: ComponentContext, panel_id: int, *, status: str = "", page: int = 0, line: int = 0) -> Receipt:
     """At `page`, or at the page that shows `line`."""
-    parsed = await stored_message(ctx, panel_id)
+    parsed = await ctx.panel(panel_id, ParsedMessage)
     rated = parsed.having("rated")
     page = max(page, sum(index < line for index in rated) // _PAGE_SIZE)
     if not status and len(parsed.having("dropped")) == len(parsed.lines):

@@ -24,7 +24,6 @@ from bot.ui.options import filters_in_words
 from data.members.listing import MAX_PAGES, PAGE_SIZE, Listing
 from data.members.messages import ParsedMessage, StoredRequest
 from data.nights.group import GroupOptions
-from data.store import panels
 from data.store.films import added_by
 from data.store.panels import ExpiredError
 from engine.conversation.meanings import Like, Popular, Recommend, WatchTogether, WouldIEnjoy
@@ -83,7 +82,7 @@ async def answer_request(
 
 
 def show_button(ctx: Context, panel_id: int, wanted: StoredRequest | None) -> Button:
-    """Shows the answer to a reading's wish or, with none, the member's picks."""
+    """Shows the answer to a message's request or, with none, the member's picks."""
     if wanted and wanted.kind == "together" and ctx.guild_id:
         return button("Choose together", show_everyone.id(ctx.member_id, panel_id), Style.primary)
     label = "My picks" if ctx.private and wanted is None else "Show me"
@@ -99,14 +98,9 @@ async def films_to_offer(ctx: Context, film_ids: tuple[int, ...]) -> tuple[int, 
     return tuple(film_id for film_id in film_ids if film_id not in hidden)[:MAX_CANDIDATES]
 
 
-async def stored_message(ctx: Context, panel_id: int) -> ParsedMessage:
-    async with ctx.store.reading() as db:
-        return await panels.read(db, ctx.member_id, panel_id, ParsedMessage)
-
-
 async def _ask_which(ctx: Context, wanted: StoredRequest, typed: str) -> Card:
     if others := await films_to_offer(ctx, wanted.others):
-        panel_id = await _store_request(ctx, wanted)
+        panel_id = await ctx.new_panel(ParsedMessage(wish=wanted))
         card = await chooser(
             ctx,
             "Which film do you mean?",
@@ -163,12 +157,7 @@ async def _films_like(ctx: Context, wanted: StoredRequest, film_id: int, narrowe
 
 
 async def _with_show_button(ctx: Context, wanted: StoredRequest, card: Card) -> Card:
-    return card.buttons(show_button(ctx, await _store_request(ctx, wanted), wanted))
-
-
-async def _store_request(ctx: Context, wanted: StoredRequest) -> int:
-    async with ctx.store.writing() as db:
-        return await panels.create(db, ctx.member_id, ParsedMessage(wish=wanted))
+    return card.buttons(show_button(ctx, await ctx.new_panel(ParsedMessage(wish=wanted)), wanted))
 
 
 async def _public_list(ctx: Context, heading: str, narrowed: str, film_ids: tuple[int, ...]) -> Card:
@@ -188,7 +177,7 @@ async def _show(ctx: ComponentContext, wanted: StoredRequest | None) -> Card:
 
 @action("private")
 async def show_me(ctx: ComponentContext, panel_id: int) -> Card:
-    parsed = await stored_message(ctx, panel_id)
+    parsed = await ctx.panel(panel_id, ParsedMessage)
     replaced = [line for line in parsed.having("rated").values() if line.replaced]
     films = await ctx.film_service.films([line.film_id for line in replaced[:PAGE_SIZE]])
     earlier = (
@@ -200,12 +189,12 @@ async def show_me(ctx: ComponentContext, panel_id: int) -> Card:
 
 @action("public")
 async def show_everyone(ctx: ComponentContext, panel_id: int) -> Card:
-    return await _show(ctx, (await stored_message(ctx, panel_id)).wish)
+    return await _show(ctx, (await ctx.panel(panel_id, ParsedMessage)).wish)
 
 
 @action("private")
 async def wish_for(ctx: ComponentContext, panel_id: int, film_id: int) -> Card:
-    wanted = (await stored_message(ctx, panel_id)).wish
+    wanted = (await ctx.panel(panel_id, ParsedMessage)).wish
     return await _show(ctx, wanted and wanted.model_copy(update={"film_id": film_id}))
 
 

@@ -12,7 +12,7 @@ from bot.ui.card import Button, Card, button
 from bot.ui.replies import Interaction, reply
 from data.imports import letterboxd
 from data.outages import FEEDS, Outages
-from data.store import feeds, panels
+from data.store import feeds
 from data.web import Web
 from engine.errors import UsherError
 
@@ -47,8 +47,7 @@ async def link_card(ctx: Context, web: Web | None, typed: str) -> Card:
     if web is None:
         raise UsherError(_OFFLINE)
     receipt = await letterboxd.link(ctx.film_service, web, Outages(ctx.settings.data_dir), ctx.member_id, username)
-    async with ctx.store.writing() as db:
-        panel_id = await panels.create(db, ctx.member_id, receipt)
+    panel_id = await ctx.new_panel(receipt)
     card = await report_card(ctx, panel_id, receipt)
     linked = f"Linked to **{text.plain(username)}**. I will look for new entries every few hours."
     return card.text(linked, f"-# {_ONLY_THE_LATEST}", beside=unlink_button(ctx))

@@ -58,8 +58,7 @@ async def undo_import(ctx: ComponentContext, panel_id: int) -> Card:
 
 @action("update")
 async def check_import(ctx: ComponentContext, panel_id: int, stop: bool = False) -> Card:
-    async with ctx.store.reading() as db:
-        receipt = await panels.read(db, ctx.member_id, panel_id, Receipt)
+    receipt = await ctx.panel(panel_id, Receipt)
     return await (report_card if stop else _next_doubt)(ctx, panel_id, receipt)
 
 

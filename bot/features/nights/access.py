@@ -14,22 +14,22 @@ async def night_here(ctx: Context, interaction: Interaction, night_id: int) -> N
     """The night that a control names. A forged id, or one from before a restore, may be that of a night elsewhere."""
     async with ctx.store.reading() as db:
         night = await nights.read(db, night_id)
-    if night.guild_id != ctx.guild_id or not await _is_within_reach(ctx, interaction, night):
+    if night.guild_id != ctx.guild_id or not await _is_visible_here(ctx, interaction, night):
         raise ExpiredError
     return night
 
 
-async def coming_night(ctx: Context, interaction: Interaction) -> Night:
+async def next_night(ctx: Context, interaction: Interaction) -> Night:
     """An open vote if there is one, and otherwise the next film."""
     async with ctx.store.reading() as db:
         under_way = await nights.under_way(db, ctx.server_id)
-    found = [night for night in under_way if await _is_within_reach(ctx, interaction, night)]
+    found = [night for night in under_way if await _is_visible_here(ctx, interaction, night)]
     if not found:
         raise UsherError("No movie night is planned here. Begin one with /night start.")
     return min(found, key=lambda night: (night.stage != "voting", night.starts_at or night.closes_at))
 
 
-async def _is_within_reach(ctx: Context, interaction: Interaction, night: Night) -> bool:
+async def _is_visible_here(ctx: Context, interaction: Interaction, night: Night) -> bool:
     """In this channel or the server's channel for nights. Any other may be private."""
     if night.channel_id == interaction.channel_id:
         return True
@@ -54,6 +54,6 @@ async def must_be_allowed_to_start(ctx: Context, interaction: Interaction) -> No
         raise UsherError(f"In this server only moderators{' and one role' if role_id else ''} may start a night.")
 
 
-def must_be_in_charge(interaction: Interaction, night: Night) -> None:
+def must_be_organiser(interaction: Interaction, night: Night) -> None:
     if interaction.user.id != night.organiser_id and not _is_moderator(interaction):
         raise UsherError("Only the organiser or a moderator may do that.")

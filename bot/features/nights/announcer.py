@@ -22,7 +22,7 @@ from bot.features.nights.verdict import verdict_card
 from bot.screens.group import tastes_of
 from bot.ui.actions import ANYONE
 from bot.ui.card import Card
-from bot.ui.replies import turn_at
+from bot.ui.replies import lock_for
 from data.nights import schedule, voting
 from data.nights.group import MAX_MEMBERS
 from data.store import nights
@@ -40,10 +40,10 @@ _CLOCK_SKEW = timedelta(minutes=1)
 _MESSAGES_SEARCHED = 500
 
 
-async def catch_up(bot: UsherBot, night_id: int) -> None:
+async def advance_night(bot: UsherBot, night_id: int) -> None:
     """Do what is due, if anything, and redraw. When Discord fails, what was due is tried again later."""
     try:
-        async with turn_at(("night", night_id)):
+        async with lock_for(("night", night_id)):
             await _Announcer(bot, await _read(bot, night_id)).run()
     except (discord.HTTPException, aiohttp.ClientError, OSError, UsherError) as error:
         log.warning("Could not catch up with movie night %d for now: %s", night_id, error)
@@ -51,7 +51,7 @@ async def catch_up(bot: UsherBot, night_id: int) -> None:
 
 async def post_ballot(bot: UsherBot, night: Night) -> None:
     """A night whose ballot cannot be posted is cancelled."""
-    async with turn_at(("night", night.id)):
+    async with lock_for(("night", night.id)):
         await _Announcer(bot, night).post_ballot()
 
 
@@ -61,7 +61,7 @@ async def check_ballots(bot: UsherBot, guild_id: int, channel_id: int) -> None:
         current = await nights.under_way(db, guild_id)
     for night in current:
         if night.stage == "voting" and night.channel_id == channel_id:
-            await catch_up(bot, night.id)
+            await advance_night(bot, night.id)
 
 
 async def _read(bot: UsherBot, night_id: int) -> Night:
@@ -144,7 +144,7 @@ class _Announcer:
             latest = await nights.read(db, night.id, hold=True)
             if message and night.news == "ratings":
                 latest = await nights.update(db, latest, verdict_message_id=message.id)
-            # The organiser may have made newer news while this was being sent.
+            # The organiser may have caused a newer announcement while this was being sent.
             is_latest_news = (latest.news, latest.news_at) == (night.news, night.news_at)
             self.night = await nights.update(db, latest, news=None) if is_latest_news else latest
 

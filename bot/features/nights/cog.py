@@ -8,8 +8,8 @@ from discord.utils import format_dt, utcnow
 
 from bot.core.cog import Cog, every
 from bot.core.context import Context
-from bot.features.nights.access import coming_night
-from bot.features.nights.announcer import catch_up
+from bot.features.nights.access import next_night
+from bot.features.nights.announcer import advance_night
 from bot.features.nights.ballot import nominate_typed
 from bot.features.nights.cards import night_card
 from bot.features.nights.starting import Draft, start_night
@@ -82,11 +82,11 @@ async def _start(ctx: Context, interaction: Interaction, draft: Draft) -> Card:
 
 
 async def _nominate(ctx: Context, interaction: Interaction, typed: str) -> Card:
-    return await nominate_typed(ctx, interaction, (await coming_night(ctx, interaction)).id, typed)
+    return await nominate_typed(ctx, interaction, (await next_night(ctx, interaction)).id, typed)
 
 
 async def _show(ctx: Context, interaction: Interaction) -> Card:
-    return await night_card(ctx, await coming_night(ctx, interaction))
+    return await night_card(ctx, await next_night(ctx, interaction))
 
 
 async def _history(ctx: Context, channel_id: int | None, page: int) -> Card:
@@ -125,7 +125,7 @@ class NightTimer(Cog):
         try:
             while night_id in self._changed:
                 self._changed.remove(night_id)
-                await catch_up(self.bot, night_id)
+                await advance_night(self.bot, night_id)
         finally:
             self._running.remove(night_id)
 

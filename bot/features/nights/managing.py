@@ -6,7 +6,7 @@ from datetime import datetime
 from discord import ui
 from discord.utils import utcnow
 
-from bot.features.nights.access import must_be_in_charge, night_here, refresh_night
+from bot.features.nights.access import must_be_organiser, night_here, refresh_night
 from bot.features.nights.times import read_times, times_form, timestamp
 from bot.ui.actions import ComponentContext, action, opens_form
 from bot.ui.card import Card, Style, button
@@ -18,16 +18,16 @@ from data.store.nights import Night
 from engine.errors import UsherError
 
 
-async def _night_in_charge_of(ctx: ComponentContext, night_id: int) -> Night:
+async def _managed_night(ctx: ComponentContext, night_id: int) -> Night:
     night = await night_here(ctx, ctx.interaction, night_id)
-    must_be_in_charge(ctx.interaction, night)
+    must_be_organiser(ctx.interaction, night)
     return night
 
 
 async def _change(
     ctx: ComponentContext, night_id: int, step: Callable[[Connection, Night, datetime], Awaitable[Night]]
 ) -> Night:
-    await _night_in_charge_of(ctx, night_id)
+    await _managed_night(ctx, night_id)
     async with ctx.store.writing(alone=True) as db:
         night = await step(db, await nights.read(db, night_id, hold=True), utcnow())
     refresh_night(ctx.interaction, night_id)
@@ -48,13 +48,13 @@ async def finish_night(ctx: ComponentContext, night_id: int) -> Card:
 
 @opens_form
 async def ask_new_times(ctx: ComponentContext, night_id: int) -> ui.Modal:
-    night = await _night_in_charge_of(ctx, night_id)
+    night = await _managed_night(ctx, night_id)
     return await times_form(ctx, "New times", move_night.id(ctx.member_id, night_id), night)
 
 
 @action("private")
 async def move_night(ctx: ComponentContext, night_id: int) -> Card:
-    before = await _night_in_charge_of(ctx, night_id)
+    before = await _managed_night(ctx, night_id)
     times = await read_times(ctx, ctx.fields, before)
     if times == Timetable(before.closes_at, before.starts_at):
         raise UsherError("Nothing has changed. Type a new time, such as “Saturday 8pm”.")
@@ -67,7 +67,7 @@ async def move_night(ctx: ComponentContext, night_id: int) -> Card:
 
 @action("private")
 async def ask_to_cancel(ctx: ComponentContext, night_id: int) -> Card:
-    await _night_in_charge_of(ctx, night_id)
+    await _managed_night(ctx, night_id)
     sure = button("Call it off", cancel_night.id(ctx.member_id, night_id), Style.danger)
     return Card("Call this night off? That cannot be undone. Its film may go on a later ballot.").buttons(sure)
 

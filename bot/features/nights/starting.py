@@ -16,7 +16,6 @@ from data.members.listing import PAGE_SIZE
 from data.nights import schedule, voting
 from data.nights.group import MAX_MEMBERS, GroupListing, GroupOptions
 from data.nights.when import ZoneNeededError
-from data.store import panels
 from engine.picks import NO_FILTERS, Filters
 
 
@@ -36,8 +35,7 @@ async def start_night(ctx: Context, interaction: Interaction, draft: Draft, zone
     try:
         times = await read_times(ctx, {"when": draft.when, "vote": draft.vote, "zone": zone})
     except ZoneNeededError:
-        async with ctx.store.writing() as db:
-            panel_id = await panels.create(db, me, draft)
+        panel_id = await ctx.new_panel(draft)
         question = Card("Which time zone is this server in? I only ask once, and `/settings` can change it.")
         return question.buttons(button("Set the time zone", ask_zone_for_night.id(me, panel_id), Style.primary))
 
@@ -85,19 +83,14 @@ async def start_from_group(ctx: ComponentContext, group_id: int) -> Card:
 
 @opens_form
 async def ask_zone_for_night(ctx: ComponentContext, panel_id: int) -> ui.Modal:
-    draft = await _draft(ctx, panel_id)
+    draft = await ctx.panel(panel_id, Draft)
     action_id = start_from_draft.id(ctx.member_id, panel_id)
     return await times_form(ctx, "Movie night", action_id, when=draft.when, vote=draft.vote)
 
 
 @action("update")
 async def start_from_draft(ctx: ComponentContext, panel_id: int) -> Card:
-    return await _start_from_form(ctx, await _draft(ctx, panel_id))
-
-
-async def _draft(ctx: ComponentContext, panel_id: int) -> Draft:
-    async with ctx.store.reading() as db:
-        return await panels.read(db, ctx.member_id, panel_id, Draft)
+    return await _start_from_form(ctx, await ctx.panel(panel_id, Draft))
 
 
 async def _start_from_form(ctx: ComponentContext, draft: Draft) -> Card:

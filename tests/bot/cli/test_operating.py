@@ -67,11 +67,11 @@ async def test_status_tells_a_killed_process_at_once_and_forgets_it_once_replace
 async def test_status_names_a_job_that_keeps_failing_until_it_works_again(club, monkeypatch, logged_errors):
     monkeypatch.setenv("DISCORD_TOKEN", "secret-token")
     with monkeypatch.context() as broken:
-        broken.setattr(club.bot.services.film_service, "catch_up", None)
+        broken.setattr(club.bot.services.film_service, "refresh", None)
         await club.env.advance_time(11)
         assert await failures() == ""
         await club.env.advance_time(10)
-        assert "keeps failing at catch_up" in await failures()
+        assert "keeps failing at refresh_films" in await failures()
     logged_errors.clear()
     await club.env.advance_time(10)
     assert await failures() == ""

@@ -4,7 +4,7 @@ import aiohttp
 import pytest
 import sqlalchemy as sa
 
-from bot.core.logs import DiscreetFormatter
+from bot.core.logs import RedactingFormatter
 from bot.ui.errors import explain
 
 WRITTEN = "honestly, loved Fargo"
@@ -17,7 +17,7 @@ def logged(error):
         except Exception as cause:
             raise RuntimeError(f"Wrapped {cause}") from cause
     except RuntimeError as wrapped:
-        return DiscreetFormatter().format(logging.makeLogRecord({"exc_info": (RuntimeError, wrapped, None)}))
+        return RedactingFormatter().format(logging.makeLogRecord({"exc_info": (RuntimeError, wrapped, None)}))
 
 
 @pytest.mark.parametrize(

@@ -128,4 +128,4 @@ def test_a_killed_training_always_leaves_a_whole_model(tmp_path):
         assert Recommender.load(Models(home).current().folder).film(1).title == SCARY[0]
     assert cut_short
     train(home)
-    assert len(list(Models(home).root.glob("model-*"))) == 2
+    assert len(list(Models(home).root.glob("model-*"))) == 1

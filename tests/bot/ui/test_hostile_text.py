@@ -38,7 +38,7 @@ async def describe(club, film_id):
     known = Details(wikidata_id=1, title=HOSTILE, plot=HOSTILE, directors=(HOSTILE,), cast=(HOSTILE,), minutes=90)
     async with club.bot.services.store.writing(alone=True) as db:
         await details.write(db, film_id, known, datetime.now(UTC), discovered=False)
-    await club.bot.services.film_service.catch_up()
+    await club.bot.services.film_service.refresh()
 
 
 async def test_titles_and_names_stay_text_on_every_card(store_url, tmp_path, monkeypatch):

@@ -132,7 +132,7 @@ async def test_releases_are_added_once_refreshed_weekly_and_reach_other_processe
     wikimedia.add("Coming", f"{LAST_YEAR + 1}", imdb=900)
     before = pickable(film_service)
     await work(wikimedia, film_service, 4)
-    await elsewhere.catch_up()
+    await elsewhere.refresh()
     # On the last day of a year, a film dated only by that year is out.
     assert pickable(elsewhere) - {"Coming"} == before | hits
     assert len(elsewhere.model.films) == len(before) + len(hits) + 1
