@@ -1,17 +1,13 @@
 """The models folder: each model is written once to a new folder, and one small file says which is current."""
 
-import json
 import tempfile
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-import pandas as pd
 from pydantic import BaseModel, ValidationError
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random
 
-from data.store.films import OUTSIDE_IDS
-from engine.errors import DamagedModelError
 from engine.recommender import Recommender
 from engine.storage import remove_files
 
@@ -19,9 +15,6 @@ from engine.storage import remove_files
 _retrying = retry(
     retry=retry_if_exception_type(PermissionError), wait=wait_random(0, 0.02), stop=stop_after_delay(3), reraise=True
 )
-
-_PENDING_FILE = "pending_titles.json"
-_PENDING_NUMBERS = ["year", "votes", *OUTSIDE_IDS]
 
 
 class ModelVersion(BaseModel, frozen=True):
@@ -112,18 +105,3 @@ def write_atomically(path: Path, content: bytes) -> None:
 @_retrying
 def read_whole(path: Path) -> bytes:
     return path.read_bytes()
-
-
-def write_pending_titles(serving: ModelVersion, films: pd.DataFrame) -> None:
-    """Keeps the titles of a dataset that is still being learnt beside the serving model, so they can be rated."""
-    titles = films.reindex(columns=["title", "genres", *_PENDING_NUMBERS])
-    columns = titles.astype(object).where(titles.notna(), None).to_dict("list")
-    write_atomically(serving.folder / _PENDING_FILE, json.dumps(columns).encode())
-
-
-def read_pending_titles(serving: ModelVersion) -> pd.DataFrame:
-    try:
-        films = pd.DataFrame(json.loads(read_whole(serving.folder / _PENDING_FILE)))
-        return films.astype({"title": "str", **dict.fromkeys(_PENDING_NUMBERS, "Int64")})
-    except (OSError, ValueError, KeyError) as error:
-        raise DamagedModelError(f"The titles of {serving.pending_dataset} cannot be read.") from error

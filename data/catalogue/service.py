@@ -12,8 +12,9 @@ from cachetools import TTLCache
 
 from data.catalogue.frames import described_frame, frame_of
 from data.catalogue.linking import linked_once
+from data.catalogue.pending_titles import read_pending_titles
 from data.catalogue.rankings import Ranked, ranked
-from data.models import ModelVersion, read_pending_titles
+from data.models import ModelVersion
 from data.store import details, films, totals
 from data.store.database import Store
 from data.store.details import Details

@@ -22,8 +22,8 @@ _TITLE_WITH_YEAR = re.compile(r"(?P<title>.+?) ?\((?P<year>\d{4})\)")
 
 # Whole words, and then parts of words, as keywords. IMDb speaks English, French, German, Hindi, Italian, Portuguese
 # and Spanish. A kind that is not listed counts as a film: TV movies, shorts and videos can be.
-_WHOLE = {"tv": "a series", "show": "a series", "tvshow": "a series", "season": "a series", "book": "a book"}
-_PARTS = {
+_KIND_WORDS = {"tv": "a series", "show": "a series", "tvshow": "a series", "season": "a series", "book": "a book"}
+_KIND_STEMS = {
     "podcast": "a podcast",
     **dict.fromkeys(("episod", "folge", keyword("एपिसोड")), "an episode"),
     **dict.fromkeys(("serie", "serial", keyword("सीरीज")), "a series"),
@@ -205,4 +205,4 @@ def _film(line: Line) -> NamedFilm:
 def other_than_film(kind: str) -> str | None:
     """What an entry of this kind is, such as "a series", or None if it may be a film."""
     word = keyword(kind)
-    return _WHOLE.get(word) or next((what for part, what in _PARTS.items() if part in word), None)
+    return _KIND_WORDS.get(word) or next((what for part, what in _KIND_STEMS.items() if part in word), None)

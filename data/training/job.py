@@ -6,8 +6,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from data.catalogue.linking import link, remember
+from data.catalogue.pending_titles import read_pending_titles, write_pending_titles
 from data.datasets import STARTER_PACK, Dataset, check_dataset, load_dataset
-from data.models import Models, ModelVersion, read_pending_titles, write_pending_titles
+from data.models import Models, ModelVersion
 from data.store.database import Store, opened_store
 from data.training import cohorts, resources, sources
 from data.training.download import Download, fetch

@@ -14,7 +14,7 @@ SAMPLES = {
     sa.Float: 1.0,
     sa.JSON: [],
     sa.LargeBinary: b"",
-    schema.base.UtcDateTime: datetime.now(UTC),
+    schema.UtcDateTime: datetime.now(UTC),
 }
 
 

@@ -13,7 +13,7 @@ from data.datasets import STARTER_PACK, load_dataset
 from data.models import Models
 from data.training import download, job, resources, sources
 from data.training.download import Download
-from data.training.status import State, StatusFile
+from data.training.status import StatusFile, TrainingStatus
 from engine.errors import UsherError
 from engine.recommender import Recommender
 from tests.datasets import dataset_path
@@ -44,7 +44,7 @@ async def test_a_cut_download_is_retried_and_a_sound_one_is_not_fetched_again(fu
     assert len(wikimedia.requests) == 3
     sources.downloaded(tmp_path / "usher").write_bytes(b"rot")
     assert (await train(full=full)).dataset == "ml-full"
-    assert StatusFile(tmp_path / "usher").read() == State()
+    assert StatusFile(tmp_path / "usher").read() == TrainingStatus()
 
 
 async def test_a_wrong_checksum_keeps_no_file_and_the_old_model_and_says_so(full, train, data_dir):
@@ -78,7 +78,7 @@ async def test_a_training_that_dies_is_reported_as_stopped(full, tmp_path):
             job.train(tmp_path / "usher", f"sqlite:///{tmp_path}/usher.db", None, die_while_linking, full=full)
 
     await asyncio.to_thread(run)
-    assert State(stage="Downloading ml-full", percent=100) in seen
+    assert TrainingStatus(stage="Downloading ml-full", percent=100) in seen
     assert "stopped or killed at: Reading the dataset" in status_file.read().problem
 
 
