@@ -181,7 +181,7 @@ class Store:
             async with self._turn, self._readers.connect() as db:
                 await scrubbing.scrub(db, however_long)
 
-    async def scrub_is_owed(self) -> bool:
+    async def scrub_is_pending(self) -> bool:
         async with self.reading() as db:
             return bool(self.file) and await scrubbing.is_pending(db)
 
@@ -200,8 +200,8 @@ class Store:
                 try:
                     await self._lock(db, alone)
                     yield db
-                except sa.exc.DBAPIError:
-                    self._check_file()
+                except Exception:
+                    self._check_file()  # rows read from an overwritten file can make anything fail
                     raise
                 self._check_file()
 

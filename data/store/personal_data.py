@@ -149,7 +149,7 @@ async def named_in(db: Connection, owner: Owner, records: Collection[dict[str, A
 
 async def finish_scrubbing(store: Store) -> None:
     """Rewrite a file that deletions have left traces in, at most once a day."""
-    if await store.scrub_is_owed():
+    if await store.scrub_is_pending():
         async with store.writing(alone=True) as db:
             is_due = await jobs.claim(db, "scrub", timedelta(days=1))
         if is_due:

@@ -61,7 +61,7 @@ async def test_with_no_address_every_service_is_given_the_applications_link(wiki
     wikimedia.faults.append(web.Response(status=403))
     async with running_club() as club:
         maintenance, ann = club.bot.get_cog("Maintenance"), club.join("ann")
-        await maintenance.grow.coro.__wrapped__(maintenance)
+        await maintenance.fetch_full_dataset.coro.__wrapped__(maintenance)
         await asyncio.to_thread(maintenance.training.wait)
         assert "Rated" in (await ann.slash("rate", title="The Hollow Lantern", stars=4)).text
         await ann.slash("letterboxd", username="crew")

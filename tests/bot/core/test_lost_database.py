@@ -7,7 +7,8 @@ import pytest
 
 from bot.core.database import open_store
 from bot.core.settings import load_settings
-from data.store.database import StoreError
+from data.store.database import Store, StoreError
+from data.store.urls import file_url
 from engine.errors import UsherError
 from tests.bot.cli.test_operating import failures, usher
 from tests.bot.conftest import running_club
@@ -89,6 +90,15 @@ async def test_a_running_bot_confirms_nothing_once_its_file_is_gone(club, ann, d
         await club.restart()
         assert await ann.ratings() == {"Fargo": 5}
     logged_errors.clear()
+
+
+async def test_whatever_fails_on_a_lost_file_is_reported_as_the_loss(tmp_path):
+    store = await Store.open(file_url(file := tmp_path / "usher.db"))
+    with pytest.raises(StoreError, match="cannot"):
+        async with store.writing():
+            file.unlink()
+            raise UsherError("No such film.")
+    await store.close()
 
 
 async def test_a_file_that_is_put_back_has_lost_nothing(club, ann, data_dir, tmp_path, logged_errors):

@@ -59,9 +59,9 @@ async def test_a_large_file_is_rewritten_later_and_not_while_members_wait(tmp_pa
             async with store.writing() as db:
                 await members.enrol(db, 1)
             await personal_data.forget_member(store, 1)
-            assert await store.scrub_is_owed()
+            assert await store.scrub_is_pending()
             await personal_data.finish_scrubbing(store)
-            assert await store.scrub_is_owed() is expected_after_chore
+            assert await store.scrub_is_pending() is expected_after_chore
 
 
 async def test_a_deletion_during_a_long_read_is_scrubbed_later(tmp_path):
@@ -71,9 +71,9 @@ async def test_a_deletion_during_a_long_read_is_scrubbed_later(tmp_path):
         async with store.snapshot() as backup:
             await members.trains(backup, 1)
             await personal_data.forget_member(store, 1)
-        assert await store.scrub_is_owed()
+        assert await store.scrub_is_pending()
         await personal_data.finish_scrubbing(store)
-        assert not await store.scrub_is_owed()
+        assert not await store.scrub_is_pending()
         assert not any(b"Secret" in path.read_bytes() for path in tmp_path.glob("usher.db*"))
 
 
