@@ -18,9 +18,9 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-import bot.cogs  # noqa: F401 (registers the actions)
 import psutil
 
+import bot.features  # noqa: F401 (registers the actions)
 from bot.core.settings import Settings
 from bot.core.trainer import start_training
 from bot.ui.actions import _ACTIONS
@@ -66,7 +66,7 @@ async def time_background_work(discord, log, film_ids):
 
     async def train_and_switch():
         switches = log.read_text().count("Now serving")
-        with start_training(Settings(), in_background=True, full=True) as training:
+        with start_training(Settings(), "download", in_background=True) as training:
             assert await asyncio.to_thread(training.wait) == 0
         while log.read_text().count("Now serving") == switches:  # noqa: ASYNC110
             await asyncio.sleep(0.2)
