@@ -111,7 +111,7 @@ async def how_to_import(ctx: ComponentContext) -> Card:
         "### Bring your ratings\nDownload your export, then run `/import` with the file, or send it to me in a DM.",
         "**Letterboxd:** Settings → Data → Export your data. Send the zip as it is.\n"
         "**IMDb:** Your Ratings → Export.\n"
-        "**Others:** exports from Trakt, TMDB, MovieLens and Criticker, or any table of Title, Year and Rating.",
+        "**Others:** exports from Netflix, Trakt, Simkl, TMDB, MovieLens and Criticker, or any table or list.",
     ).buttons(
         link("Letterboxd", "https://letterboxd.com/settings/data/"), link("IMDb", "https://www.imdb.com/list/ratings/")
     )

@@ -2,13 +2,13 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from data.tables import columns, scales, values
+from data.tables import scales, values
 from data.tables.dates import DateReader, is_day_first
 from data.tables.table import OVERFLOW, Row, Table
 from data.tables.text import clean
@@ -79,7 +79,7 @@ def read_rows(name: str, table: Table, read: Callable[[Row], T]) -> list[T]:
                 raise BadRowError(OVERFLOW)
             kept.append(read(row))
         except BadRowError as error:
-            problems.append(f"line {row.line}: {error}")
+            problems.append(f"{row.place}: {error}")
     if len(problems) > len(kept):
         raise DatasetError(f"Most rows of {name} cannot be read, starting with {problems[0]}.")
     if problems:
@@ -104,30 +104,35 @@ def read_dates(name: str, cells: list[str]) -> "pd.Series[pd.Timestamp]":
 
 
 def read_ratings(
-    name: str, table: Table, rating: int, user_and_film: Callable[[Row], tuple[object, int]]
+    name: str, table: Table, rating: int, date: int | None, user_and_film: Callable[[Row], tuple[object, int]]
 ) -> pd.DataFrame:
-    """The ratings of a table on any scale. `user_and_film` gives a row's user id and movie id."""
+    """The ratings of a table on any scale, for `latest_ratings`. `user_and_film` gives a row's user id and movie id."""
     # Rows about nobody or nothing, such as a total, have no say in the scale.
-    ids_by_line = dict(read_rows(name, table, lambda row: (row.line, user_and_film(row))))
-    table = Table(table.header, [row for row in table.rows if row.line in ids_by_line])
+    named = read_rows(name, table, lambda row: (row, user_and_film(row)))
+    table, ids = replace(table, rows=[row for row, _ in named]), {id(row): pair for row, pair in named}
     out_of = _scale(name, table, rating)
-    date = table.column(*columns.DATE)
 
     def read(row: Row) -> tuple[object, ...]:
-        stars = scales.stars(row[rating], out_of)
-        return (*ids_by_line[row.line], stars, row[date])
+        return (*ids[id(row)], scales.stars(row[rating], out_of), row[date])
 
     ratings = pd.DataFrame(read_rows(name, table, read), columns=["user_id", "movie_id", "rating", "date"])
-    ratings = ratings.dropna(subset="rating").drop_duplicates(["user_id", "movie_id"], keep="last", ignore_index=True)
-    dates = read_dates(name, ratings.pop("date").tolist())
+    ratings["date"] = read_dates(name, ratings["date"].tolist())
+    return ratings.dropna(subset="rating")
+
+
+def latest_ratings(ratings: pd.DataFrame) -> pd.DataFrame:
+    """Each person's newest rating of each film. One with no date is the oldest, and of equals the later row stands."""
+    by_date = ratings.reset_index(drop=True).sort_values("date", kind="stable", na_position="first")
+    ratings = by_date.drop_duplicates(["user_id", "movie_id"], keep="last").sort_index(ignore_index=True)
+    dates = ratings.pop("date")
     if dates.notna().any():
-        # A rating without a date counts as the oldest, so it never makes a film look as if it were trending.
+        # So a rating without a date never makes a film look as if it were trending.
         ratings["timestamp"] = dates.fillna(dates.min()).dt.as_unit("s").astype("int64").clip(0, 2**32 - 1)
     return ratings.astype({"movie_id": "int32", "rating": "float64"})
 
 
 def _scale(name: str, table: Table, rating: int) -> int:
-    stated = columns.RATING_SCALES.get(table.header[rating])
+    stated = scales.scale_named_by(table.name(rating)) if table.header[rating] else None
     try:
         out_of = stated or scales.infer_scale(scales.bare_numbers(row[rating] for row in table.rows))
     except AmbiguousFileError as error:

@@ -11,6 +11,7 @@ from data.datasets.dataset import (
     RATING_TYPES,
     Dataset,
     films_of,
+    latest_ratings,
     no_ratings,
     read_ratings,
     read_rows,
@@ -18,6 +19,7 @@ from data.datasets.dataset import (
     tags_of,
 )
 from data.datasets.source import Source
+from data.tables.columns import DATE
 from data.tables.values import outside_id
 from engine.picks import MAX_STARS, MIN_STARS
 
@@ -80,7 +82,11 @@ def _ratings(source: Source) -> pd.DataFrame:
     except (ValueError, OverflowError):
         table = source.table("ratings.csv", "userid", "movieid", "rating")
     user, film, rating = map(table.header.index, ("userid", "movieid", "rating"))
-    ratings = read_ratings("ratings.csv", table, rating, lambda row: (required_id(row[user]), required_id(row[film])))
+    date = table.column(*DATE)
+    rows = read_ratings(
+        "ratings.csv", table, rating, date, lambda row: (required_id(row[user]), required_id(row[film]))
+    )
+    ratings = latest_ratings(rows)
     return ratings.astype({name: RATING_TYPES[name] for name in ratings.columns})
 
 

@@ -12,7 +12,7 @@ from typing import IO, cast
 from data.datasets.dataset import DatasetError
 from data.tables.archive import is_clutter
 from data.tables.columns import KNOWN
-from data.tables.table import Table, read_table
+from data.tables.table import Table, read_table, read_tables
 from data.tables.validation import MB, Limits, UnreadableFileError
 
 # For tables that are read row by row. Ratings and tags laid out as they were published have no limit.
@@ -50,13 +50,22 @@ class Source:
 
     def table(self, name: str, *columns: str) -> Table:
         """The file as a table that has these columns, given as keywords."""
-        try:
+        with self._named_in_errors(name):
             table = read_table(self.read(name), KNOWN.union(columns), LIMITS)
-        except UnreadableFileError as error:
-            raise DatasetError(f"{self.files[name].name}: {error}") from error
         if missing := [column for column in columns if not table.has(column)]:
             raise DatasetError(f"{self.files[name].name} has no column named {' or '.join(missing)}.")
         return table
+
+    def tables(self, name: str) -> list[Table]:
+        with self._named_in_errors(name):
+            return read_tables(self.read(name), KNOWN, LIMITS)
+
+    @contextmanager
+    def _named_in_errors(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except UnreadableFileError as error:
+            raise DatasetError(f"{self.files[name].name}: {error}") from error
 
 
 @contextmanager

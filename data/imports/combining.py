@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Self, cast, get_args
 
 from data.imports.history import Statement
-from data.store.entries import Entry, Source
+from data.store.entries import UNDATED, Entry, Source
 
 _SOURCES = get_args(Source)
 _BLANK = Entry()
@@ -17,8 +17,6 @@ class Incoming:
     """All of a file's statements about one film. One without a date is saved as made now."""
 
     entry: Entry
-    dated: bool = True
-    """Whether the rating's time is the file's."""
     may_replace: bool = True
     """A rating without a date cannot be shown to be the newer one, so it replaces none unless the member says so."""
 
@@ -30,8 +28,8 @@ class Incoming:
             return min((statement.at or now for statement in statements if statement.shelf == shelf), default=None)
 
         def authority(rating: Statement) -> tuple[bool, bool, datetime]:
-            """A diary's rating was the one at that viewing, so a current one beats it."""
-            return rating.shelf == "rated", rating.at is not None, rating.at or now
+            """A diary's rating was the one at that viewing, so a current one beats it, if it has a date."""
+            return rating.at is not None, rating.shelf == "rated", rating.at or now
 
         marks = Entry(seen_at=earliest("seen"), saved_at=earliest("saved"), dismissed_at=earliest("dismissed"))
         ratings = [statement for statement in statements if statement.stars]
@@ -40,9 +38,10 @@ class Incoming:
         rating = max(reversed(ratings), key=authority)  # of equals, the later row wins
         if rating.source in _SOURCES:
             source = cast(Source, rating.source)
-        dated = rating.at is not None
+        if rating.at is None and source == "import":
+            source = UNDATED
         entry = replace(marks, stars=rating.stars, rated_at=rating.at or now, source=source)
-        return cls(entry, dated, may_replace=dated or undated_replace)
+        return cls(entry, may_replace=(rating.at is not None and source != UNDATED) or undated_replace)
 
     def onto(self, held: Entry) -> Entry:
         """The entry after the import. Doing it again changes nothing, and nothing older replaces anything newer."""
@@ -61,13 +60,14 @@ class Incoming:
 
     def _with_rating(self, held: Entry) -> Entry:
         new = self.entry
-        held_stands = held.rated_at and (not self.may_replace or _after(held.rated_at, new.rated_at))
+        is_dated = new.source != UNDATED
+        held_stands = held.rated_at and (not self.may_replace or (is_dated and held.rating_order > new.rating_order))
         if not new.stars or held_stands:
             return held
-        if new.stars != held.stars:
+        if new.stars != held.stars or (is_dated and held.source == UNDATED):
             return replace(held, stars=new.stars, rated_at=new.rated_at, source=new.source)
         # The same rating, confirmed later: a different one from in between must not replace it.
-        return replace(held, rated_at=new.rated_at) if self.dated else held
+        return replace(held, rated_at=new.rated_at) if is_dated else held
 
 
 def _settled_at(entry: Entry) -> datetime | None:

@@ -1,9 +1,12 @@
-"""Which film of the catalogue a file means: by id first, then by title and year."""
+"""Which film of the catalogue a file means: by id first, then by title and year. They must not disagree."""
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+from rapidfuzz.fuzz import WRatio
+from rapidfuzz.utils import default_process
 
 from data.catalogue.matching import contradict
 from data.catalogue.service import FilmService
@@ -21,6 +24,9 @@ Progress = Callable[[float], None]
 _IDS = ("imdb_id", "wikidata_id", "tmdb_id", "movielens_id")
 # Looking for near misses is the slowest step, and nobody would go through more of them.
 _MAX_SEARCHES = 1000
+# Sources date a film by its first festival or by its release.
+_MAX_YEARS_OFF = 2
+_ALIKE = 88
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,8 @@ class Matches:
     by_title: dict[NamedFilm, int]
     near: dict[NamedFilm, list[int]]
     """For a film without a match, those that it might be."""
+    contradicted: set[NamedFilm]
+    """Those whose id names one film, and whose title and year another."""
 
 
 def record_of(film: NamedFilm) -> FilmRecord:
@@ -42,6 +50,8 @@ async def match(film_service: FilmService, films: Sequence[NamedFilm], progress:
     async with film_service.store.reading() as db:
         for id_name in _IDS:
             by_id |= await _by_id(db, id_name, [film for film in films if getattr(film, id_name) and film not in by_id])
+        records = await stored_films.read(db, set(by_id.values()))
+    disputed = await asyncio.to_thread(_disputed, film_service.titles, by_id, records)
 
     titled = [film for film in films if film.title and film not in by_id]
     by_title = await _by_title(film_service, titled, progress)
@@ -50,7 +60,33 @@ async def match(film_service: FilmService, films: Sequence[NamedFilm], progress:
     near = await asyncio.to_thread(
         lambda: {film: film_service.titles.near(film.title, film.year) for film in unmatched}
     )
-    return Matches(by_id, by_title, await _uncontradicted(film_service, near))
+    agreed = {film: film_id for film, film_id in by_id.items() if film not in disputed}
+    return Matches(agreed, by_title, await _uncontradicted(film_service, near) | disputed, set(disputed))
+
+
+def _disputed(
+    titles: TitleIndex, by_id: dict[NamedFilm, int], records: dict[int, FilmRecord]
+) -> dict[NamedFilm, list[int]]:
+    """The films whose id neither title nor year bears out, each with the film of its title, if any, and of its id."""
+    disputed = {}
+    for film, film_id in by_id.items():
+        record = records[film_id]
+        years_off = abs(film.year - record.year) if film.year and record.year else None
+        if not film.title or (years_off == 0 and _same_title(film, record)):
+            continue
+        names = [title for title in (film.title, film.original_title) if title]
+        named = [found for name in names if (found := titles.resolve(name, film.year))]
+        if film_id in named or (not named and titles.resolve(film.title, record.year) == film_id):
+            continue
+        is_alike = any(WRatio(name, record.title, processor=default_process) >= _ALIKE for name in names)
+        if years_off is None:
+            # A title may be in any language. But TMDB gives a series the same numbers as films, and IMDb does not.
+            is_wrong = not is_alike and (bool(named) or not (film.imdb_id or film.wikidata_id))
+        else:
+            is_wrong = years_off > _MAX_YEARS_OFF and (bool(named) or not is_alike)
+        if is_wrong:
+            disputed[film] = list(dict.fromkeys([*named, film_id]))
+    return disputed
 
 
 async def _by_title(film_service: FilmService, films: list[NamedFilm], progress: Progress) -> dict[NamedFilm, int]:

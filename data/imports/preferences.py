@@ -11,6 +11,8 @@ class Restored(BaseModel):
     opted_out: bool = False
     shared_in: list[int] = []
     letterboxd: str | None = None
+    withheld: bool = False
+    """Whether the file has sharing or a link that was not restored."""
 
     def notes(self) -> list[str]:
         restored = {
@@ -19,24 +21,32 @@ class Restored(BaseModel):
             "your Letterboxd link": self.letterboxd,
         }
         names = [name for name, done in restored.items() if done]
-        return [f"Also restored: {'; '.join(names)}. /privacy changes that."] if names else []
+        notes = [f"Also restored: {'; '.join(names)}. /privacy changes that."] if names else []
+        if self.withheld:
+            notes.append("You already had films here, so I left your sharing and your Letterboxd link as they are.")
+        return notes
 
 
 async def restore(db: Connection, member_id: int, saved: Preferences | None) -> Restored:
-    """Consent comes back only from the member's own file, and never over choices made since: they must hold nothing."""
+    """An opt-out always comes back. Consent does only from the member's own file, and only if they hold nothing."""
     restored = Restored()
-    if saved is None or await entries.any_held(db, member_id):
+    if saved is None:
         return restored
     if not saved.trains and await members.trains(db, member_id):
         await members.set_trains(db, member_id, False)
         restored.opted_out = True
-    if saved.member_id == member_id:
-        restored.shared_in = sorted(set(saved.shared_in).difference(await members.shared_guilds(db, member_id)))
-        for guild_id in restored.shared_in:
-            await members.set_sharing(db, member_id, guild_id, True)
-        if saved.letterboxd and await feeds.read(db, member_id) is None:
-            await feeds.link(db, member_id, saved.letterboxd)
-            restored.letterboxd = saved.letterboxd
+    if saved.member_id != member_id:
+        return restored
+    unshared = sorted(set(saved.shared_in).difference(await members.shared_guilds(db, member_id)))
+    username = saved.letterboxd if await feeds.read(db, member_id) is None else None
+    if await entries.any_held(db, member_id):
+        restored.withheld = bool(unshared or username)
+        return restored
+    restored.shared_in, restored.letterboxd = unshared, username
+    for guild_id in unshared:
+        await members.set_sharing(db, member_id, guild_id, True)
+    if username:
+        await feeds.link(db, member_id, username)
     return restored
 
 

@@ -6,13 +6,15 @@ from pydantic import BaseModel
 
 from data.imports import preferences
 from data.imports.combining import Incoming
-from data.imports.history import LeftOut
+from data.imports.history import GARBLED, LeftOut
 from data.imports.preferences import Restored
 from data.store import changes, entries, films
-from data.store.changes import NothingToUndoError, Step
+from data.store.changes import NothingToUndoError
 from data.store.database import Connection
-from data.store.entries import Entry
+from data.store.entries import UNDATED, Entry
 from data.tables.records import spreadsheet_csv
+from data.tables.text import ASSUMED_ENCODING, ENCODING_CURE
+from data.tables.values import quoted
 
 
 class Tally(BaseModel):
@@ -53,10 +55,23 @@ class Receipt(BaseModel):
     restored: Restored
     settled: list[int] = []
     """The own films that the member has since identified."""
+    unmatched_ids: list[int] = []
+    """The own film for each of `unmatched`."""
+    repeats: int = 0
+    """Rows that name a film which another row has named."""
+    reading_id: int | None = None
+    """The panel with the answers that the file was read by, if it waits to be read another way."""
+    offers: dict[str, tuple[str, str]] = {}
+    """Topics and answers that would change what was saved, by their labels."""
+    can_change: bool = False
 
     @property
     def names_films(self) -> bool:
         return bool(self.tally.added or self.tally.changed or self.tally.unchanged)
+
+    @property
+    def garbled(self) -> list[LeftOut]:
+        return [row for row in self.skipped if row.reason == GARBLED]
 
     def counts(self) -> dict[str, int]:
         return {
@@ -70,11 +85,18 @@ class Receipt(BaseModel):
     def remarks(self) -> list[str]:
         """Everything that was assumed or that might surprise."""
         remarks = list(self.notes)
+        if garbled := self.garbled:
+            remarks.append(
+                f"The file is not Unicode, so I read it as {ASSUMED_ENCODING}. Rows skipped because their titles match "
+                f"no film and may be garbled: {len(garbled):,}, such as {quoted(garbled[0].title)}. {ENCODING_CURE}"
+            )
+        if self.repeats:
+            remarks.append(f"Rows that name a film again, and are counted with it: {self.repeats:,}.")
         if self.tally.outdated:
             remarks.append(f"Ratings kept because yours here are newer: {self.tally.outdated:,}.")
         if self.tally.undated:
             remarks.append(f"Ratings kept because the file's differ but have no date: {self.tally.undated:,}.")
-        if self.skipped and not self.names_films:
+        if len(self.skipped) > len(garbled) and not self.names_films:
             remarks.append(f"Every row was skipped, starting at {self.skipped[0].place}: {self.skipped[0].reason}.")
         if self.counts()["not matched"]:
             remarks.append(
@@ -83,7 +105,9 @@ class Receipt(BaseModel):
         return remarks
 
     def left_out_csv(self) -> bytes:
-        groups = {"not matched": self.unmatched, "skipped": self.skipped}
+        settled = {at for at, own_id in enumerate(self.unmatched_ids) if own_id in self.settled}
+        unmatched = [row for at, row in enumerate(self.unmatched) if at not in settled]
+        groups = {"not matched": unmatched, "skipped": self.skipped}
         rows = ((row.place, row.title, row.year, what, row.reason) for what, group in groups.items() for row in group)
         return spreadsheet_csv(("Where", "Title", "Year", "Outcome", "Reason"), rows)
 
@@ -105,8 +129,7 @@ async def settle(db: Connection, member_id: int, receipt: Receipt, own_id: int, 
         film_id = (await films.current_ids(db, [film_id], member_id))[film_id]
         entry = (await entries.read(db, member_id, [own_id]))[own_id]
         # A rating that the member has given the film since the import has a true date.
-        dated = doubt.may_replace or entry.source != "import"
-        said = Incoming(entry, dated, may_replace=dated)
+        said = Incoming(entry, may_replace=doubt.may_replace or entry.source not in ("import", UNDATED))
         change = await changes.apply(db, member_id, {own_id: lambda _: Entry(), film_id: said.onto})
         await films.identify_own(db, member_id, own_id, film_id)
         receipt.change_ids.append(change.id)
@@ -117,15 +140,18 @@ async def undo(db: Connection, member_id: int, receipt: Receipt) -> int:
     """Put back what the import overwrote and remove what it added. Returns how many films that concerned."""
     for own_id in receipt.settled:
         await films.identify_own(db, member_id, own_id, None)
-    undone: list[Step] = []
+    undone: set[int] = set()
     # Newest first, so the count is that of the import's own change.
     for change_id in reversed(receipt.change_ids):
+        undone = await changes.pass_on(db, member_id, change_id)
         with suppress(NothingToUndoError):
-            undone = await changes.undo(db, member_id, change_id)
+            undone |= {step.film_id for step in await changes.undo(db, member_id, change_id)}
     if not undone:
         raise NothingToUndoError
-    await films.drop_unused_own(db, member_id, receipt.created)
+    # An own film that an earlier import added may have been kept only by this one.
+    await films.drop_unused_own(db, member_id, sorted({*receipt.created, *undone.intersection(receipt.unmatched_ids)}))
     await preferences.take_back(db, member_id, receipt.restored)
     for part in (receipt.change_ids, receipt.doubts, receipt.settled, receipt.unmatched, receipt.skipped):
         part.clear()
+    receipt.reading_id = None
     return len(undone)

@@ -117,6 +117,7 @@ class Import:
         """`progress` is told what share of the titles has been looked up."""
         statements = await asyncio.to_thread(_by_film, history)
         matches = await matching.match(film_service, list(statements), progress)
+        history, statements = await asyncio.to_thread(_without_unconfirmed, history, statements, matches)
         combine = partial(Incoming.of, source=source, now=datetime.now(UTC), undated_replace=history.undated_replace)
         incoming = await asyncio.to_thread(lambda: {film: combine(said) for film, said in statements.items()})
         return cls(history, statements, combine, incoming, matches)
@@ -147,6 +148,10 @@ class Import:
         """A film that the member already has as their own goes before a guess by title, so it is never held twice."""
         if film_id := self.matches.by_id.get(film):
             return film_id
+        if film in self.matches.contradicted:
+            # With the id, it would later be merged into the very film that it is not.
+            record = FilmRecord(film.title, film.year)
+            return own.find(record) or own.add(record)
         record = record_of(film)
         return own.find(record) or self.matches.by_title.get(film) or own.add(record)
 
@@ -164,12 +169,15 @@ class Import:
         self, stored: _StoredFilms, incoming: dict[int, Incoming], change: Change, restored: Restored
     ) -> Receipt:
         near = self.matches.near
+        rows = len({statement.place for said in self.statements.values() for statement in said})
         return Receipt(
             service=self.history.service,
             tally=_tally(change.steps, incoming),
+            repeats=rows - len(incoming),
             unmatched=[self._left_out(film) for film in stored.unmatched.values()],
+            unmatched_ids=list(stored.unmatched),
             skipped=self.history.skipped,
-            notes=self.history.notes + restored.notes(),
+            notes=self.history.columns + self.history.notes + restored.notes(),
             doubts=[
                 Doubt(own_id=own_id, candidates=near[film], may_replace=incoming[stored.ids[film]].may_replace)
                 for own_id, film in stored.unmatched.items()
@@ -183,6 +191,8 @@ class Import:
     def _left_out(self, film: NamedFilm) -> LeftOut:
         reason = "not sure which film this is" if film in self.matches.near else "not in the catalogue"
         place = self.statements[film][0].place
+        if film in self.matches.contradicted:
+            reason = "its id is that of a film with another title and year"
         return LeftOut(place, record_of(film).title, str(film.year or ""), f"{reason}; kept under this title")
 
 
@@ -191,6 +201,21 @@ def _by_film(history: History) -> dict[NamedFilm, list[Statement]]:
     for statement in history.statements:
         statements[statement.film].append(statement)
     return dict(statements)
+
+
+def _without_unconfirmed(
+    history: History, statements: dict[NamedFilm, list[Statement]], matches: Matches
+) -> tuple[History, dict[NamedFilm, list[Statement]]]:
+    """Skips the lines that only a match could have shown to be films, or to be spelt right."""
+    kept = {}
+    skipped: dict[str, LeftOut] = {}
+    for film, said in statements.items():
+        if film in matches.by_id or film in matches.by_title or not all(line.unless_matched for line in said):
+            kept[film] = said
+        else:
+            year = str(film.year or "")
+            skipped |= {line.place: LeftOut(line.place, film.title, year, line.unless_matched) for line in said}
+    return replace(history, skipped=[*history.skipped, *skipped.values()]), kept
 
 
 def _tally(steps: list[Step], incoming: dict[int, Incoming]) -> Tally:

@@ -14,7 +14,7 @@ from data.imports.formats.export import Preferences
 from data.imports.formats.usher import FORMAT, VERSION
 from data.store import entries, feeds, films, members, personal_data
 from data.store.database import Store
-from data.store.entries import Entry
+from data.store.entries import UNDATED, Entry
 from data.store.films import OUTSIDE_IDS, FilmRecord, imdb_code
 from data.tables.records import spreadsheet_csv
 
@@ -80,6 +80,7 @@ def ratings_csv(entries: Mapping[int, Entry], films: Mapping[int, FilmRecord]) -
     rated = sorted((entry.rated_at, film_id) for film_id, entry in entries.items() if entry.rated_at)
     rows = []
     for rated_at, film_id in rated:
-        film, stars, day = films[film_id], entries[film_id].stars, rated_at.date().isoformat()
-        rows.append((film.title, film.year, stars, imdb_code(film.imdb_id), film.tmdb_id, day))
+        film, entry = films[film_id], entries[film_id]
+        day = "" if entry.source == UNDATED else rated_at.date().isoformat()
+        rows.append((film.title, film.year, entry.stars, imdb_code(film.imdb_id), film.tmdb_id, day))
     return spreadsheet_csv(_HEADER, rows)

@@ -1,5 +1,6 @@
 """The one way to change a member's entries, and to take a change back."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -20,6 +21,9 @@ Edit = Callable[[Entry], Entry]
 
 _CREATE = sa.insert(changes).returning(changes.c.id)
 _ADD_STEP = sa.insert(change_steps)
+_SET_BEFORE = sa.update(change_steps).where(
+    change_steps.c.change_id == sa.bindparam("change"), change_steps.c.film_id == sa.bindparam("film")
+)
 _ENTRY_JSON = TypeAdapter(Entry)
 # Fields that only make sense together, so an undo restores all of a group or none of it.
 _FACETS = (("stars", "rated_at", "source"), ("seen_at",), ("saved_at",), ("dismissed_at",))
@@ -96,6 +100,28 @@ async def undo(db: Connection, member_id: int, change_id: int, film_id: int | No
     return undone
 
 
+async def pass_on(db: Connection, member_id: int, change_id: int) -> set[int]:
+    """Before a change is undone: undoing a later one that overwrote it must not bring it back. Returns those films."""
+    await members.enrol(db, member_id)
+    earlier, later = change_steps.alias(), change_steps.alias()
+    own = sa.select(changes.c.id).where(changes.c.member_id == member_id)
+    pairs = (
+        sa.select(later, earlier.c.before, earlier.c.after)
+        .join_from(earlier, later, later.c.film_id == earlier.c.film_id)
+        .where(earlier.c.change_id == change_id, earlier.c.change_id.in_(own))
+        .where(later.c.change_id.in_(own.where(changes.c.id > change_id)))
+    )
+    rows = []
+    for batch in batches((await db.execute(pairs)).all()):
+        await asyncio.sleep(0)
+        for later_id, film_id, before_json, _, *undone in batch:
+            before = _ENTRY_JSON.validate_json(before_json)
+            if (restored := _reverted(before, *undone)) != before:
+                rows.append({"change": later_id, "film": film_id, "before": _as_json(restored)})
+    await write_rows(db, _SET_BEFORE, rows)
+    return {row["film"] for row in rows}
+
+
 async def latest(db: Connection, member_id: int) -> int:
     """The id of the member's newest change that has not been undone."""
     has_steps = sa.exists().where(change_steps.c.change_id == changes.c.id)
@@ -111,8 +137,12 @@ async def expire(db: Connection) -> None:
 
 
 def _step_row(change_id: int, step: Step) -> dict[str, object]:
-    before, after = (_ENTRY_JSON.dump_json(entry, exclude_none=True).decode() for entry in (step.before, step.after))
+    before, after = _as_json(step.before), _as_json(step.after)
     return {"change_id": change_id, "film_id": step.film_id, "before": before, "after": after}
+
+
+def _as_json(entry: Entry) -> str:
+    return _ENTRY_JSON.dump_json(entry, exclude_none=True).decode()
 
 
 def _reverted(entry: Entry, before_json: str, after_json: str) -> Entry:

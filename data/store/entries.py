@@ -14,7 +14,9 @@ from engine.errors import UsherError
 from engine.picks import MAX_STARS, MIN_STARS
 
 Mark = Literal["seen", "saved", "dismissed"]
-Source = Literal["command", "button", "conversation", "import", "letterboxd"]
+Source = Literal["command", "button", "conversation", "import", "undated import", "letterboxd"]
+UNDATED: Source = "undated import"
+"""The file gave no date, so `rated_at` is only when it was imported. Any dated rating counts as newer."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,14 @@ class Entry:
     def has(self, mark: Mark) -> bool:
         return getattr(self, f"{mark}_at") is not None
 
+    @property
+    def rating_order(self) -> tuple[bool, bool, float]:
+        """Sorts no rating first, then those without a date, then the rest by their date."""
+        return self.rated_at is not None, self.source != UNDATED, self.rated_at.timestamp() if self.rated_at else 0
+
     def combined(self, other: Self) -> Self:
         """For two entries of what proved to be one film: the newer rating, and the marks of both."""
-        other_is_newer = other.rated_at is not None and (self.rated_at is None or other.rated_at > self.rated_at)
+        other_is_newer = other.rating_order > self.rating_order
         return replace(
             other if other_is_newer else self,
             seen_at=self.seen_at or other.seen_at,

@@ -1,4 +1,4 @@
-"""A member's latest file, for as long as a button may still ask for it to be read another way."""
+"""A member's latest files, for as long as a button may still ask for them to be read another way."""
 
 import asyncio
 from datetime import UTC, datetime, timedelta
@@ -13,15 +13,18 @@ from data.store.schema import waiting_files
 from engine.errors import UsherError
 
 WAITING_PERIOD = timedelta(days=1)
+MAX_WAITING = 5
 
 Parsed = TypeVar("Parsed")
 
 
 async def keep(db: Connection, member_id: int, parsed: object) -> int:
-    """Replaces any earlier file of this member's."""
+    """The member's oldest file makes room."""
     films = await asyncio.to_thread(TypeAdapter(type(parsed)).dump_json, parsed, exclude_defaults=True)
     await members.enrol(db, member_id)
-    await db.execute(sa.delete(waiting_files).where(waiting_files.c.member_id == member_id))
+    own = waiting_files.c.member_id == member_id
+    newest = sa.select(waiting_files.c.id).where(own).order_by(waiting_files.c.id.desc()).limit(MAX_WAITING - 1)
+    await db.execute(sa.delete(waiting_files).where(own, waiting_files.c.id.not_in(newest)))
     insert = sa.insert(waiting_files).values(member_id=member_id, films=films.decode(), sent_at=datetime.now(UTC))
     file_id: int = (await db.execute(insert.returning(waiting_files.c.id))).scalar_one()
     return file_id

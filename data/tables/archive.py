@@ -9,6 +9,9 @@ from pathlib import PurePosixPath
 from data.tables.validation import MB, Limits, UnreadableFileError
 
 _MAX_FILES = 10_000
+# Real exports shrink to a tenth or a twentieth. So that a small file costs little, none may grow far beyond that.
+_MAX_GROWTH = 100
+_ALWAYS_ALLOWED = 4 * MB
 _ENCRYPTED_FLAG = 1
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 _DAMAGED = "The zip is damaged or cut off. Download it again."
@@ -32,12 +35,20 @@ class Archive:
         except _DAMAGE as error:
             raise UnreadableFileError(_DAMAGED) from error
         _check_members(self._zip.infolist(), limits)
+        self._limits = limits
         self._members = _by_inner_path(self._zip.infolist())
         self.names = sorted(self._members)
         self.is_workbook = "xl/workbook.xml" in self._members
+        if sum(member.file_size for member in self._zip.infolist()) > max(_ALWAYS_ALLOWED, _MAX_GROWTH * len(content)):
+            raise UnreadableFileError(
+                f"The file holds too much: it unpacks to over {_MAX_GROWTH} times its size. "
+                "Send its table alone, as CSV (UTF-8)."
+            )
 
     def read(self, name: str) -> bytes:
         member = self._members[name]
+        # JSON spends most of its bytes on keys and indents.
+        self._limits.check_table_size(member.file_size // 3 if name.endswith(".json") else member.file_size)
         try:
             with self._zip.open(member) as stream:
                 return stream.read(member.file_size + 1)

@@ -10,8 +10,15 @@ from dateutil import parser
 from data.tables.validation import AmbiguousFileError
 from data.tables.values import number, quoted, whole
 
+ORDERS = {"day-first": "Day first", "month-first": "Month first"}
+
 _DAY_AND_MONTH = re.compile(
     r"(?P<first>\d{1,2})(?P<separator>[/.-]) ?(?P<second>\d{1,2})(?P=separator) ?(?:\d{4}|\d{2})(?!\d)", re.ASCII
+)
+# JavaScript's "GMT+0100 (Central European Time)". dateutil would take the sign the other way round, as POSIX does.
+_ZONE_NAMES = re.compile(r"(?:GMT|UTC)(?=[+-]\d)| \(.*")
+_LOOKS_LIKE_DATE = re.compile(
+    r"\d{1,4}([/.-]) ?\d\d?\1 ?\d{1,4}|\b\d\d?(?:\D\D)?\W+\w{3,9}\W+\d{4}|\w{3} \d\d?\D{1,4}\d{4}"
 )
 _MONTHS = 12
 _LONGEST_DATE = 60
@@ -26,6 +33,11 @@ _LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "sv", "pl", "tr", "ru", "ja", 
 _MAX_MISSES = 25
 
 
+def looks_like_date(text: str) -> bool:
+    """A quick test for a day, a month and a year, which no bare number passes."""
+    return _LOOKS_LIKE_DATE.search(text[:_LONGEST_DATE]) is not None
+
+
 def is_day_first(dates: Iterable[str], other_dates: Iterable[str] = ()) -> bool:
     """Whether 01/02/2024 is in February, going by the file's other dates. Raises `AmbiguousFileError` if none tells."""
     in_figures = [found for text in dates if (found := _DAY_AND_MONTH.match(text))]
@@ -36,7 +48,7 @@ def is_day_first(dates: Iterable[str], other_dates: Iterable[str] = ()) -> bool:
     orders = {order for found in in_figures if (order := _shows_day_first(found)) is not None}
     if len(orders) != 1:
         question = f"Does the date {quoted(example)} start with the day or with the month?"
-        raise AmbiguousFileError(question, "dates", {"day-first": "Day first", "month-first": "Month first"})
+        raise AmbiguousFileError(question, "dates", ORDERS)
     return orders.pop()
 
 
@@ -65,7 +77,7 @@ class DateReader:
         if text not in self._read:
             self._read[text] = None
             with suppress(ValueError, ArithmeticError, OSError):
-                moment = self._parse(text[:_LONGEST_DATE])
+                moment = self._parse(_ZONE_NAMES.sub("", text[:_LONGEST_DATE]))
                 if moment is not None and moment.year >= _EARLIEST_YEAR:
                     self._read[text] = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
         return self._read[text]

@@ -1,14 +1,12 @@
-"""CSV, its relatives and xlsx sheets as numbered records, and writing a CSV that is safe in a spreadsheet."""
+"""CSV and its relatives as numbered records, and writing a CSV that is safe in a spreadsheet."""
 
 import csv
 import io
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
-from data.tables.archive import Archive
-from data.tables.validation import Limits, UnreadableFileError
+from data.tables.validation import UnreadableFileError
+from data.tables.values import is_number
 
 SEPARATORS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -19,8 +17,8 @@ Record = tuple[int, list[str]]
 """A line number, counted from 1, and the cells of the row that starts there."""
 
 SPREADSHEET_ROWS = 1_048_576
-_MAX_COLUMNS = 100
-_MAX_SHEETS = 20
+DITTO = "〃"
+"""A cell that says "as above". People type it as one quotation mark."""
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -34,6 +32,8 @@ def split_line(line: str, separator: str) -> list[str]:
     """One line's cells, as far as they can be made out. Letterboxd's import format escapes quotes by backslash."""
     line = line[:_LONGEST_LINE].rstrip("\r\n").replace('\\"', '""')
     if line.count('"') % 2:
+        line = re.sub(rf'(?<![^{re.escape(separator)}]) ?"(?![^{re.escape(separator)}])', DITTO, line)
+    if line.count('"') % 2:
         line = line.replace('"', "")
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
@@ -46,8 +46,12 @@ def records_of(lines: list[str], separator: str, start: int) -> Iterator[Record]
         reader = csv.reader(remaining, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
-                yield start + 1, cells
-                start = offset + reader.line_num
+                end = offset + reader.line_num
+                if end > start + 1 and (rows := _rows_run_together(lines[start:end], separator)):
+                    yield from enumerate(rows, start + 1)
+                else:
+                    yield start + 1, cells
+                start = end
         except csv.Error as error:
             if "end of data" in str(error) and start + 1 == unfinished_line(lines):
                 raise cut_off(start + 1) from error
@@ -56,6 +60,17 @@ def records_of(lines: list[str], separator: str, start: int) -> Iterator[Record]
         else:
             return
     raise UnreadableFileError(f"The file's quotation marks do not pair up, for example on line {start}.")
+
+
+def _rows_run_together(lines: list[str], separator: str) -> list[list[str]] | None:
+    """Two stray quotes make one cell of all that lies between them. Unlike a review's lines, those look like rows."""
+    rows = [split_line(line, separator) for line in lines]
+    first, *rest = (row for row in rows if row)
+    numbers = [column for column, cell in enumerate(first) if is_number(cell)]
+    alike = [row for row in rest if len(row) == len(first)]
+    if DITTO in first and alike:
+        return rows
+    return rows if any(is_number(row[column]) for row in alike for column in numbers) else None
 
 
 def unfinished_line(lines: list[str]) -> int | None:
@@ -67,34 +82,6 @@ def cut_off(line: int) -> UnreadableFileError:
     return UnreadableFileError(
         f"The file looks cut off: it ends in the middle of line {line}. Export it again, or complete that line."
     )
-
-
-def sheets_of(content: bytes, archive: Archive, limits: Limits) -> list[Iterator[Record]]:
-    import openpyxl  # slow to import, and seldom needed
-
-    # openpyxl unpacks without bounds, so the archive first proves that the sizes it claims are true.
-    limits.check_values(sum(archive.read(name).count(b"<") for name in archive.names))
-    # It also warns of every style that it does not know, and reports damage by whatever exception comes up.
-    warnings.filterwarnings("ignore", module="openpyxl")
-    try:
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-        return [_records(sheet) for sheet in book.worksheets[:_MAX_SHEETS]]
-    except Exception as error:
-        raise _damaged() from error
-
-
-def _records(sheet: Any) -> Iterator[Record]:
-    try:
-        rows = sheet.iter_rows(max_row=SPREADSHEET_ROWS, max_col=_MAX_COLUMNS, values_only=True)
-        for number, row in enumerate(rows, 1):
-            if row.count(None) < len(row):
-                yield number, ["" if cell is None else str(cell) for cell in row]
-    except Exception as error:
-        raise _damaged() from error
-
-
-def _damaged() -> UnreadableFileError:
-    return UnreadableFileError("The workbook is damaged. Open it and save it again, as xlsx or CSV.")
 
 
 def spreadsheet_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -32,9 +32,20 @@ class Limits:
     unzipped_bytes: int
     rows: int
 
+    @property
+    def values(self) -> int:
+        return self.rows * _VALUES_IN_A_ROW
+
     def check_size(self, size: int) -> None:
         if size > self.file_bytes:
             raise UnreadableFileError(f"The file is too large: the limit is {self.file_bytes // MB} MB.")
+
+    def check_table_size(self, size: int) -> None:
+        """For a table that came compressed."""
+        if size > 2 * self.file_bytes:
+            raise UnreadableFileError(
+                f"A table in the file is too large: the limit is {2 * self.file_bytes // MB} MB once unpacked."
+            )
 
     def check_rows(self, count: int) -> None:
         if count > self.rows:
@@ -42,5 +53,5 @@ class Limits:
 
     def check_values(self, count: int) -> None:
         """For a quick count of separators or tags, before a parser spends time and memory on each of them."""
-        if count > self.rows * _VALUES_IN_A_ROW:
+        if count > self.values:
             raise UnreadableFileError(f"The file holds too much: the limit is {self.rows:,} rows of usual width.")

@@ -8,7 +8,10 @@ _GROUPED = re.compile(r"\d{1,3}(?:[., ']\d{3}){1,3}", re.ASCII)
 _YEAR = re.compile(r"(?<!\d)(?:18[7-9]\d|19\d\d|20\d\d)(?!\d)", re.ASCII)
 _IMDB_ID = re.compile(r"\btt(\d{1,9})\b", re.ASCII | re.IGNORECASE)
 # No language spells like "Ñîëÿðèñ" (Солярис) or "AmŽlie".
-_GARBLED = re.compile(r"[¡-ÿ]{5}|[A-Za-z][ŽŠŒŸƒ„†‡ˆ‰‹›˜][a-z]")
+_GARBLED = re.compile(r"[¡-ÿ]{5}|^[^A-Za-z]{0,50}[À-ÿ][¡-ÿ][^A-Za-z]*$|[A-Za-z][ŽŠŒŸƒ„†‡ˆ‰‹›˜][a-z]")
+_TMDB_LINK = re.compile(r"themoviedb\.org/movie/(\d{1,9})")
+# What the Windows code pages of Western and Central Europe and of Turkey all write alike, within a Latin word.
+_SAME_IN_LATIN_PAGES = re.compile(r"[\0-\x7f\xa0áâäçéëíîóôöúüßÁÂÄÇÉËÍÎÓÔÖÚÜ‘’“”–—…·]*")
 _BLANKS = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unrated", "not rated"}
 LARGEST_ID = 2**31 - 1
 _QUOTED_CHARACTERS = 40
@@ -41,9 +44,23 @@ def year(text: str) -> int | None:
 
 
 def outside_id(text: str) -> int | None:
-    """A film's number in another catalogue. IMDb's may come with its "tt", or in a link."""
-    value = int(found[1]) if (found := _IMDB_ID.search(text)) else whole(text)
+    """A film's number in another catalogue. It may come in a link, and IMDb's with its "tt"."""
+    value = int(found[1]) if (found := _IMDB_ID.search(text) or _TMDB_LINK.search(text)) else whole(text)
     return value if value is not None and 0 < value <= LARGEST_ID else None
+
+
+def is_imdb_id(text: str) -> bool:
+    """With its "tt" or as a link, and nothing else."""
+    return " " not in text and _IMDB_ID.search(text) is not None
+
+
+def is_tmdb_link(text: str) -> bool:
+    return _TMDB_LINK.search(text) is not None
+
+
+def depends_on_encoding(title: str) -> bool:
+    """Whether a title that was read as Windows-1252 would be another if the file was saved in another code page."""
+    return not _SAME_IN_LATIN_PAGES.fullmatch(title) or is_garbled(title)
 
 
 def is_garbled(title: str) -> bool:

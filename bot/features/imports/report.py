@@ -1,44 +1,66 @@
 """The reply to an import: its counts, the chooser for doubtful films, and Undo."""
 
 import asyncio
+from itertools import accumulate
 
 from bot.core.context import Context
 from bot.screens.film_controls import with_training_notice
 from bot.screens.picks import open_picks
 from bot.screens.title_search import chooser
 from bot.ui import text
-from bot.ui.actions import ComponentContext, action
+from bot.ui.actions import ComponentContext, action, action_named
 from bot.ui.card import Button, Card, Style, button
 from data.imports import receipts
+from data.imports.formats.export import PLAIN_TABLE
 from data.imports.receipts import Receipt
 from data.store import members, panels
 from data.store.database import Connection
 
 LEFT_OUT_FILE = "not-matched-or-skipped.csv"
+_REMARKS_LENGTH = 3200
 
 
-async def report_card(ctx: Context, panel_id: int, receipt: Receipt, *extra: Button | None) -> Card:
+async def report_card(ctx: Context, panel_id: int, receipt: Receipt) -> Card:
     tally, member_id = receipt.tally, ctx.member_id
     held = text.dotted(
-        text.count(tally.rated, "rating"),
-        f"{tally.only_seen:,} more seen" if tally.only_seen else "",
+        text.count(tally.rated, "rating") if tally.rated else "",
+        f"{tally.only_seen:,} {'more seen' if tally.rated else 'seen'}" if tally.only_seen else "",
         f"{tally.saved:,} for your watchlist" if tally.saved else "",
     )
+    heading = "Imported your file" if receipt.service == PLAIN_TABLE else f"Imported: {receipt.service}"
     card = (
-        Card(f"### Imported: {receipt.service}\n{held}" if receipt.names_films else "### Nothing to import")
+        Card(f"### {heading}\n{held}" if receipt.names_films else "### Nothing to import")
         .text(text.dotted(*(f"{count:,} {name}" for name, count in receipt.counts().items())))
-        .text(*(f"-# {text.plain(remark, 300)}" for remark in receipt.remarks()))
+        .text(*_remarks(receipt))
     )
-    if receipt.unmatched or receipt.skipped:
+    if receipt.counts()["not matched"] or receipt.skipped:
         card.file(LEFT_OUT_FILE, await asyncio.to_thread(receipt.left_out_csv))
     doubts = f"Check {text.count(len(receipt.doubts), 'doubtful film')}"
     card.buttons(
         button("My picks", open_picks.id(member_id), Style.primary),
         button(doubts, check_import.id(member_id, panel_id)) if receipt.doubts else None,
         button("Undo import", undo_import.id(member_id, panel_id)) if receipt.change_ids else None,
-        *extra,
+        *_other_readings(member_id, panel_id, receipt),
     )
     return await with_training_notice(ctx, card) if tally.rated else card
+
+
+def _remarks(receipt: Receipt) -> list[str]:
+    lines = [f"-# {text.plain(remark, 400)}" for remark in receipt.remarks()]
+    # Columns with long names, full of signs to escape, could otherwise pass Discord's limit.
+    return [line for line, length in zip(lines, accumulate(map(len, lines)), strict=True) if length <= _REMARKS_LENGTH]
+
+
+def _other_readings(member_id: int, panel_id: int, receipt: Receipt) -> list[Button]:
+    if (reading_id := receipt.reading_id) is None:
+        return []
+    reread, change = action_named("reread_import"), action_named("change_import")
+    buttons = [
+        button(label, reread.id(member_id, reading_id, *said, panel_id)) for label, said in receipt.offers.items()
+    ]
+    if receipt.can_change:
+        buttons.append(button("Change how it was read", change.id(member_id, reading_id, panel_id)))
+    return buttons
 
 
 async def receipt_to_change(db: Connection, member_id: int, panel_id: int) -> Receipt:

@@ -1,9 +1,8 @@
 """What a file says, in its own words. It holds film columns only, so it can wait in the store for an answer."""
 
 import json
-import re
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -17,8 +16,8 @@ ZIP_LIMITS = Limits(LIMITS.file_bytes, LIMITS.unzipped_bytes, rows=4 * LIMITS.ro
 LONGEST_TITLE = 300
 LETTERBOXD_USERNAME = r"[A-Za-z0-9_]{2,32}"
 
-_SAVED_WORDS = re.compile(r"watchlist|towatch|unwatched|unseen")
-_SEEN_WORDS = re.compile(r"(?<!un)(?:watched|seen)|diary")
+PLAIN_TABLE = "table"
+"""In place of a service's name."""
 
 Shelf = Literal["rated", "seen", "saved", "dismissed"]
 
@@ -44,6 +43,9 @@ class Line:
     """How a rating first reached Usher; only its own export knows."""
     flaw: str = ""
     """Why the line cannot be used, where its reader already knows."""
+    person: str = ""
+    out_of: int | None = None
+    """The scale that its own column states."""
 
 
 @dataclass(frozen=True)
@@ -67,17 +69,26 @@ class Export:
     """Dates that are not imported but show whether the file writes the day or the month first."""
     notes: list[str] = field(default_factory=list)
     preferences: Preferences | None = None
+    tables: list[Table] = field(default_factory=list)
+    """Tables of no known layout. They become lines once the roles of their columns are settled."""
+    likely_shelf: Shelf | None = None
+    """For lines that have none. It is assumed, and the member can change it."""
+    encoding_assumed: bool = False
 
 
-def _cell(row: Row, column: int | None) -> str:
+def shortened(cell: str) -> str:
     """Of an overlong cell, just enough to tell that it is. Mojibake takes up to four characters for each true one."""
-    return clean(row.as_written(column)[: 4 * LONGEST_TITLE])[: LONGEST_TITLE + 1]
+    return cell[: 4 * LONGEST_TITLE]
+
+
+def cell_of(row: Row, column: int | None) -> str:
+    return clean(shortened(row.as_written(column)))[: LONGEST_TITLE + 1]
 
 
 def line_of(row: Row, shelf: Shelf | None, **columns: int | None) -> Line:
     """A table's row as a line. `columns` gives the position of each of the line's fields."""
-    cells = {name: _cell(row, column) for name, column in columns.items()}
-    return Line(f"line {row.line}", shelf, **cells, flaw=OVERFLOW if row.overflows else "")
+    cells: dict[str, Any] = {name: cell_of(row, column) for name, column in columns.items() if column is not None}
+    return Line(row.place, shelf, **cells, flaw=OVERFLOW if row.overflows else "")
 
 
 def lines_of(table: Table, shelf: Shelf | None, **columns: int | None) -> list[Line]:
@@ -87,16 +98,7 @@ def lines_of(table: Table, shelf: Shelf | None, **columns: int | None) -> list[L
 def cells_of(table: Table, *names: str) -> list[str]:
     """The distinct values of the first of these columns that the table has."""
     column = table.column(*names)
-    return sorted({_cell(row, column) for row in table.rows})
-
-
-def shelf_named_by(filename: str) -> Shelf | None:
-    """What a list of films without ratings is, going by its file's name."""
-    name = "".join(filter(str.isalpha, filename.lower()))
-    says_saved, says_seen = bool(_SAVED_WORDS.search(name)), bool(_SEEN_WORDS.search(name))
-    if says_saved == says_seen:
-        return None
-    return "saved" if says_saved else "seen"
+    return sorted({cell_of(row, column) for row in table.rows})
 
 
 def parse_json(text: str) -> object:

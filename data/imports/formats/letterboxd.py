@@ -12,11 +12,11 @@ from data.imports.formats.export import (
     Shelf,
     cells_of,
     lines_of,
-    shelf_named_by,
     text_at,
 )
 from data.tables.archive import Archive
 from data.tables.columns import KNOWN
+from data.tables.labels import shelf_named_by
 from data.tables.table import Table, read_table
 from data.tables.validation import MB, UnreadableFileError
 

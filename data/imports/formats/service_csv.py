@@ -1,6 +1,7 @@
 """The services whose export is a single CSV: IMDb, TMDB, MovieLens and Criticker."""
 
-from data.imports.formats.export import Export, Line, cells_of, line_of, lines_of, shelf_named_by
+from data.imports.formats.export import Export, Line, cells_of, line_of, lines_of
+from data.tables.labels import shelf_named_by
 from data.tables.scales import bare_numbers
 from data.tables.table import Table
 
@@ -17,7 +18,11 @@ def read_imdb(table: Table, filename: str) -> Export | None:
         "year": column("year"),
         "kind": column("titletype"),
     }
-    rating, rated_on, listed_on = column("yourrating", "yourated"), column("daterated", "created"), column("created")
+    rating, rated_on, listed_on = (
+        column("yourrating", "yourated"),
+        column("daterated", "dateadded", "created"),
+        column("created"),
+    )
     # Until 2017 ratings had a list's columns too, and only having no gaps tells them from one.
     is_list = listed_on is not None and (table.has("daterated") or not all(row[rating] for row in table.rows))
     if rating is None and not is_list:
@@ -27,9 +32,11 @@ def read_imdb(table: Table, filename: str) -> Export | None:
         if row[rating] or not is_list:
             lines.append(line_of(row, "rated", **film, rating=rating, date=rated_on if row[rated_on] else listed_on))
         if is_list:
-            lines.append(line_of(row, "saved", **film, date=listed_on))
-    service = "IMDb watchlist" if is_list else "IMDb"
-    return Export(service, lines, out_of=10, other_dates=cells_of(table, "releasedate"))
+            lines.append(line_of(row, None, **film, date=listed_on))
+    # Every list has the watchlist's columns, and its file has no telling name unless the member gave it one.
+    likely = shelf_named_by(filename) or "saved"
+    dates = cells_of(table, "releasedate")
+    return Export("IMDb list" if is_list else "IMDb", lines, out_of=10, other_dates=dates, likely_shelf=likely)
 
 
 def read_tmdb(table: Table, filename: str) -> Export | None:

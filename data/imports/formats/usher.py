@@ -1,5 +1,7 @@
 """Usher's own JSON export."""
 
+from typing import Any
+
 from pydantic import TypeAdapter, ValidationError
 
 from data.imports.formats.export import LIMITS, Export, Line, Preferences, Shelf, text_at, value_at
@@ -30,7 +32,7 @@ def from_json(document: object) -> Export | None:
 
 
 def _lines(place: str, film: object) -> list[Line]:
-    names = {name: text_at(film, name) for name in _FILM_FIELDS}
+    names: dict[str, Any] = {name: text_at(film, name) for name in _FILM_FIELDS}
     stars, source = text_at(film, "stars"), text_at(film, "source")
     lines = [
         Line(place, shelf, **names, date=date, rating=stars if shelf == "rated" else "", source=source)

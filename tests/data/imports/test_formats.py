@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from data.imports.formats.detect import read_export
-from data.imports.history import interpret
+from data.imports.history import GARBLED, interpret
 from data.tables.text import decode
 from data.tables.validation import AmbiguousFileError, UnreadableFileError
 from tests.data.files import as_csv, as_xlsx, as_zip, letterboxd_feed
@@ -272,11 +272,10 @@ def test_ushers_own_export_may_have_its_numbers_as_text():
     ("title", "encoding"),
     [("Солярис", "cp1251"), ("Κυνόδοντας", "cp1253"), ("Amélie", "mac_roman"), ("기생충", "cp949")],
 )
-def test_a_title_in_another_code_page_is_pointed_out(title, encoding):
+def test_a_title_in_another_code_page_is_skipped(title, encoding):
     history = read(as_csv([["Title", "Rating"], ["Heat", 4.5], [title, 4]], encoding=encoding))
-    [note] = history.notes
-    assert "line 3 looks garbled" in note
-    assert "UTF-8" in note
+    assert said(history) == [("Heat", "rated", 4.5)]
+    assert [(row.place, row.reason) for row in history.skipped] == [("line 3", GARBLED)]
 
 
 def test_shift_jis_is_refused_with_the_way_out():

@@ -55,7 +55,7 @@ async def test_ids_go_before_titles_and_rule_out_namesakes(film_service):
     receipt = await save(
         film_service,
         "Title,Year,Rating,imdbID,tmdbID\n"
-        f"{SCARY[5]},1985,1,tt0000001,\nÜbersetzt,1981,2,,102\n{SCARY[2]},1982,3,tt0009999,\n{SCARY[3]},1983,4.5,,\n"
+        f"{SCARY[1]},1980,1,tt0000001,\nÜbersetzt,1981,2,,102\n{SCARY[2]},1982,3,tt0009999,\n{SCARY[3]},1983,4.5,,\n"
         ",,5,tt0008888,\n",
     )
     assert await held(film_service) == {
@@ -90,7 +90,9 @@ async def test_an_unknown_film_is_one_film_across_services_and_merges_once_the_c
 
 async def test_undo_after_a_merge_loses_no_earlier_rating(film_service):
     await save(film_service, f"Title,Year,Rating,Date\n{SCARY[0]},1980,2.5,2010-01-01\n")
-    receipt = await save(film_service, f"Title,Year,Rating\nAnother Name,1980,4.5\n{SCARY[1]},1981,3\n")
+    receipt = await save(
+        film_service, f"Title,Year,Rating,Date\nAnother Name,1980,4.5,2020-01-01\n{SCARY[1]},1981,3,\n"
+    )
     async with film_service.store.writing() as db:
         await merge(db, receipt.created[0], film_service.titles.resolve(SCARY[0], 1980))
         await receipts.undo(db, MEMBER, receipt)
