@@ -31,6 +31,8 @@ class ModelVersion(BaseModel, frozen=True):
     """When members' ratings were read."""
     share: float = 1
     """How much of the dataset's ratings there was memory for."""
+    guide: int = 0
+    """The checksum of the film guide that it was built with, if any."""
     last_year: int | None = None
     """The year of the dataset's newest films. Wikidata's releases are added from then on."""
     hit_votes: int = 0
@@ -45,7 +47,8 @@ class ModelVersion(BaseModel, frozen=True):
     def summary(self) -> str:
         sample = f", from {self.share:.0%} of its ratings as memory is short" if self.share < 1 else ""
         pending_dataset = f"; the films of {self.pending_dataset} can be rated already" if self.pending_dataset else ""
-        return f"{self.dataset}, {self.films:,} films{sample}{pending_dataset}"
+        guide = " and the film guide" if self.guide else ""
+        return f"{self.dataset}{guide}, {self.films:,} films{sample}{pending_dataset}"
 
     def files(self) -> set[tuple[str, int, int]]:
         """Names, sizes and times: a quick way to tell that the folder has been changed."""

@@ -1,6 +1,6 @@
 """The settings of a model. They are saved with it, and `Recommender.fit(..., config=)` takes others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -101,15 +101,68 @@ class GroupConfig:
     """More trades the members' mean for the least served."""
 
 
+_BLOCK_WEIGHTS = {
+    "descriptors": 0.28,
+    "kindred's descriptors": 0.7,
+    "kindred": 0.05,
+    "genres": 0.17,
+    "directors": 0.15,
+    "cast": 0.35,
+    "collections": 0.23,
+    "origin": 0.1,
+    "era": 0.27,
+    "period": 0.2,
+    "age": 0.05,
+    "fame": 0.22,
+    "stars": 0.08,
+    "audience": 0.25,
+    "opinions": 0.05,
+    "current": 0.5,
+}
+
+
+@dataclass(frozen=True)
+class GuideConfig:
+    """For a model with a film guide. `engine.guide.embeddings` and `engine.scorers.guide` have the formulas."""
+
+    weights: dict[str, float] = field(default_factory=_BLOCK_WEIGHTS.copy)
+    """Each block's share of the covariance, between two films, of how much more than others a member watches them."""
+    dimensions: int = 160
+    audience_directions: int = 24
+    users_prior: float = 100
+    """A collaborative block has half its weight at this many users."""
+    seen_prior: float = 6
+    stars_prior: float = 10
+    """How many current users' ratings of a film the guide's two estimates are worth."""
+    interest: tuple[float, ...] = (0.2, 0.9, 1.2)
+    """What watching a film counts for, at one, three and five stars."""
+    star_offset: float = -0.15
+    star_noise: float = 0.45
+    bias_spread: float = 0.4
+    slope_spread: float = 0.2
+    taste_spread: float = 0.28
+    acclaim: float = 0.5
+    veteran_ratings: tuple[int, ...] = (450, 700)
+    veteran_seen: float = 0.08
+    """Between these many ratings, an old film comes to lose by being more widely seen than this."""
+    least_cosine: float = 0.45
+    """Of a film that is given as the reason for another, unless the two are kindred."""
+
+
 @dataclass(frozen=True)
 class Config:
     seed: int = 0
+    recency: float = 10
+    """How many times as much the latest rater counts as the earliest."""
+    passed_over: float = 0.6
+    """What a film's score is multiplied by each time that it is shown and left."""
     factors: FactorConfig = FactorConfig()
     collaborative: CollaborativeConfig = CollaborativeConfig()
     network: NetworkConfig = NetworkConfig()
     autoencoder: AutoencoderConfig = AutoencoderConfig()
     examples: ExampleConfig = ExampleConfig()
     adjustments: AdjustmentConfig = AdjustmentConfig()
+    guide: GuideConfig = field(default_factory=GuideConfig)
     groups: GroupConfig = GroupConfig()
 
 

@@ -13,11 +13,13 @@ from engine.catalogue.films import Catalogue
 from engine.catalogue.frames import RatingTable
 from engine.catalogue.popularity import Popularity
 from engine.catalogue.ratings import RatingSample
+from engine.config import Config
 from engine.content.about import films_about
 from engine.content.features import Content
 from engine.content.series import Series
 from engine.content.shared import in_common, traits
 from engine.errors import UnsupportedError, UsherError
+from engine.guide.model import Guide
 from engine.picks import Filters, Likeness, Pick, Ranking, Weights
 from engine.similar.fans import Fans
 from engine.similar.hybrid import HybridSimilarity
@@ -37,13 +39,15 @@ class FilmIndex:
     content: Content
     series: Series
     fans: Fans | None
+    guide: Guide | None
 
     @classmethod
-    def fit(cls, films: pd.DataFrame, table: RatingTable) -> Self:
+    def fit(cls, films: pd.DataFrame, table: RatingTable, config: Config) -> Self:
         """`films` comes from `clean_films`."""
         catalogue = Catalogue.of(films, table)
         plots = PlotSimilarity.fit(catalogue)
         content = Content.fit(films, plots.stop_words)
+        guide = Guide.fit(films, catalogue, content, table, config)
         return cls(
             catalogue=catalogue,
             popularity=Popularity.fit(films, catalogue, table),
@@ -52,6 +56,7 @@ class FilmIndex:
             content=content,
             series=Series.fit(catalogue, content),
             fans=Fans.fit(catalogue, table),
+            guide=guide,
         )
 
     def extended(self, films: pd.DataFrame) -> Self:
@@ -59,6 +64,7 @@ class FilmIndex:
         films = films[self.catalogue.positions(films["movie_id"]) < 0]
         if films.empty:
             return self
+        films = self.guide.described(films) if self.guide else films
         catalogue, content = self.catalogue.extended(films), self.content.extended(films)
         return replace(
             self,
@@ -67,6 +73,7 @@ class FilmIndex:
             plots=self.plots.extended(catalogue),
             content=content,
             series=self.series.extended(catalogue, content),
+            guide=self.guide and self.guide.extended(films, catalogue, content),
         )
 
     def relabelled(self, movie_ids: Iterable[int]) -> Self:
@@ -87,10 +94,25 @@ class FilmIndex:
 
     def popular(self, n: int, by: Ranking, allowed: Mask) -> list[Pick]:
         check_choice("ranking", by, Ranking)
-        scores = self.popularity.scores(self.catalogue, by)
+        scores = self.ranking(by)
         ranked = best(scores, allowed if by == "popular" else allowed & (scores > 0), 2 * n)
         positions = self.series.page(ranked, n, most=n)
         return self._picks(positions, scores[positions])
+
+    def ranking(self, by: Ranking) -> Floats:
+        """With a guide, "popular" is how many in a hundred love a film, and "trending" the same for its newest."""
+        if not self.guide or by not in ("popular", "trending"):
+            return self.popularity.scores(self.catalogue, by)
+        loved, years = 100 * self.guide.prior.loved(), self.catalogue.years
+        newest = np.nanmax(years, where=~self.little_known & self.catalogue.pickable, initial=0)
+        return (
+            loved if by == "popular" else loved * np.nan_to_num(0.3 ** (newest - years).clip(0) * (years > newest - 4))
+        )
+
+    def typical_stars(self, positions: Ints) -> Floats:
+        if self.guide:
+            return self.guide.prior.stars[positions]
+        return self.popularity.typical_stars(self.catalogue, positions)
 
     def similar(self, movie_id: int, n: int, by: Likeness | None, weights: Weights, allowed: Mask) -> list[Pick]:
         position = self.catalogue.position(movie_id)
@@ -112,15 +134,24 @@ class FilmIndex:
         ]
 
     @cached_property
+    def fame(self) -> Ints:
+        """With a guide, about how many of a thousand keen viewers have seen each film; otherwise its votes."""
+        return np.rint(1000 * self.guide.prior.seen).astype(np.int64) if self.guide else self.catalogue.votes
+
+    @cached_property
     def little_known(self) -> Mask:
         """The films outside the best-known thousand, or the best-known 30% of a small catalogue."""
+        if self.guide:
+            return self.guide.little_known
         votes = self.catalogue.votes
         gems: Mask = votes <= np.sort(votes)[-min(FAMOUS_FILMS, int(0.3 * len(votes))) - 1]
         return gems
 
     @cached_property
     def _hybrid(self) -> HybridSimilarity:
-        return HybridSimilarity(self.catalogue, self.popularity, self.audience, self.fans, self.content, self.series)
+        return HybridSimilarity(
+            self.catalogue, self.popularity, self.audience, self.fans, self.content, self.series, self.guide
+        )
 
     def fan_cosines(self, position: int) -> Floats:
         if not self.audience.by_user.nnz:
@@ -129,7 +160,7 @@ class FilmIndex:
         return np.pad(cosines, (0, len(self.catalogue) - len(cosines)))
 
     def _picks(self, positions: Ints, scores: Floats) -> list[Pick]:
-        ids, stars = self.catalogue.movie_ids[positions], self.popularity.typical_stars(self.catalogue, positions)
+        ids, stars = self.catalogue.movie_ids[positions], self.typical_stars(positions)
         return [Pick(*row) for row in zip(ids.tolist(), scores.tolist(), stars.tolist(), strict=True)]
 
 

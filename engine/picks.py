@@ -34,6 +34,16 @@ class Film:
     tags: tuple[str, ...] = ()
     directors: tuple[str, ...] = ()
     cast: tuple[str, ...] = ()
+    pitch: str = ""
+    """A model-written sentence. A film that has one is in the guide, which also gives the fields below, the first of
+    `tags`, and any of `plot`, `minutes`, `directors` and `cast` that no other source has."""
+    collections: tuple[str, ...] = ()
+    """The series and studios that people ask for it by."""
+    countries: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    """As ISO codes."""
+    age: int | None = None
+    """The youngest that it suits."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """The engine's public interface: it takes ids and ratings, and answers with picks."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.arrays import one_blas_thread
+from engine.arrays import Floats, one_blas_thread
 from engine.catalogue.films import Member
 from engine.catalogue.frames import RatingTable, clean_films
 from engine.config import DEFAULT_CONFIG, Config
@@ -56,20 +56,23 @@ class Recommender:
         progress: Progress | None = None,
         *,
         blend: bool = True,
+        current_users: Collection[int] = (),
         config: Config = DEFAULT_CONFIG,
     ) -> Self:
         """Learns from a catalogue and its ratings, which may be empty. `progress` hears each stage and share done.
 
-        Without `blend` the fit is much quicker, and the model answers only by the classic methods.
+        Without `blend` the fit is much quicker, and the model answers only by the classic methods. `current_users` are
+        the ids of those who are rating today, such as a bot's members.
         """
         report = progress or (lambda stage, done: None)
         report("Reading ratings", 0.0)
         films = clean_films(films)
         if films.empty:
             raise UsherError("There are no films to learn from.")
-        table = RatingTable.of(ratings, films["movie_id"].to_numpy())
+        table = RatingTable.of(ratings, films["movie_id"].to_numpy(), current_users)
         report("Describing films", 0.05)
-        index, questions = FilmIndex.fit(films, table), Questions.fit(table)
+        index = FilmIndex.fit(films, table, config)
+        questions = Questions.fit(index, table, config)
         skipped = () if blend else ("blend",)
         scorers = Scorers.fit(index, table, config, lambda done: report("Learning tastes", 0.2 + 0.8 * done), skipped)
         model = cls(config, index, questions, scorers)
@@ -105,8 +108,12 @@ class Recommender:
 
     @property
     def films(self) -> pd.DataFrame:
-        """Ids, titles as given, years and votes, in catalogue order. Built on each use, so that no copy lingers."""
-        return self.index.catalogue.frame()
+        """Ids, titles as given, years and votes, in catalogue order. Built on each use, so no copy lingers.
+
+        With a guide, `fame` estimates how many of a thousand keen viewers have seen each film.
+        """
+        films = self.index.catalogue.frame()
+        return films.assign(fame=self.index.fame) if self.has_guide else films
 
     def film(self, movie_id: int) -> Film:
         return self.index.catalogue.film(self.index.catalogue.position(movie_id))
@@ -121,7 +128,12 @@ class Recommender:
     @property
     def has_popularity(self) -> bool:
         """Whether "popular" is the dataset's own figure, and not a count of the people who liked a film."""
-        return not self.index.popularity.counts_likes
+        return self.has_guide or not self.index.popularity.counts_likes
+
+    @property
+    def has_guide(self) -> bool:
+        """If so, "popular", "trending" and a typical viewer's stars are estimates, and must be shown as such."""
+        return self.index.guide is not None
 
     def genre(self, text: str) -> str:
         """The catalogue's name for the genre that a person typed."""
@@ -164,19 +176,26 @@ class Recommender:
         exclude: Iterable[int] = (),
         among: Iterable[int] | None = None,
         beside: Iterable[int] = (),
+        passed_over: Mapping[int, float] | None = None,
+        surprise: int | None = None,
         similarity: Similarity = "pearson",
         complete_only: bool = False,
         everything: bool = False,
         user: int | str | None = None,
     ) -> list[Pick]:
-        """Films for one member, best first. The last four options belong to the "neighbours" method."""
+        """Films for one member, best first. The last four options belong to the "neighbours" method.
+
+        `passed_over` gives, for films that the member was shown before and left, about how many times. With a seed
+        as `surprise`, films are drawn at random, in proportion to their scores.
+        """
         check_choice("depth", depth, Depth)
         check_choice("similarity", similarity, Similarity)
         index, beside = self.index, tuple(beside)
         allowed = index.allowed(filters, (*exclude, *beside), among)
         query = Query(index.catalogue.member(ratings), similarity, complete_only, everything, user)
         scorer = self.scorers[method].for_member(index, query)
-        return pipeline.recommend(scorer, allowed, n, depth, index.catalogue.known(beside))
+        wanted = pipeline.Wanted(n, depth, index.catalogue.known(beside), self._weights(passed_over, surprise))
+        return pipeline.recommend(scorer, allowed, wanted)
 
     def recommend_group(
         self,
@@ -222,6 +241,18 @@ class Recommender:
         """The member's predicted stars for one film, and why."""
         catalogue = self.index.catalogue
         return pipeline.explain(partial(self._scorer, method), catalogue.member(ratings), catalogue.position(movie_id))
+
+    def _weights(self, passed_over: Mapping[int, float] | None, surprise: int | None) -> Floats | None:
+        if not passed_over and surprise is None:
+            return None
+        catalogue = self.index.catalogue
+        weights = np.ones(len(catalogue))
+        if surprise is not None:
+            weights /= np.random.default_rng(surprise).exponential(size=len(weights)) + 1e-9
+        if passed_over:
+            positions, times = catalogue.positions(passed_over), np.fromiter(passed_over.values(), float)
+            weights[positions[positions >= 0]] *= self.config.passed_over ** times[positions >= 0]
+        return weights
 
     def _scorer(self, method: str, member: Member) -> MemberScorer:
         return self.scorers[method].for_member(self.index, Query(member))

@@ -46,26 +46,38 @@ def logged_errors():
     assert not records, "\n".join(logging.Formatter().format(record) for record in records)
 
 
-@pytest.fixture(scope="session")
-def starter_home(request, tmp_path_factory):
-    """A data folder as the first start leaves it. Kept between runs until the code that builds it changes."""
-    sources = sorted(path for package in ("engine", "data") for path in (ROOT / package).rglob("*.py"))
+def _trained_home(request, tmp_path_factory, name, *, guide):
+    """A data folder with a model of the starter pack. Kept between runs until the code that builds it changes."""
+    files = (path for package in ("engine", "data") for path in (ROOT / package).rglob("*.*"))
+    sources = sorted(path for path in files if path.suffix in (".py", ".txt"))
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in [*sources, ROOT / "uv.lock"])).hexdigest()
     cache = getattr(request.config, "cache", None)
-    folder = cache.mkdir("starter") if cache else tmp_path_factory.mktemp("starter")
+    folder = cache.mkdir(name) if cache else tmp_path_factory.mktemp(name)
     home = folder / digest[:16]
     with FileLock(folder / "lock"):
         if Models(home).current() is None:
             for outdated in folder.glob("*/"):
                 shutil.rmtree(outdated)
-            job.train(home, f"sqlite:///{home / 'usher.db'}", None, lambda stage, done: None)
+            job.train(home, f"sqlite:///{home / 'usher.db'}", None, lambda stage, done: None, guide=guide)
     return home
 
 
 @pytest.fixture(scope="session")
-def starter_model(starter_home):
-    """The starter pack's model, in MovieLens ids."""
+def starter_home(request, tmp_path_factory):
+    """As the first start leaves it."""
+    return _trained_home(request, tmp_path_factory, "starter", guide=True)
+
+
+@pytest.fixture(scope="session")
+def guide_model(starter_home):
+    """The default model: the starter pack and the film guide."""
     return Recommender.load(Models(starter_home).current().folder)
+
+
+@pytest.fixture(scope="session")
+def starter_model(request, tmp_path_factory):
+    """The starter pack alone, in MovieLens ids."""
+    return Recommender.load(Models(_trained_home(request, tmp_path_factory, "pack", guide=False)).current().folder)
 
 
 @pytest.fixture

@@ -52,11 +52,13 @@ def top_films(data: Path | None, by: Ranking, filters: Filters, n: int) -> tuple
 
 
 def film_named(model: Recommender, typed: str) -> Film:
-    from engine.titles.index import TitleIndex
+    from data.guide.reading import title_index
 
-    match = TitleIndex(model.films).match(typed)
+    match = title_index(model.films).match(typed)
     if match.movie_id is not None:
         return model.film(match.movie_id)
+    if match.series:
+        raise UnknownFilmError(f"{match.series} is a series, and Usher knows only films. For a film, add its year.")
     near = text.listed([text.label(model.film(other)) for other in match.others[:5]], "or")
     raise UnknownFilmError(f"Which film is “{typed}”? Perhaps {near}." if near else f"No film is called “{typed}”.")
 

@@ -108,7 +108,7 @@ def _build(
     with_store(lambda store: asyncio.sleep(0))  # refuses one that is lost, or that an older bot is using
     tell("Building the model…")
     with progress_bar(quiet=quiet) as progress:
-        version = job.train(settings.data_dir, settings.store_url, path, progress, full=full)
+        version = job.train(settings.data_dir, settings.store_url, path, progress, full=full, guide=settings.guide)
     tell(
         f"Built from {version.dataset}: {version.films:,} films, {version.dataset_ratings:,} ratings, "
         f"and {version.member_ratings:,} from members."

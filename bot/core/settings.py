@@ -52,6 +52,7 @@ class Settings(BaseSettings):
     contact: str = Field(default="", max_length=200, description="at most 200 characters long")
     privacy_url: str = Field(default="", pattern=r"^(https?://\S+)?$", max_length=500, description=_LINK)
     posters: Switch = True
+    guide: Switch = True
     movielens_url: Address = "https://files.grouplens.org/datasets/movielens/ml-32m.zip"
     movielens_sha256: str = Field(
         default="e4a68655d7386b8f95f2f2424b2ff975dfdd15ffd59e0d864a14dca43e99d6ee",

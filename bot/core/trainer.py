@@ -26,7 +26,7 @@ _NOT_BUILT = "The model could not be built. `usher train` shows why."
 
 
 def start_training(settings: Settings, source: Source, *, in_background: bool) -> subprocess.Popen[bytes]:
-    passed_on = ("data_dir", "offline", "contact", "movielens_url", "movielens_sha256")
+    passed_on = ("data_dir", "offline", "guide", "contact", "movielens_url", "movielens_sha256")
     environment = os.environ | {f"USHER_{name.upper()}": str(getattr(settings, name)) for name in passed_on}
     environment["USHER_DATABASE_URL"] = settings.store_url
     options = [f"--{source}", *(["--quiet"] if in_background else [])]

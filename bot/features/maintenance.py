@@ -129,7 +129,7 @@ class Maintenance(Cog):
         if self._retrain_backoff.waiting and not self._fallback_backoff.waiting and await is_overdue(store, newest):
             log.warning("Retraining fails and the model holds withdrawn ratings, so the starter model replaces it")
             self._start(self._fallback_backoff, "starter")
-        elif await is_due(store, newest) and self._may_retrain():
+        elif await is_due(store, newest, has_guide=self.bot.settings.guide) and self._may_retrain():
             self._start_retraining()
 
     @every(3600, once=True)

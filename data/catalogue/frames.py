@@ -7,6 +7,7 @@ import pandas as pd
 
 from data.store.details import Details
 from data.store.films import OUTSIDE_IDS, FilmRecord
+from engine.catalogue.frames import cells
 from engine.titles.spelling import display_title, names_in
 
 _NUMBERS = ("year", *OUTSIDE_IDS)
@@ -49,21 +50,14 @@ def with_details(films: pd.DataFrame, details: Sequence[Details | None]) -> pd.D
     """`films` plus the details of each row. They correct its title, and otherwise only fill what it lacks."""
     if not any(details):
         return films
-    columns = {name: _cells(films, name) for name in ("title", "other_titles", "tags", "pickable", *_FILLED_IN)}
+    columns = {name: cells(films, name) for name in ("title", "other_titles", "tags", "pickable", *_FILLED_IN)}
     for row, film_details in enumerate(details):
         if film_details:
-            given = {name: cells[row] for name, cells in columns.items()}
+            given = {name: column[row] for name, column in columns.items()}
             for name, value in _described_row(given, film_details).items():
                 columns[name][row] = value
     whole_numbers = {name: pd.array(columns[name], dtype="Int64") for name in _NUMBERS if name in columns}
     return films.assign(**(columns | whole_numbers))
-
-
-def _cells(films: pd.DataFrame, name: str) -> list[Any]:
-    """A column's values, with None for each gap."""
-    if name not in films:
-        return [None] * len(films)
-    return films[name].astype(object).where(films[name].notna(), None).tolist()
 
 
 def _described_row(given: dict[str, Any], details: Details) -> dict[str, Any]:

@@ -9,14 +9,16 @@ from dataclasses import replace
 
 import pandas as pd
 
-from data.catalogue.frames import records_of
+from data.catalogue.frames import frame_of, records_of
 from data.catalogue.matching import contradict, match, match_surely
+from data.guide.joining import IDS, KEY, with_guide_films
 from data.store import catalogue_links, details
 from data.store import films as stored_films
 from data.store.database import Connection, Store, exclude_writers
 from data.store.films import OUTSIDE_IDS, FilmRecord
 from data.store.merging import merge
 from data.store.statements import batches
+from engine.catalogue.frames import cells
 
 _LONGEST_PAUSE_SECONDS = 0.2
 
@@ -44,6 +46,22 @@ async def link(store: Store, films: pd.DataFrame) -> list[int]:
     newest_id = max((film_id for film_id, film in stored.items() if not film.added_by), default=0)
     await _write_in_batches(store, listed, claimants, film_ids, newest_id)
     return [film_ids[place] for place in range(len(listed))]
+
+
+async def link_with_guide(store: Store, films: pd.DataFrame, guide: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
+    """`films` and then the guide's other films, and the store's id for each."""
+    async with store.reading() as db:
+        linked = await catalogue_links.read_guide_films(db)
+        records = await stored_films.read(db, linked.values())
+    known = frame_of({place: records[film_id] for place, film_id in enumerate(linked.values())})
+    films = with_guide_films(films, guide.join(known[list(IDS)].set_axis(pd.Index(list(linked), dtype=object))))
+    film_ids = await link(store, films)
+    entries = zip(cells(films, KEY), film_ids, strict=True)
+    async with store.writing(alone=True) as db:
+        await catalogue_links.write_guide_films(
+            db, {key: each for key, each in entries if key and linked.get(key) != each}
+        )
+    return films, film_ids
 
 
 async def _write_in_batches(

@@ -14,6 +14,7 @@ from data.catalogue.frames import described_frame, frame_of
 from data.catalogue.linking import linked_once
 from data.catalogue.pending_titles import read_pending_titles
 from data.catalogue.rankings import Ranked, ranked
+from data.guide.reading import title_index
 from data.models import ModelVersion
 from data.store import details, films, totals
 from data.store.database import Store
@@ -60,8 +61,8 @@ class FilmService:
         film_ids = await linked_once(store, listed)
         listed["movie_id"] = film_ids
         findable = await _with_pending_titles(store, version, listed) if version.pending_dataset else listed
-        model, titles = await asyncio.to_thread(lambda: (fitted.relabelled(film_ids), TitleIndex(findable)))
-        by_fame = listed.sort_values("votes", ascending=False, kind="stable")["movie_id"].tolist()
+        model, titles = await asyncio.to_thread(lambda: (fitted.relabelled(film_ids), title_index(findable)))
+        by_fame = [film_ids[place] for place in np.argsort(-model.index.fame, kind="stable")]
         async with store.reading() as db:
             held = await films.held_beyond(db, film_ids)
         film_service = cls(store, version, model, titles, by_fame, version.details_at, held)
@@ -95,8 +96,9 @@ class FilmService:
         model = self.model.revised(frame).extended(frame)
         if merged:
             model = model.revised(frame_of(merged).assign(pickable=False))
-        votes = np.maximum(frame["expected_votes"], [model.film(film_id).votes for film_id in records])
-        titles = frame.filter(_TITLE_COLUMNS).assign(votes=votes.round())[is_public]
+        fame = model.index.fame[model.index.catalogue.positions(records)]
+        votes = fame if model.has_guide else np.maximum(frame["expected_votes"].round(), fame)
+        titles = frame.filter(_TITLE_COLUMNS).assign(votes=votes)[is_public]
         return model, self.titles.extended(titles).without(merged)
 
     async def films(self, film_ids: Collection[int]) -> dict[int, Film]:
@@ -159,5 +161,7 @@ class FilmService:
 async def _with_pending_titles(store: Store, version: ModelVersion, listed: pd.DataFrame) -> pd.DataFrame:
     """The model's titles and those of the dataset that is being learnt, with its votes on the model's scale."""
     titles = await asyncio.to_thread(read_pending_titles, version)
-    votes = np.ceil(titles["votes"] * listed["votes"].max() / max(titles["votes"].max(), 1)).astype("Int64")
-    return pd.concat([listed, titles.assign(movie_id=await linked_once(store, titles), votes=votes)], ignore_index=True)
+    # The guide has every film that is well known today, so any other counts as middling at best.
+    column, most = ("fame", listed["fame"].median()) if "fame" in listed else ("votes", listed["votes"].max())
+    titles[column] = np.ceil(titles["votes"] * most / max(titles["votes"].max(), 1)).astype("Int64")
+    return pd.concat([listed, titles.assign(movie_id=await linked_once(store, titles))], ignore_index=True)

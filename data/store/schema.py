@@ -76,6 +76,9 @@ catalogue_links = sa.Table(
     sa.Column("linked_at", UtcDateTime, nullable=False, server_default="0"),
 )
 
+# The guide names films only by title and year, which Wikidata or another dataset may give otherwise.
+guide_films = sa.Table("guide_films", metadata, sa.Column("entry", sa.Text, primary_key=True), film_column())
+
 entries = sa.Table(
     "entries",
     metadata,

@@ -52,10 +52,13 @@ def _summary(ratings: pd.DataFrame, cutoffs: "pd.Series[int]") -> pd.DataFrame:
 
 def read_cutoffs(folder: Path) -> pd.DataFrame:
     """Empty if there are none yet, or the file is damaged."""
-    table = np.empty((0, 1 + len(_COLUMNS)), np.int64)
     with suppress(FileNotFoundError, ValueError, EOFError, BadZipFile), np.load(folder / _FILE) as saved:
-        table = saved["table"]
-    return pd.DataFrame(table[:, 1:], index=table[:, 0], columns=_COLUMNS)
+        return pd.DataFrame(saved["table"][:, 1:], index=saved["table"][:, 0], columns=_COLUMNS)
+    return no_cutoffs()
+
+
+def no_cutoffs() -> pd.DataFrame:
+    return pd.DataFrame(columns=_COLUMNS, index=np.empty(0, np.int64), dtype=np.int64)
 
 
 def write_cutoffs(folder: Path, cutoffs: pd.DataFrame) -> None:

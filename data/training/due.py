@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from data.guide.reading import guide_version
 from data.models import ModelVersion
 from data.store import details, totals
 from data.store.database import Store
@@ -16,11 +17,13 @@ _DEADLINE = timedelta(hours=20)
 """Members are promised that withdrawn ratings leave the model within a day."""
 
 
-async def is_due(store: Store, version: ModelVersion) -> bool:
+async def is_due(store: Store, version: ModelVersion, *, has_guide: bool) -> bool:
     """Whether enough has changed. Larger datasets take longer and move less, so they wait for more.
 
     Any change at all is due after half a day, which leaves time to try again before withdrawn ratings are overdue.
     """
+    if version.guide != (guide_version() if has_guide else 0):
+        return True
     async with store.reading() as db:
         changes = sum(await totals.changes_to_learn(db, version.read_at, version.ratings_read))
         described = len(await details.changed_since(db, version.details_at))

@@ -22,6 +22,8 @@ class TrainingData:
     ratings: pd.DataFrame
     film_ids: list[int]
     """The store's id for each film."""
+    members: list[int]
+    """The user ids that members have in `ratings`."""
     cutoffs: pd.DataFrame
     ratings_read: int
     read_at: datetime
@@ -38,9 +40,9 @@ def votes_of(dataset: Dataset) -> "pd.Series[int]":
 
 
 async def load_training_data(
-    store: Store, dataset: Dataset, film_ids: list[int], cutoffs: pd.DataFrame
+    store: Store, dataset: Dataset, films: pd.DataFrame, film_ids: list[int], cutoffs: pd.DataFrame
 ) -> TrainingData:
-    """`film_ids` are the store's ids for the dataset's films."""
+    """`films` are the dataset's and then any that the guide adds, and `film_ids` the store's ids for them."""
     read_at = datetime.now(UTC)
     async with store.reading() as db:
         details_at = await details.last_change(db)
@@ -56,15 +58,29 @@ async def load_training_data(
     votes = votes_of(dataset)
     hit_votes = int((votes[years > last_year - _RECENT_YEARS] if last_year else votes).max())
 
-    films = with_details(dataset.films, [described.get(film_id) for film_id in film_ids])
+    known = [described.get(film_id) for film_id in film_ids]
+    # A dataset's year stands, and the guide's gives way to Wikidata's.
+    is_dated = [row >= len(dataset.films) and bool(each and each.year) for row, each in enumerate(known)]
+    films = with_details(films.assign(year=films["year"].mask(np.array(is_dated))), known)
     if extra:
         first = int(films["movie_id"].max()) + 1
         extra_films = described_frame(extra, described, hit_votes).assign(movie_id=range(first, first + len(extra)))
         films = pd.concat([films, extra_films], ignore_index=True)
     film_ids = [*film_ids, *extra]
     ratings = _with_members(dataset.ratings, member_ratings, films["movie_id"].set_axis(film_ids))
+    members = ratings["user_id"].iloc[len(dataset.ratings) :].unique().tolist()
     return TrainingData(
-        films, ratings, film_ids, cutoffs, len(trainable), read_at, details_at, len(described), hit_votes, last_year
+        films,
+        ratings,
+        film_ids,
+        members,
+        cutoffs,
+        len(trainable),
+        read_at,
+        details_at,
+        len(described),
+        hit_votes,
+        last_year,
     )
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from data.catalogue.linking import link, remember
+from data.catalogue.linking import link, link_with_guide, remember
 from data.catalogue.pending_titles import read_pending_titles, write_pending_titles
 from data.datasets import STARTER_PACK, Dataset, check_dataset, load_dataset
+from data.guide.joining import with_notes
+from data.guide.reading import guide_version, read_guide
 from data.models import Models, ModelVersion
 from data.store.database import Store, opened_store
 from data.training import cohorts, resources, sources
@@ -19,7 +21,13 @@ from engine.recommender import Progress, Recommender
 
 
 def train(
-    data_dir: Path, database_url: str, path: Path | None, progress: Progress, *, full: Download | bool = True
+    data_dir: Path,
+    database_url: str,
+    path: Path | None,
+    progress: Progress,
+    *,
+    full: Download | bool = True,
+    guide: bool = True,
 ) -> ModelVersion:
     """Build the bot's model from `path`, or from the best dataset at hand. The old model serves until it is done.
 
@@ -40,7 +48,9 @@ def train(
         report("Reading the dataset", 0)
         with asyncio.Runner() as runner:
             # `run` would hold Ctrl+C back until the next await, which comes only after the whole fit.
-            version = runner.get_loop().run_until_complete(_build(source.expanduser(), data_dir, database_url, report))
+            version = runner.get_loop().run_until_complete(
+                _build(source.expanduser(), data_dir, database_url, report, guide)
+            )
         if path and path != STARTER_PACK:
             sources.keep_as_chosen(data_dir, path)
         models.switch_to(version)
@@ -70,19 +80,24 @@ def _recorded(status_file: StatusFile, progress: Progress, *, keep_problem: bool
     status_file.write(TrainingStatus(problem=last.problem))
 
 
-async def _build(source: Path, data_dir: Path, database_url: str, progress: Progress) -> ModelVersion:
+async def _build(source: Path, data_dir: Path, database_url: str, progress: Progress, has_guide: bool) -> ModelVersion:
     models = Models(data_dir)
     share = resources.share_that_fits(source, data_dir)
     dataset = load_dataset(source, share)
     async with opened_store(database_url) as store:
         progress("Linking the films", 0)
-        film_ids = await link(store, dataset.films)
+        guide = read_guide() if has_guide else None
+        if guide is None:
+            films, film_ids = dataset.films, await link(store, dataset.films)
+        else:
+            films, film_ids = await link_with_guide(store, dataset.films, guide)
         if source == sources.downloaded(data_dir):
-            await _make_films_findable(store, models, dataset, film_ids)
-        training_data = await load_training_data(store, dataset, film_ids, cohorts.read_cutoffs(models.root))
+            await _make_films_findable(store, models, dataset, film_ids[: len(dataset.films)])
+        training_data = await load_training_data(store, dataset, films, film_ids, cohorts.read_cutoffs(models.root))
         name, dataset_ratings = dataset.name, len(dataset.ratings)
         del dataset  # members' ratings were added to a copy, and fitting needs the memory
-        model = Recommender.fit(training_data.films, training_data.ratings, progress=progress)
+        films = training_data.films if guide is None else with_notes(training_data.films, guide)
+        model = Recommender.fit(films, training_data.ratings, progress, current_users=training_data.members)
         folder = models.write(model)
         cohorts.write_cutoffs(models.root, training_data.cutoffs)
         # This spares the bot the work of linking when it switches.
@@ -96,6 +111,7 @@ async def _build(source: Path, data_dir: Path, database_url: str, progress: Prog
         ratings_read=training_data.ratings_read,
         read_at=training_data.read_at,
         share=share,
+        guide=guide_version() if has_guide else 0,
         last_year=training_data.last_year,
         hit_votes=training_data.hit_votes,
         described=training_data.described,

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints, Mask, divide
-from engine.catalogue.frames import OUTSIDE_IDS, RatingTable, unique_ids
+from engine.catalogue.frames import GUIDE_LISTS, OUTSIDE_IDS, RatingTable, unique_ids
 from engine.catalogue.genres import Genres
 from engine.catalogue.texts import Texts, pack, unpack
 from engine.errors import UnknownFilmError, UsherError
@@ -37,6 +37,7 @@ class Catalogue:
     movie_ids: Ints
     years: Floats
     minutes: Floats
+    ages: Floats
     votes: Ints
     guessed: Mask
     """Where `votes` is the frame's `expected_votes`: fame that nobody counted, so it is never shown."""
@@ -47,7 +48,7 @@ class Catalogue:
     outside_ids: dict[str, Ints]
     """Zero where unknown."""
     texts: dict[str, Texts]
-    """title, original_title and plot; and, packed, other_titles, tags (commonest first), directors and cast."""
+    """title, original_title, plot and pitch; and each list of names, packed. Tags go commonest first."""
 
     @classmethod
     def of(cls, films: pd.DataFrame, table: RatingTable | None = None) -> Self:
@@ -60,14 +61,15 @@ class Catalogue:
             votes = np.maximum(votes, counts)
         guessed = films["expected_votes"].to_numpy() > votes
         votes, means = np.where(guessed, np.ceil(films["expected_votes"]), votes), np.where(guessed, np.nan, means)
-        texts = {name: Texts.of(films[name].tolist()) for name in ("title", "original_title", "plot")}
-        texts |= {name: Texts.of(map(pack, films[name])) for name in ("other_titles", "directors")}
+        texts = {name: Texts.of(films[name].tolist()) for name in ("title", "original_title", "plot", "pitch")}
+        texts |= {name: Texts.of(map(pack, films[name])) for name in ("other_titles", "directors", *GUIDE_LISTS)}
         texts["cast"] = Texts.of(pack(names[:MOST_CAST]) for names in films["cast"])
         texts["tags"] = Texts.of(map(_commonest, films["tags"]))
         return cls(
             movie_ids=films["movie_id"].to_numpy(),
             years=films["year"].to_numpy(np.float32),
             minutes=films["minutes"].to_numpy(np.float32),
+            ages=films["age"].to_numpy(np.float32),
             votes=votes.astype(np.int64),
             guessed=guessed,
             mean_stars=means.astype(np.float32),
@@ -158,6 +160,9 @@ class Catalogue:
         return Member(positions[order], np.fromiter(ratings.values(), np.float64)[order])
 
     def film(self, position: int) -> Film:
+        def listed(name: str) -> tuple[str, ...]:
+            return unpack(self.texts[name][position])
+
         year, minutes, mean = self.years[position], self.minutes[position], self.mean_stars[position]
         return Film(
             movie_id=int(self.movie_ids[position]),
@@ -167,10 +172,15 @@ class Catalogue:
             votes=0 if self.guessed[position] else int(self.votes[position]),
             mean_stars=None if np.isnan(mean) else float(mean),
             minutes=None if np.isnan(minutes) else round(float(minutes)),
-            plot=self.texts["plot"][position],
-            tags=unpack(self.texts["tags"][position]),
-            directors=unpack(self.texts["directors"][position]),
-            cast=unpack(self.texts["cast"][position]),
+            plot=self.texts["plot"][position] or self.texts["pitch"][position],
+            tags=tuple(dict.fromkeys(tag for name in ("descriptors", "themes", "tags") for tag in listed(name))),
+            directors=listed("directors"),
+            cast=listed("cast"),
+            pitch=self.texts["pitch"][position],
+            collections=listed("collections"),
+            countries=listed("countries"),
+            languages=listed("languages"),
+            age=None if np.isnan(self.ages[position]) else int(self.ages[position]),
         )
 
     def frame(self) -> pd.DataFrame:
@@ -180,7 +190,7 @@ class Catalogue:
             "title": list(self.texts["title"]),
             "year": pd.array(np.floor(self.years), dtype="Int64"),
             "genres": self.genres.of_all(),
-            "votes": self.votes,
+            "votes": np.where(self.guessed, 0, self.votes),
             "pickable": self.pickable,
         }
         if any(self.texts["original_title"]):

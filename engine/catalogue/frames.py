@@ -1,5 +1,6 @@
 """Checks the frames that callers hand over, and puts them in the one shape that the engine reads."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -7,14 +8,26 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, Mask
 from engine.errors import UsherError
 from engine.picks import MAX_STARS, MIN_STARS
 
 OUTSIDE_IDS = ("movielens_id", "imdb_id", "tmdb_id", "wikidata_id")
-_NUMBER_COLUMNS = ("year", "votes", "expected_votes", "mean_stars", "popularity", "revenue", "minutes", *OUTSIDE_IDS)
-_TEXT_COLUMNS = ("title", "original_title", "plot")
-_LIST_COLUMNS = ("genres", "other_titles", "tags", "directors", "cast")
+_GUIDE_NUMBERS = ("seen_share", "expected_stars", "age")
+GUIDE_LISTS = ("descriptors", "themes", "collections", "countries", "languages")
+_NUMBER_COLUMNS = (
+    "year",
+    "votes",
+    "expected_votes",
+    "mean_stars",
+    "popularity",
+    "revenue",
+    "minutes",
+    *OUTSIDE_IDS,
+    *_GUIDE_NUMBERS,
+)
+_TEXT_COLUMNS = ("title", "original_title", "plot", "pitch")
+_LIST_COLUMNS = ("genres", "other_titles", "tags", "directors", "cast", *GUIDE_LISTS)
 _RATINGS_AT_ONCE = 1 << 21
 
 
@@ -32,11 +45,21 @@ def clean_films(films: pd.DataFrame) -> pd.DataFrame:
         clean[name] = given.get(name, absent).astype(object).fillna("").astype(str).str.strip()
     for name in _LIST_COLUMNS:
         clean[name] = pd.Series([_names(cell) for cell in given.get(name, absent)], dtype=object)
+    clean["kindred"] = pd.Series(
+        [tuple(ids) if np.iterable(ids) else () for ids in given.get("kindred", absent)], dtype=object
+    )
     released = pd.to_datetime(given.get("released", absent), errors="coerce", utc=True, format="ISO8601")
     clean["released"] = released.dt.tz_localize(None)
     clean["year"] = np.where(np.isnan(clean["year"]), released.dt.year, clean["year"])
     clean["pickable"] = given.get("pickable", absent).astype(object).fillna(True).astype(bool) & (clean["title"] != "")
     return pd.DataFrame(clean)
+
+
+def cells(films: pd.DataFrame, name: str) -> list[Any]:
+    """A column's values, with None for each gap."""
+    if name not in films:
+        return [None] * len(films)
+    return films[name].astype(object).where(films[name].notna(), None).tolist()
 
 
 def unique_ids(column: "pd.Series[Any]") -> Ints:
@@ -57,12 +80,14 @@ class RatingTable:
     """Unix seconds, in step with `stars.data`; zero where unknown."""
     user_ids: Any
     """The dataset's id of each row."""
+    is_current: Mask
+    """Which users are rating today, as a bot's members are and a dataset's users are not."""
 
     @classmethod
-    def of(cls, ratings: pd.DataFrame | None, movie_ids: Ints) -> Self:
+    def of(cls, ratings: pd.DataFrame | None, movie_ids: Ints, current_users: Collection[int] = ()) -> Self:
         """Leaves out blank ratings and those of unknown films. Of a user's ratings of one film, the latest counts."""
         if ratings is None or ratings.empty:
-            return cls(csr_array((0, len(movie_ids)), dtype=np.float32), None, np.empty(0, np.int64))
+            return cls(csr_array((0, len(movie_ids)), dtype=np.float32), None, np.empty(0, int), np.empty(0, bool))
         _require(ratings, "ratings", ("user_id", "movie_id", "rating"))
         stars = _checked_stars(ratings["rating"])
         films = _positions(pd.Index(movie_ids), _checked_ids(ratings["movie_id"]))
@@ -77,7 +102,15 @@ class RatingTable:
         kept = _latest(users, films, times, (users >= 0) & (films >= 0) & ~np.isnan(stars))
         bounds = np.searchsorted(users[kept], np.arange(len(user_ids) + 1, dtype=np.int32)).astype(np.int32)
         matrix = csr_array((stars[kept], films[kept], bounds), shape=(len(user_ids), len(movie_ids)))
-        return cls(matrix, None if times is None or not times.any() else times[kept], user_ids.to_numpy())
+        times = None if times is None or not times.any() else times[kept]
+        return cls(matrix, times, user_ids.to_numpy(), user_ids.isin(list(current_users)))
+
+    def user_recency(self) -> Floats:
+        """From 0 to 1, each user's rank by the time of their latest rating. All tie where there are no times."""
+        latest, has_ratings = np.zeros(len(self.user_ids)), np.diff(self.stars.indptr) > 0
+        if self.timestamps is not None:
+            latest[has_ratings] = np.maximum.reduceat(self.timestamps, self.stars.indptr[:-1][has_ratings])
+        return pd.Series(np.where(self.is_current, np.inf, latest)).rank(pct=True).to_numpy()
 
     def per_film(self, values: Any = None, power: int = 1) -> Floats:
         """For each film, the sum of `values ** power` (in step with `stars.data`), or else the number of ratings."""

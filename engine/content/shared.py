@@ -8,7 +8,7 @@ from engine.catalogue.texts import unpack
 from engine.content.terms import is_about_the_film
 
 _MOST_SAID = 4
-_MOST_OF_A_KIND = {"directors": 1, "cast": 2, "tags": 2, "genres": 3, "decade": 1}
+_MOST_OF_A_KIND = {"directors": 1, "collections": 1, "cast": 2, "themes": 3, "tags": 2, "genres": 3, "decade": 1}
 _LEADING_ROLES = 6
 
 Traits = dict[str, Sequence[str]]
@@ -19,7 +19,9 @@ def traits(catalogue: Catalogue, position: int) -> Traits:
     year = float(catalogue.years[position])
     return {
         "directors": unpack(catalogue.texts["directors"][position]),
+        "collections": unpack(catalogue.texts["collections"][position]),
         "cast": unpack(catalogue.texts["cast"][position])[:_LEADING_ROLES],
+        "themes": unpack(catalogue.texts["themes"][position]),
         "tags": unpack(catalogue.texts["tags"][position]),
         "genres": catalogue.genres.of_film(position),
         "decade": (f"{year // 10:.0f}0s",) if year > 0 else (),

@@ -20,6 +20,8 @@ _HOUSEKEEPING = re.compile(
 )
 _ENDING = re.compile(r"(?<=\w{3})(ies|ied|ie|y|ing|ed|es|e|(?<![su])s)$")
 _ERA_YEARS = 5
+_DESCRIPTOR_WEIGHT = 2.0
+"""As much as a tag that four people gave."""
 
 
 def is_about_the_film(tag: str) -> bool:
@@ -40,13 +42,17 @@ def _stem(word: str) -> str:
 
 def facet_bags(films: pd.DataFrame, stop_words: frozenset[str]) -> dict[str, Iterable[Bag]]:
     """For each facet, every film's terms and how strongly it has them. `films` comes from `clean_films`."""
-    tags = [_tag_bag(given) if given else {} for given in films["tags"]]
+    tags = [
+        (_tag_bag(given) if given else {}) | dict.fromkeys(descriptors or themes, _DESCRIPTOR_WEIGHT)
+        for given, descriptors, themes in films[["tags", "descriptors", "themes"]].to_numpy()
+    ]
+    texts = (films["plot"] + " " + films["pitch"]).str.strip().tolist()
     return {
         "genres": (dict.fromkeys(map(genre_key, true_genres(names)), 1.0) for names in films["genres"]),
         "era": map(_era_bag, films["year"].fillna(0).astype(int)),
         "title": (_title_bag(title, stop_words) for title in films["title"].tolist()),
         "tags": tags,
-        "words": (_word_bag(plot, bag, stop_words) for plot, bag in zip(films["plot"].tolist(), tags, strict=True)),
+        "words": (_word_bag(plot, bag, stop_words) for plot, bag in zip(texts, tags, strict=True)),
         "directors": (dict.fromkeys(map(str.casefold, names), 1.0) for names in films["directors"]),
         "cast": map(_cast_bag, films["cast"]),
     }

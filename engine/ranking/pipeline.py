@@ -1,17 +1,19 @@
 """One member's page of picks, whatever the scorer: filter, candidates, score, adjust, page, reasons."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best
 from engine.catalogue.films import Member
+from engine.index import FilmIndex
 from engine.picks import DISLIKED_STARS, LIKED_STARS, Depth, Pick
 from engine.scorers.base import MemberScorer, Scores
 
 _CANDIDATES = 120
 _CANDIDATES_PER_PICK = 4
+_CANDIDATES_IF_WEIGHTED = 600
 _WIDENING = 5
 _MOST_CANDIDATES = 2000
 
@@ -25,11 +27,25 @@ _MOST_FILMS_COMPARED = 300
 _LEAST_LIFT = 1.15
 
 
-def recommend(scorer: MemberScorer, allowed: Mask, n: int, depth: Depth, beside: Ints) -> list[Pick]:
-    """The best `n` of the allowed films. Those `beside` them are on the page already."""
-    allowed = scorer.at_depth(depth, allowed & ~scorer.index.series.entries_of(scorer.member.positions))
-    picks = _best_page(scorer, allowed, n, depth, beside)
-    return _with_reasons(scorer, _with_share_of_new_films(scorer, picks, allowed, n, depth, beside))
+@dataclass(frozen=True, eq=False)
+class Wanted:
+    """How a list is to be made."""
+
+    n: int
+    depth: Depth
+    beside: Ints
+    """The films that are on the page already."""
+    weights: Floats | None = None
+    """What each film's score is multiplied by."""
+
+
+def recommend(scorer: MemberScorer, allowed: Mask, wanted: Wanted) -> list[Pick]:
+    """The best of the allowed films."""
+    allowed = scorer.at_depth(wanted.depth, allowed & ~scorer.index.series.entries_of(scorer.member.positions))
+    picks = _best_page(scorer, allowed, wanted)
+    picks = _with_reasons(scorer, _with_share_of_new_films(scorer, picks, allowed, wanted))
+    # Without a guide, two films seldom share more than a genre.
+    return [_with_shares(scorer.index, pick) for pick in picks] if scorer.index.guide else picks
 
 
 def explain(scorer_for: Callable[[Member], MemberScorer], member: Member, position: int) -> Pick:
@@ -42,7 +58,7 @@ def explain(scorer_for: Callable[[Member], MemberScorer], member: Member, positi
     without = scorer_for(Member(member.positions[others], member.stars[others])).score(positions)
     if not scores.acceptable[0] or scores.score[0] < _LEAST_LIFT * without.score[0]:
         return replace(pick, because=())
-    return replace(pick, shares=index.shared(position, because))
+    return _with_shares(index, pick)
 
 
 def adjusted(scorer: MemberScorer, positions: Ints, depth: Depth) -> Scores:
@@ -54,16 +70,19 @@ def adjusted(scorer: MemberScorer, positions: Ints, depth: Depth) -> Scores:
     return replace(scores, score=scores.score * np.exp(appeal - appeal.max(initial=0)))
 
 
-def _best_page(scorer: MemberScorer, allowed: Mask, n: int, depth: Depth, beside: Ints) -> list[Pick]:
+def _best_page(scorer: MemberScorer, allowed: Mask, wanted: Wanted) -> list[Pick]:
     """Candidates are widened until the page is full or none are left."""
-    count = max(_CANDIDATES, _CANDIDATES_PER_PICK * n)
+    n, weights = wanted.n, wanted.weights
+    count = max(_CANDIDATES if weights is None else _CANDIDATES_IF_WEIGHTED, _CANDIDATES_PER_PICK * n)
     while True:
         positions = scorer.candidates(allowed, count)
-        scores = adjusted(scorer, positions, depth)
+        scores = adjusted(scorer, positions, wanted.depth)
+        if weights is not None:
+            scores = replace(scores, score=scores.score * weights[positions])
         order = scores.score - scores.doubtful * (scores.score.max(initial=0) + 1)
         ranked = best(order, scores.acceptable, len(positions))
         page = positions[ranked]
-        page = page[: max(n, 0)] if scorer.is_textbook else scorer.index.series.page(page, n, beside)
+        page = page[: max(n, 0)] if scorer.is_textbook else scorer.index.series.page(page, n, wanted.beside)
         if len(page) >= n or len(positions) < count or count >= _MOST_CANDIDATES:
             break
         count *= _WIDENING
@@ -71,14 +90,13 @@ def _best_page(scorer: MemberScorer, allowed: Mask, n: int, depth: Depth, beside
     return _picks(scorer, page, scores.score[rows], scores.stars[rows])
 
 
-def _with_share_of_new_films(
-    scorer: MemberScorer, picks: list[Pick], allowed: Mask, n: int, depth: Depth, beside: Ints
-) -> list[Pick]:
+def _with_share_of_new_films(scorer: MemberScorer, picks: list[Pick], allowed: Mask, wanted: Wanted) -> list[Pick]:
     """Holds cold-start films' share of the list near their share s of the member's ratings.
 
     It is from min(s, 0.5) to s + 0.2, where there are films enough of both kinds. Nothing but content speaks for such a
     film, so on score alone they tend to take none of a list or all of it.
     """
+    n, beside = wanted.n, wanted.beside
     index, rated, size = scorer.index, scorer.member.positions, n + len(beside)
     share = float(scorer.cold_start(rated).mean()) if len(rated) else 0
     page = np.concatenate([beside, index.catalogue.known(pick.movie_id for pick in picks)]).astype(np.intp)
@@ -89,10 +107,15 @@ def _with_share_of_new_films(
     if not (swaps := min(abs(fair - count), len(giving_way))):
         return picks
     others = allowed & (scorer.cold_start(np.arange(len(allowed))) == (fair > count))
-    added = _best_page(scorer, others & ~index.series.entries_of(page), swaps, depth, page)
+    added = _best_page(scorer, others & ~index.series.entries_of(page), replace(wanted, n=swaps, beside=page))
     dropped = set(giving_way[: max(len(picks) + len(added) - n, 0)].tolist())
     staying = [pick for place, pick in enumerate(picks) if place not in dropped]
     return sorted([*staying, *added], key=lambda pick: -pick.score)
+
+
+def _with_shares(index: FilmIndex, pick: Pick) -> Pick:
+    film, *because = index.catalogue.known((pick.movie_id, *pick.because)).tolist()
+    return replace(pick, shares=index.shared(film, because))
 
 
 def _picks(scorer: MemberScorer, positions: Ints, scores: Floats, stars: Floats) -> list[Pick]:

@@ -12,7 +12,9 @@ from engine.catalogue.films import Member
 from engine.catalogue.frames import RatingTable
 from engine.config import Config
 from engine.index import FilmIndex
-from engine.picks import DISLIKED_STARS, MIN_STARS, Depth, Similarity
+from engine.picks import DISLIKED_STARS, MAX_STARS, MIN_STARS, Depth, Similarity
+
+_SOFT_CEILING = 4.5
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,10 @@ class Scorer(ABC):
     """A fitted method: a frozen dataclass that `engine.storage` can save. Only `for_member` has to be written."""
 
     @classmethod
-    def fit(cls, index: FilmIndex, table: RatingTable, config: Config, progress: Callable[[float], None]) -> Self:
+    def fit(
+        cls, index: FilmIndex, table: RatingTable, config: Config, progress: Callable[[float], None]
+    ) -> Self | None:
+        """None if the method does not suit this data."""
         return cls()
 
     def extended(self, index: FilmIndex) -> Self:
@@ -107,3 +112,11 @@ class Scorer(ABC):
 
     @abstractmethod
     def for_member(self, index: FilmIndex, query: Query) -> MemberScorer: ...
+
+
+def on_star_scale(stars: Floats) -> Floats:
+    """Nobody is sure to give five, so the top of the scale is neared and never reached."""
+    room = MAX_STARS - _SOFT_CEILING
+    above = room * np.tanh(np.maximum(stars - _SOFT_CEILING, 0) / room)
+    held: Floats = np.clip(stars, MIN_STARS, _SOFT_CEILING) + above
+    return held

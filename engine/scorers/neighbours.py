@@ -122,6 +122,6 @@ class _UserKNNScorer(MemberScorer):
 
     def score(self, positions: Ints) -> Scores:
         predictions, mean = self._predictions[positions], self.member.stars.sum() / max(len(self.member.stars), 1)
-        typical = self.index.popularity.typical_stars(self.index.catalogue, positions)
+        typical = self.index.typical_stars(positions)
         stars, acceptable = np.where(predictions > 0, predictions, typical), (predictions > mean) | self._everything
         return Scores(predictions, stars, acceptable, predictions, doubtful=~self._supported[positions])

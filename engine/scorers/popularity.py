@@ -17,6 +17,5 @@ class MostLiked(Scorer):
 
 class _MostLikedScorer(MemberScorer):
     def score(self, positions: Ints) -> Scores:
-        popularity = self.index.popularity
-        popular, stars = popularity.popular[positions], popularity.typical_stars(self.index.catalogue, positions)
+        popular, stars = self.index.ranking("popular")[positions], self.index.typical_stars(positions)
         return Scores(popular, stars, np.ones(len(positions), bool), popular)

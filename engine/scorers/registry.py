@@ -10,15 +10,17 @@ from engine.errors import UnsupportedError, UsherError
 from engine.index import FilmIndex
 from engine.scorers.base import Scorer
 from engine.scorers.blend.scorer import Blend
+from engine.scorers.guide import FromGuide
 from engine.scorers.neighbours import UserKNN
 from engine.scorers.popularity import MostLiked
 
 
 @dataclass(frozen=True, eq=False)
 class Scorers:
-    """None for a method that was left out of the fit."""
+    """None for a method that was left out of the fit, or does not suit the data."""
 
     blend: Blend | None
+    guide: FromGuide | None
     neighbours: UserKNN | None
     popularity: MostLiked | None
 
@@ -44,7 +46,10 @@ class Scorers:
     def __getitem__(self, method: str) -> Scorer:
         if method not in METHODS:
             raise UsherError(f"“{method}” is not a method. Choose from: {', '.join(METHODS)}.")
-        scorer: Scorer | None = getattr(self, method)
+        # "blend" names the default. Where there is a guide, that is its blend of ratings and descriptors.
+        scorer: Scorer | None = getattr(self, method) or (self.guide if method == "blend" else None)
+        if scorer is None and method == "guide":
+            raise UnsupportedError("This model has no film guide.")
         if scorer is None:
             raise UnsupportedError("This model was fitted for the classic methods only.")
         return scorer

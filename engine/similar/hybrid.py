@@ -12,6 +12,7 @@ from engine.catalogue.popularity import Popularity
 from engine.catalogue.ratings import RatingSample
 from engine.content.features import Content
 from engine.content.series import Series
+from engine.guide.model import Guide
 from engine.similar.fans import Fans
 
 WEIGHTS = {
@@ -36,6 +37,8 @@ WEIGHTS = {
     "quality": 0.4,
 }
 """One set for every dataset, chosen on the tuning half of the kindred benchmark."""
+GUIDE_WEIGHTS = {"cosine": 18.0, "kindred": 2.5, "seen": 0.7, "stars": 1.2, "without the guide": 0.25}
+"""With a guide, these take the sum above as one more signal."""
 _SCANNED_FACETS = ("title", "tags", "words", "directors", "cast")
 _SHORTLIST = 300
 _FEW_RATINGS = 5
@@ -56,11 +59,14 @@ class HybridSimilarity:
     fans: Fans | None
     content: Content
     series: Series
+    guide: Guide | None
 
     def most_similar(self, position: int, allowed: Mask, n: int) -> tuple[Ints, Floats]:
         """The `n` allowed films most like one, and their scores, squeezed to between 0 and 1."""
         content_scores = _weighted_sum(self._content_signals(position))
         scores = content_scores + self._audience_scores(position, content_scores)
+        if self.guide:
+            scores = GUIDE_WEIGHTS["without the guide"] * scores + _guide_scores(self.guide, position)
         shortlist = best(scores, allowed, max(_SHORTLIST, 2 * n))
         # Topics are dense, so they are compared only on the shortlist.
         scores[shortlist] += self.content.pairwise(np.array([position]), shortlist, {"topics": WEIGHTS["topics"]})[0]
@@ -140,6 +146,15 @@ class HybridSimilarity:
     @cached_property
     def _genre_totals(self) -> Floats:
         return self._genre_rarity @ self.catalogue.genres.table
+
+
+def _guide_scores(guide: Guide, position: int) -> Floats:
+    """Only the core's vectors are compared: a film outside it is too little loved to lead a list."""
+    scores = GUIDE_WEIGHTS["seen"] * np.log(guide.prior.seen) + GUIDE_WEIGHTS["stars"] * guide.prior.stars
+    scores[guide.core[0]] += GUIDE_WEIGHTS["cosine"] * guide.core_cosines(position)
+    kindred, strengths = guide.kindred_of(position)
+    scores[kindred] += GUIDE_WEIGHTS["kindred"] * strengths
+    return scores
 
 
 def _weighted_sum(signals: dict[str, Floats]) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 from engine.arrays import Floats, divide
 from engine.catalogue.films import Catalogue
 from engine.catalogue.postings import Block, Postings, term_keys
+from engine.catalogue.texts import unpack
 from engine.picks import Weights
 
 _WORD = re.compile(r"\w\w+")
@@ -59,7 +60,11 @@ class PlotSimilarity:
 
 def _words(catalogue: Catalogue, position: int, stop_words: frozenset[str]) -> Counter[str]:
     title = catalogue.texts["original_title"][position] or catalogue.texts["title"][position]
-    text = " ".join((title, catalogue.texts["plot"][position], *catalogue.genres.of_film(position)))
+    story = (
+        *(catalogue.texts[name][position] for name in ("plot", "pitch")),
+        *unpack(catalogue.texts["themes"][position]),
+    )
+    text = " ".join((title, *story, *catalogue.genres.of_film(position)))
     return Counter(word for word in _WORD.findall(text.lower()) if word not in stop_words)
 
 

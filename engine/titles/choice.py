@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.titles.fame import CLEARLY_BETTER_KNOWN, FAMOUS, FAR_BETTER_KNOWN, WELL_KNOWN
+from engine.titles.fame import CLEARLY_BETTER_KNOWN, CLOSE_IN_FAME, FAMOUS, FAR_BETTER_KNOWN, OBSCURE, WELL_KNOWN
 from engine.titles.fit import MIN_INITIALS, Fit, Name, name_of
 from engine.titles.segment import Entry
 
@@ -32,6 +32,7 @@ _YEARS_IF_UNDATED = 1.5
 
 _MIN_MISTYPED_IF_WELL_KNOWN = 5
 _MIN_MISTYPED_LETTERS = 7
+_MIN_LETTERS_OF_NO_OTHER_TITLE = 8
 _LONG_WORD_LETTERS = 9
 _LONG_TITLE_LETTERS = 16
 
@@ -112,6 +113,17 @@ def meant_by(typed: Name, candidates: Sequence[Candidate], has_rare_word: bool) 
     peers = [film for film in candidates if best.merit - film.merit < CLEARLY_BETTER_KNOWN]
     series = [film for film in peers if film.name.parts[0] == best.name.parts[0]]
     return min(series, key=lambda film: release_order(film.entry))
+
+
+def is_doubtful_today(typed: Name, film: Candidate, candidates: Sequence[Candidate]) -> bool:
+    """Where fame is today's: whether a title with no year may as well mean a namesake, or a film that is too new."""
+    fame = film.entry.fame
+    if film.fit is Fit.TYPO:
+        return fame < (WELL_KNOWN if len(typed.key) >= _MIN_LETTERS_OF_NO_OTHER_TITLE else FAMOUS)  # "Hamnet"
+    namesakes = (other for other in candidates if other is not film and other.fit >= max(film.fit, Fit.ARTICLE_DROPPED))
+    if any(film.merit - other.merit < CLOSE_IN_FAME for other in namesakes):
+        return True
+    return fame < OBSCURE and len(typed.core) == 1
 
 
 def release_order(entry: Entry) -> float:

@@ -43,6 +43,7 @@ KNOWN_BY_A_PART = 0.6
 FAMOUS = 0.75
 
 # Differences in fame.
+CLOSE_IN_FAME = 0.06
 CLEARLY_BETTER_KNOWN = 0.15
 FAR_BETTER_KNOWN = 0.35
 
@@ -55,7 +56,12 @@ _FULL_CATALOGUE = 10_000
 
 def counted_fame(films: pd.DataFrame, most_votes: float) -> NDArray[np.float64]:
     """log(1 + votes) / log(1 + most_votes), one per film."""
-    return (np.log1p(whole_numbers(films, "votes")) / math.log1p(max(most_votes, 1))).clip(max=1)
+    return (np.log1p(votes_of(films)) / math.log1p(max(most_votes, 1))).clip(max=1)
+
+
+def votes_of(films: pd.DataFrame) -> NDArray[np.int64]:
+    """A `fame` column, which may be an estimate, stands in for the counted `votes`."""
+    return whole_numbers(films, "fame" if "fame" in films else "votes")
 
 
 def guessed_fame(films: pd.DataFrame) -> NDArray[np.float64]:

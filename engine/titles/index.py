@@ -11,12 +11,19 @@ from engine.titles.choice import (
     Candidate,
     among_namesakes,
     best_first,
+    is_doubtful_today,
     meant_by,
     release_order,
     remake_of,
     stands_out,
 )
-from engine.titles.fame import CLEARLY_BETTER_KNOWN, FAR_BETTER_KNOWN, counted_fame, guessed_fame, whole_numbers
+from engine.titles.fame import (
+    CLEARLY_BETTER_KNOWN,
+    FAR_BETTER_KNOWN,
+    counted_fame,
+    guessed_fame,
+    votes_of,
+)
 from engine.titles.fit import MIN_INITIALS, Fit, Name, fit_of, name_of
 from engine.titles.rewording import reworded_film
 from engine.titles.segment import ALL_FOUND, Entry, Segment
@@ -47,15 +54,20 @@ class TitleMatch:
     """Of the likeliest film."""
     remake: Entry | None = field(default=None, compare=False)
     """The best-known later film with the very title of the chosen one."""
+    series: str = field(default="", compare=False)
+    """The television series that the text most likely means, if any. No film is chosen then."""
 
 
 class TitleIndex:
     """An immutable, thread-safe index over a films frame."""
 
-    def __init__(self, films: pd.DataFrame) -> None:
-        self._most_votes = int(whole_numbers(films, "votes").max(initial=0))
+    def __init__(self, films: pd.DataFrame, series: pd.DataFrame | None = None) -> None:
+        """`series` lists television series, with `fame` on the films' scale. They are never taken for films."""
+        self._is_of_today = "fame" in films
+        self._most_votes = int(votes_of(films).max(initial=0))
         fame = counted_fame(films, self._most_votes) if self._most_votes else guessed_fame(films)
         self._segments = [Segment(films, fame)] if len(films) else []
+        self._series = None if series is None else Segment(series, counted_fame(series, self._most_votes))
         self.film_count = len(films)
         self._added: pd.DataFrame | None = None
         """The films of the last segment, if `extended` made it."""
@@ -98,7 +110,7 @@ class TitleIndex:
                 # With no year to go by, only real votes can choose between remakes.
                 lead_without_year = FAR_BETTER_KNOWN if self.knows_fame else math.inf
                 is_sure = stands_out(films, by=CLEARLY_BETTER_KNOWN if year else lead_without_year)
-                return films[0].entry.movie_id if is_sure else None
+                return films[0].entry.movie_id if is_sure and not self._series_meant(name, year, films[0]) else None
         typed = split_typed(title)
         if linked := self._linked(typed):
             return linked[0]
@@ -107,6 +119,8 @@ class TitleIndex:
         if year is None or not names:
             return None
         name = name_of(names_in(title)[0])
+        if self._series_meant(name, year, None):
+            return None
         entries = self._shown(entry for segment in self._segments for entry in segment.sharing_words(name, year))
         return reworded_film(name, year, entries, self._has_rare_word)
 
@@ -130,7 +144,12 @@ class TitleIndex:
         if typed.year is not None and text.rstrip()[-1].isdigit() and self._namesakes(name_of(whole)):
             typed = TypedTitle(whole)  # "Wonder Woman 1984"
         films = self._candidates(typed)
-        chosen = self._chosen(typed, films)
+        chosen, name = self._chosen(typed, films), name_of(typed.title)
+        if series := self._series_meant(name, typed.year, chosen or next(iter(films), None)):
+            namesakes = tuple(film.entry.movie_id for film in films if film.fit >= Fit.ARTICLE_ADDED)
+            return TitleMatch(None, namesakes[:_MAX_OTHERS], Fit.EXACT, series.fame, series.year, series=series.name)
+        if chosen and self._is_of_today and typed.year is None and is_doubtful_today(name, chosen, films):
+            chosen = None
         if not any(film.fit for film in films) and (instalment := self._instalment(typed)):
             return instalment
         likeliest = chosen or next(iter(films), None)
@@ -164,6 +183,20 @@ class TitleIndex:
     def newest_year(self) -> int:
         """Where the catalogue ends, not counting the films added since."""
         return self._segments[0].newest_year if self._segments else 0
+
+    def _series_meant(self, name: Name, year: int | None, film: Candidate | None) -> Entry | None:
+        """The series of this very name, unless `film` has it too, and the year or else fame speaks for the film."""
+        entries = self._series.named(name) if self._series else ()
+        named = [Candidate(entry, fit_of(name, name_of(entry.name))) for entry in entries]
+        named = [each for each in named if each.fit >= Fit.ARTICLE_DROPPED and (not year or each.years_from(year) <= 1)]
+        series = max(named, key=lambda each: each.merit, default=None)
+        if series is None or film is None:
+            return series.entry if series else None
+        if year and film.fit >= Fit.ARTICLE_ADDED:
+            is_series = (series.years_from(year), -series.fit) < (film.years_from(year), -film.fit)
+        else:
+            is_series = bool(year) or series.merit - film.merit > CLEARLY_BETTER_KNOWN
+        return series.entry if is_series else None
 
     def _linked(self, typed: TypedTitle) -> list[int]:
         wanted = [(column, id_) for column, id_ in (("imdb_id", typed.imdb_id), ("tmdb_id", typed.tmdb_id)) if id_]

@@ -44,7 +44,9 @@ def test_the_autoencoders_loss():
     random, own = np.random.default_rng(0), 9
     stars = csr_array(random.integers(4, 11, (8, 12)) / 2 * (random.random((8, 12)) < 0.7))
     traits = random.normal(size=(12, 3))
-    trainer = Trainer(stars, traits, AutoencoderConfig(hidden=4, own_terms=own, batch=6, dropout=0), 0)
+    trainer = Trainer(
+        stars, np.full(8, 1 / 8), traits, AutoencoderConfig(hidden=4, own_terms=own, batch=6, dropout=0), 0
+    )
     shown, targets = trainer.examples()
     own_in, own_out, traits_in, traits_out, hidden_biases, biases = layers = [x.astype(float) for x in trainer.layers]
 

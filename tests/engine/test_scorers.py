@@ -20,9 +20,18 @@ CONFIG = Config(seed=3, adjustments=AdjustmentConfig(dislike_cost=1))
 
 
 @pytest.fixture(scope="module")
-def model():
+def models():
+    """Without a guide and with one, whose two kinds of film are the two tastes."""
     films, ratings = two_tastes(80, 20, 60)
-    return Recommender.fit(films.assign(year=2000 + films["movie_id"] % 3), ratings, config=CONFIG)
+    films = films.assign(year=2000 + films["movie_id"] % 3)
+    descriptors = films["movie_id"].map(lambda number: ["scary", "dark"] if number % 2 else ["cosy", "funny"])
+    guided = films.assign(seen_share=0.1 + films["movie_id"] / 1000, expected_stars=3.6, descriptors=descriptors)
+    return [Recommender.fit(each, ratings, config=CONFIG) for each in (films, guided)]
+
+
+@pytest.fixture
+def model(models, request):
+    return models["method" in request.fixturenames and request.getfixturevalue("method") == "guide"]
 
 
 @pytest.fixture(params=METHODS)
@@ -67,7 +76,7 @@ def test_a_saved_model_gives_the_same_picks_and_keeps_its_config(model, method, 
 
 
 def test_an_unknown_method_is_refused_with_the_known_ones(model):
-    with pytest.raises(UsherError, match="blend, neighbours"):
+    with pytest.raises(UsherError, match="blend, guide, neighbours"):
         model.recommend(FAN, method="magic")
 
 

@@ -15,12 +15,12 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from engine.arrays import Floats, Ints, standardised
+from engine.catalogue.users import Users, filled, per_rating
 from engine.config import AutoencoderConfig, Config
 from engine.picks import LIKED_STARS
 from engine.scorers.blend.collaborative import Collaborative
 from engine.scorers.blend.network import Adam
 from engine.scorers.blend.training import Signals
-from engine.scorers.blend.users import MOST_SAMPLING_WEIGHT, Users, filled, per_rating
 
 _ERAS = 14
 _FEWEST_RATINGS = 4
@@ -46,7 +46,13 @@ class Autoencoder:
         by_raters = np.argsort(-collaborative.shares[0], kind="stable")
         films = collaborative.films[by_raters]
         sample = everyone.only(everyone.histories >= _FEWEST_RATINGS).only(slice(config.autoencoder.most_users))
-        training = Trainer(sample.matrix()[:, films], _descriptions(signals, films), config.autoencoder, config.seed)
+        training = Trainer(
+            sample.matrix()[:, films],
+            sample.sampling_weights,
+            _descriptions(signals, films),
+            config.autoencoder,
+            config.seed,
+        )
         inputs, hidden_biases, outputs, biases = training.run()
         liked, slots = collaborative.shares[2], np.argsort(by_raters)
         scales = training.mean_total * liked / (liked + _UNLIKED_WEIGHT * (1 - liked))
@@ -64,12 +70,13 @@ class Autoencoder:
 class Trainer:
     """`stars` is users × films and `descriptions` films × traits, the most-rated films first."""
 
-    def __init__(self, stars: csr_array, descriptions: Floats, config: AutoencoderConfig, seed: int) -> None:
+    def __init__(
+        self, stars: csr_array, weights: Floats, descriptions: Floats, config: AutoencoderConfig, seed: int
+    ) -> None:
         self._stars, self._descriptions, self._random = stars, descriptions, np.random.default_rng(seed)
         self._config = config
         self._own = own = min(config.own_terms, len(descriptions))
-        weights = np.minimum(np.diff(stars.indptr), MOST_SAMPLING_WEIGHT) + 1e-6
-        self._user_weights = weights / weights.sum()
+        self._user_weights = weights
         mean_target = self._user_weights @ filled(stars, _target_weight(stars.data)) + 0.3 / len(weights)
         self.mean_total = float(mean_target.sum())
         self._biases = np.log(mean_target).astype(np.float32)

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints, Mask, best, ease_weights, standardised
+from engine.catalogue.users import Users, filled
 from engine.config import CollaborativeConfig
 from engine.picks import DISLIKED_STARS, LIKED_STARS
 from engine.scorers.blend.features import FilmFeatures
 from engine.scorers.blend.network import Features
 from engine.scorers.blend.profile import Profile
-from engine.scorers.blend.users import Users
 
 _ROWS_AT_ONCE = 48
 _NEIGHBOUR_SHARES = [
@@ -43,6 +43,8 @@ class Collaborative:
     """4 × slots: the share of users who rated it and who liked it, and of its raters who liked and disliked it."""
     raters_histories: Floats
     """The mean ln(number of ratings) of each film's raters: some films are seen only by people who see everything."""
+    trends: Floats
+    """ln(likes with recent raters counting for more / likes)."""
     neighbours: Ints
     """slots × a sample of users: 0 unrated, 1 rated, 2 liked."""
     neighbour_histories: Floats
@@ -62,19 +64,21 @@ class Collaborative:
         weight = (users.histories + 10.0) ** -0.5
         mean_weight = np.average(weight, weights=users.histories)
         watched, liked = (np.zeros((len(films), len(films)), np.float32) for _ in range(2))
-        counts = np.zeros((4, len(films)), np.float32)
-        for chunk in users.chunks():
+        counts = np.zeros((5, len(films)), np.float32)
+        for part in users.parts():
+            chunk = part.matrix()
             roots = np.sqrt((np.diff(chunk.indptr) + 10.0) ** -0.5 / mean_weight).astype(np.float32)[:, None]
             head_stars = chunk[:, films]
             for row, kind in enumerate((head_stars.data > 0, head_stars.data >= LIKED_STARS)):
                 counts[row] += np.bincount(head_stars.indices[kind], minlength=len(films))
             counts[2] += np.bincount(head_stars.indices[head_stars.data < DISLIKED_STARS], minlength=len(films))
             counts[3] += np.log(np.diff(chunk.indptr)) @ (head_stars > 0)
+            counts[4] += part.weights @ filled(head_stars, head_stars.data >= LIKED_STARS)
             stars = head_stars.toarray()
             for gram, cells in ((watched, stars > 0), (liked, stars >= LIKED_STARS)):
                 weighted = cells * roots
                 gram += weighted.T @ weighted
-        raters, likes, dislikes, histories = counts
+        raters, likes, dislikes, histories, recent_likes = counts
         shares = [(raters + 0.5) / len(users), (likes + 0.5) / len(users), (likes + 2) / (raters + 4)]
         norms = np.sqrt(watched.diagonal() + 3)
         cosines = watched / norms / norms[:, None]
@@ -89,6 +93,7 @@ class Collaborative:
             norms,
             np.array([*shares, (dislikes + 1) / (raters + 6)]),
             (histories + 3 * histories.sum() / raters.sum()) / (raters + 3),
+            np.log((recent_likes + 3) / (likes + 3)),
             neighbour_stars.toarray(),
             neighbours.histories.astype(np.float32),
             np.array(
@@ -164,7 +169,8 @@ class CollaborativeScores:
         follow, log_shares = np.log(self._follow[slots]), self.model.log_shares.take(slots, axis=1)
         histories = self.model.raters_histories
         raters_history = float(histories[self.slots].sum() + histories.mean()) / (len(self.slots) + 1)
-        norms = self.model.norms
+        norms, trends = self.model.norms, self.model.trends
+        own_trend = float(trends[self.slots].sum()) / (len(self.slots) + 1)
         lifts = np.log(cosines * (float(norms.max()) ** 2 / norms[slots]) / norms[self.slots, None] + 0.3)
         among_neighbours, of_neighbours = self._neighbour_features(slots)
         of_films = {
@@ -196,9 +202,11 @@ class CollaborativeScores:
                 )
             ),
             "raters' histories": histories[slots],
+            "trend": trends[slots],
+            "trend of both": trends[slots] * own_trend,
         }
         of_member = {"ratings in the head": math.log(self._weight), "own films' raters' histories": raters_history}
-        return Features.of(of_films | among_neighbours, of_member | of_neighbours)
+        return Features.of(of_films | among_neighbours, of_member | of_neighbours | {"own films' trend": own_trend})
 
     def _links(self, slots: Ints) -> list[Floats]:
         """The member's head films × slots, from the watch, like and cosine matrices."""

@@ -15,9 +15,9 @@ from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
 from engine.catalogue.films import Member
+from engine.catalogue.users import Users, filled, main_directions, per_rating
 from engine.config import FactorConfig
 from engine.scorers.blend.features import FilmFeatures
-from engine.scorers.blend.users import Users, filled, main_directions, per_rating
 
 _FIRST_SHARE = 0.5
 """Of what the biases leave unexplained, the share that the first guess gives to the factors."""

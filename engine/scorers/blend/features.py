@@ -5,12 +5,11 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints, unit_rows
 from engine.catalogue.films import Catalogue
+from engine.catalogue.users import Users, audience_vectors
 from engine.config import FactorConfig
-from engine.scorers.blend.users import Users, filled, main_directions, per_rating
 
 OLDEST = 100
 _BEST_KNOWN = 100
@@ -63,7 +62,10 @@ class FilmFeatures:
         scales = Scales(hit_votes, newest, usual, np.zeros(0), presence)
         traits = cls._of(catalogue, slice(None), scales, votes, prior_bias, config.audience_directions)
         scales = replace(scales, genre_shares=shares @ traits.genres + 1e-3)
-        return replace(traits, scales=scales, audience=_audience(users, config) if len(users) else traits.audience)
+        if not len(users):
+            return replace(traits, scales=scales)
+        audience = unit_rows(audience_vectors(users, config.audience_directions, config.audience_ratings))
+        return replace(traits, scales=scales, audience=audience * (users.raters / (users.raters + 1))[:, None])
 
     @classmethod
     def _of(
@@ -113,20 +115,3 @@ class FilmFeatures:
         fame, age = self.fame[films] / 1.5 + 2, np.log(self.ages(films) + 2) - 3
         plain = [np.ones_like(fame), fame, age, fame**2 / 3, age**2 / 2, fame * age / 2]
         return np.column_stack([*plain, 2 * self.audience[films], 1.5 * self.genres[films]]).astype(np.float32)
-
-
-def _audience(users: Users, config: FactorConfig) -> Floats:
-    """With X = rated / √(user's ratings · film's raters) = U S Vᵀ on a sample, the rows of Xᵀ U over everyone."""
-    damping = (users.raters + 3) ** -0.5
-
-    def normalised(stars: csr_array) -> csr_array:
-        return filled(stars, per_rating(stars, np.diff(stars.indptr) ** -0.5) * damping[stars.indices])
-
-    sample = normalised(users.sample(config.audience_ratings).matrix())
-    directions = main_directions(sample, config.audience_directions + 1)[:, 1:]  # The first is only fame.
-    directions = directions / (np.linalg.norm(sample @ directions, axis=0) + 1e-6)
-    vectors = np.zeros_like(directions)
-    for chunk in map(normalised, users.chunks()):
-        vectors += chunk.T @ (chunk @ directions)
-    trusted: Floats = unit_rows(vectors) * (users.raters / (users.raters + 1))[:, None]
-    return trusted

@@ -10,19 +10,17 @@ import numpy as np
 from engine.arrays import Floats, Ints, Mask, sigmoid
 from engine.catalogue.films import Member
 from engine.catalogue.frames import RatingTable
+from engine.catalogue.users import Users
 from engine.config import AdjustmentConfig, Config
 from engine.index import FilmIndex
-from engine.picks import MAX_STARS, MIN_STARS
-from engine.scorers.base import MemberScorer, Query, Scorer, Scores
+from engine.scorers.base import MemberScorer, Query, Scorer, Scores, on_star_scale
 from engine.scorers.blend.autoencoder import Autoencoder
 from engine.scorers.blend.collaborative import CollaborativeScores
 from engine.scorers.blend.content import ContentScores
 from engine.scorers.blend.network import Features, Network
 from engine.scorers.blend.profile import GenreFocus
 from engine.scorers.blend.training import Signals, fit_networks, probe
-from engine.scorers.blend.users import Users
 
-_SOFT_CEILING = 4.5
 _TAIL_SHARE = 4
 """One candidate in this many may come from outside the head."""
 _COLD_START_YEARS = 10
@@ -45,8 +43,12 @@ class Blend(Scorer):
     """Each feature's value for a fixed example, which shows whether the code still computes the same."""
 
     @classmethod
-    def fit(cls, index: FilmIndex, table: RatingTable, config: Config, progress: Callable[[float], None]) -> Self:
-        everyone = Users.of(table.stars, config.seed)
+    def fit(
+        cls, index: FilmIndex, table: RatingTable, config: Config, progress: Callable[[float], None]
+    ) -> Self | None:
+        if index.guide:
+            return None  # its networks would learn the tastes of the dataset's time
+        everyone = Users.of(table, config)
         networks, signals = fit_networks(index, everyone, config, progress)
         head = signals.collaborative
         autoencoder = Autoencoder.fit(everyone, signals, head, config) if networks[0] and head else None
@@ -192,14 +194,6 @@ class BlendScorer(MemberScorer):
         age = self._traits.scales.newest_year - self._traits.years[positions]
         new: Mask = (age < 0) | (self.index.catalogue.guessed[positions] & (age < _COLD_START_YEARS))
         return new
-
-
-def on_star_scale(stars: Floats) -> Floats:
-    """Nobody is sure to give five, so the top of the scale is neared and never reached."""
-    room = MAX_STARS - _SOFT_CEILING
-    above = room * np.tanh(np.maximum(stars - _SOFT_CEILING, 0) / room)
-    held: Floats = np.clip(stars, MIN_STARS, _SOFT_CEILING) + above
-    return held
 
 
 def _untrained(liking: Floats) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best, sigmoid
 from engine.catalogue.films import Member
+from engine.catalogue.users import Users
 from engine.config import Config, ExampleConfig
 from engine.index import FilmIndex
 from engine.picks import DISLIKED_STARS, LIKED_STARS
@@ -19,7 +20,6 @@ from engine.scorers.blend.factors import Factors
 from engine.scorers.blend.features import FilmFeatures
 from engine.scorers.blend.network import Features, Network
 from engine.scorers.blend.profile import Profile
-from engine.scorers.blend.users import MOST_SAMPLING_WEIGHT, Users
 
 _LIST, _LEADING, _LONG_LIST = 80, 64, 300
 """A training list is the leading candidates and a few from further down, such as other members of a group bring."""
@@ -172,8 +172,8 @@ class TrainingSet:
 
     def add(self, users: Users, signals: Signals, count: int) -> None:
         """`count` examples from `users`, whom `signals` must not have seen."""
-        weights, gems = np.minimum(users.histories, MOST_SAMPLING_WEIGHT), self._index.little_known
-        for number, place in enumerate(self._random.choice(len(users), count, p=weights / weights.sum())):
+        gems = self._index.little_known
+        for number, place in enumerate(self._random.choice(len(users), count, p=users.sampling_weights)):
             shown, hidden = self._split(users.member(place))
             profile = signals.profile(shown)
             # Those who rate much make most of the ratings that are ever predicted.

@@ -38,7 +38,7 @@ def test_like_answers_from_the_bots_model(data_dir):
 
 
 def test_popular_filters_and_draws(data_dir, tmp_path):
-    assert "The Matrix" in scores("popular", "--genre", "Science Fiction", "--chart", tmp_path / "top.png")
+    assert "Inception" in scores("popular", "--genre", "Science Fiction", "--chart", tmp_path / "top.png")
     assert (tmp_path / "top.png").read_bytes().startswith(b"\x89PNG")
     assert len(listed("popular", "--by", "trending", "-n", 3)) == 3
 
@@ -195,7 +195,7 @@ def test_a_narrow_terminal_cuts_nothing_short(data_dir):
     narrow = {"COLUMNS": "36", "FORCE_COLOR": "1", "TERM": "xterm"}
     printed = CliRunner().invoke(app, ["like", "Alien", "-n", "3"], env=narrow).stdout
     assert "…" not in printed
-    assert "Horror, Sci-Fi" in re.sub(r"\s+", " ", printed)
+    assert "creature feature, Horror" in re.sub(r"\s+", " ", printed)
 
 
 def test_a_pipe_that_cannot_take_every_character_still_gets_the_list(data_dir):

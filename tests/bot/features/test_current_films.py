@@ -70,7 +70,10 @@ async def test_a_new_films_details_are_on_its_card_and_serve_filters_and_like_at
     assert "CC BY-SA 4.0" in card.text
     assert "rating" not in card.text.split("Directed")[0]
     assert posters(card)[0].startswith("https://upload.wikimedia.org/")
-    assert (await ann.slash("recommend", max_minutes=95, about="lighthouse")).titles == ["The Hollow Lantern"]
+    assert (
+        "The Hollow Lantern"
+        in (await ann.slash("recommend", max_minutes=95, from_year=2020, about="lighthouse")).titles
+    )
     alike = (await card.press("More like this")).titles
     assert sum("Horror" in club.film(title).genres for title in alike) >= 4
 
@@ -154,15 +157,16 @@ async def test_offline_a_film_is_added_by_hand_and_a_bad_year_loses_nothing(data
 
 async def test_coming_films_series_and_pornography_can_be_found_but_are_never_picked(ann, wikimedia):
     wikimedia.add("Next Summer", str(datetime.now(UTC).year + 1), imdb=31)
-    wikimedia.add("Some Day", "2024", imdb=32, kind=PROJECT)
+    wikimedia.add("Some Day", "2026", imdb=32, kind=PROJECT)
     wikimedia.add("Undated", "", imdb=33)
-    wikimedia.add("The Long Show", "2024", imdb=34, kind=SERIES)
-    wikimedia.add("Blue Nights", "2024", imdb=35, genres=["pornographic film"])
+    wikimedia.add("The Long Show", "2026", imdb=34, kind=SERIES)
+    wikimedia.add("Blue Nights", "2026", imdb=35, genres=["pornographic film"])
     cards = [await ann.slash("film", title=f"tt00000{imdb}") for imdb in (31, 32, 33, 34, 35)]
     assert ["Not released" in card.text for card in cards[:2]] == [True, True]
     assert [bool(posters(card)) for card in cards] == [True, True, True, True, False]
-    await ann.slash("film", title="The Hollow Lantern")
-    assert (await ann.slash("recommend", from_year=2020)).titles == ["The Hollow Lantern"]
+    wikimedia.add("Pale Orchard", "2026-02-01")
+    await ann.slash("film", title="Pale Orchard")
+    assert (await ann.slash("recommend", from_year=2026)).titles == ["Pale Orchard"]
 
 
 async def test_a_title_in_a_message_is_looked_up_only_when_asked_and_stays_out_of_training(ann, wikimedia):

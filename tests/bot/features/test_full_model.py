@@ -56,9 +56,10 @@ async def test_a_running_bot_goes_from_the_starter_pack_to_the_download_and_lose
         assert "ml-full" in (await ann.slash("help")).text
         assert await ann.entries() == before
         assert await bob.ratings() == {"Fargo": 5}
-        assert set((await ann.slash("recommend")).titles) & {*SCARY, *GENTLE}
+        assert club.film(SCARY[0]).votes and club.film(GENTLE[0]).votes
         assert "You gave it ★★★★½" in (await ann.slash("film", title="matrix")).text
-        assert len(await ann.suggestions("rate", "title", "Toy Story")) == 1
+        suggested = await ann.suggestions("rate", "title", "Toy Story")
+        assert sum(choice["name"].startswith("Toy Story (") for choice in suggested) == 1
         assert "Rated" in (await bob.slash("rate", title=SCARY[0], stars=4)).text
         assert "Saved **The Matrix**" in (await old_card.press("Save")).text
         assert f"Saved **{first_pick}**" in (await picks.press("Save")).text

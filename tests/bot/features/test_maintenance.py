@@ -18,7 +18,9 @@ from tests.standin.process import bot_process
 
 
 async def train(data_dir, path):
-    return await asyncio.to_thread(job.train, data_dir, f"sqlite:///{data_dir}/usher.db", path, lambda *_: None)
+    return await asyncio.to_thread(
+        job.train, data_dir, f"sqlite:///{data_dir}/usher.db", path, lambda *_: None, guide=False
+    )
 
 
 def overwrite(file, content):

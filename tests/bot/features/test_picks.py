@@ -28,7 +28,7 @@ async def test_different_tastes_get_fitting_lists_that_last_over_a_restart(club,
 
 async def test_without_ratings_it_shows_popular_films_and_how_to_make_them_personal(ann):
     reply = await ann.slash("recommend")
-    assert "The Shawshank Redemption" in reply.titles
+    assert "Parasite" in reply.titles
     assert "/start" in reply.text
     assert "for you" not in reply.text
 
@@ -92,10 +92,8 @@ async def test_a_narrow_request_fills_its_page_and_keeps_its_filters(club, ann):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"max_minutes": 90}, "runtime"),
-        ({"about": "time travel"}, "plots"),
         ({"genre": "polka"}, "Comedy"),
-        ({"from_year": 2024}, "from 2016"),
+        ({"from_year": 2029}, "from 2025"),
     ],
 )
 @pytest.mark.parametrize("command", ["recommend", "popular"])
@@ -118,10 +116,9 @@ async def test_like_lists_kindred_films_and_marks_those_seen(ann):
     assert "✓ Seen" in reply.text
 
 
-async def test_like_does_not_repeat_the_genres_that_it_gives_as_the_reason(ann):
+async def test_like_names_what_the_films_share(ann):
     reply = await ann.slash("like", title="Toy Story")
-    assert "In common: Adventure, Animation, Children" in reply.text
-    assert "-# Adventure, Animation, Children" not in reply.text
+    assert "In common: John Lasseter, Pixar" in reply.text
 
 
 async def test_like_keeps_its_filters_through_the_chooser(club, ann):

@@ -7,7 +7,7 @@ async def test_top_ten_with_a_chart_for_everyone(ann):
     reply = await ann.slash("popular")
     assert not reply.private
     assert len(reply.titles) == 10
-    assert reply.titles[0] == "The Shawshank Redemption"
+    assert reply.titles[0] == "Interstellar"
     assert (await reply.file("popular.png")).startswith(PNG)
     first_page = reply.titles
     await reply.press("More")
@@ -18,7 +18,7 @@ async def test_top_ten_with_a_chart_for_everyone(ann):
 async def test_sci_fi_and_science_fiction_are_one_genre(ann):
     short, long = await ann.slash("popular", genre="sci-fi"), await ann.slash("popular", genre="Science Fiction")
     assert short.titles == long.titles
-    assert "The Matrix" in short.titles
+    assert "Inception" in short.titles
 
 
 async def test_genres_autocomplete_one_after_another(ann):
@@ -30,10 +30,10 @@ async def test_genres_autocomplete_one_after_another(ann):
 
 async def test_anyone_rates_from_the_list_but_only_its_owner_turns_it(ann, bob):
     reply = await ann.slash("popular")
-    stars = await reply.by(bob).choose("Seen one?", "Pulp Fiction")
+    stars = await reply.by(bob).choose("Seen one?", "Parasite")
     assert stars.private
     await stars.press("4 ★")
-    assert (await bob.ratings(), await ann.ratings()) == ({"Pulp Fiction": 4}, {})
+    assert (await bob.ratings(), await ann.ratings()) == ({"Parasite": 4}, {})
     refusal = await reply.by(bob).press("More")
     assert refusal.private
     assert "someone else's" in refusal.text

@@ -24,7 +24,7 @@ IMPORT = "\n".join(
 
 
 def train(home, path=None, started=None):
-    job.train(home, f"sqlite:///{home}/usher.db", path, lambda stage, done: started and started.set())
+    job.train(home, f"sqlite:///{home}/usher.db", path, lambda stage, done: started and started.set(), guide=False)
 
 
 def imported_parts(db, member):

@@ -44,7 +44,7 @@ async def describe(club, film_id):
 async def test_titles_and_names_stay_text_on_every_card(store_url, tmp_path, monkeypatch):
     monkeypatch.setenv("USHER_DATABASE_URL", store_url)
     home, dataset = tmp_path / "usher", write_hostile_dataset(tmp_path / "hostile")
-    await asyncio.to_thread(job.train, home, store_url, dataset, lambda *_: None)
+    await asyncio.to_thread(job.train, home, store_url, dataset, lambda *_: None, guide=False)
     own = f'Title,Year,Rating\n"{HOSTILE} Wedding",2019,4\n"{HOSTILE} Night Terror",1983,3\n"{HOSTILE}",,"{MARKUP}"'
     async with running_club() as club:
         ann, bob, tried = moderator(club, MARKUP), club.join("bob", nick=f"{MARKUP} 2"), set()

@@ -37,7 +37,9 @@ def train(tmp_path, store, store_url):
                 listing.write("".join(f"\n{100 + n},Filler {n} ({LAST_YEAR}),Drama" for n in range(30)))
             if not linked:
                 (folder / "links.csv").unlink()
-        version = await asyncio.to_thread(job.train, tmp_path / "usher", store_url, folder, lambda *_: None)
+        version = await asyncio.to_thread(
+            job.train, tmp_path / "usher", store_url, folder, lambda *_: None, guide=False
+        )
         return await FilmService.load(store, version)
 
     return run
@@ -168,8 +170,8 @@ async def test_enough_new_details_bring_training_forward(train, wikimedia, store
     for title, due in (("Anora", False), ("Conclave", True)):
         wikimedia.add(title, "2024")
         await lookup.look_up(wikimedia.client(), film_service, title, exactly=True)
-        assert await is_due(store, film_service.version) is due
-    assert not await is_due(store, (await train()).version)
+        assert await is_due(store, film_service.version, has_guide=False) is due
+    assert not await is_due(store, (await train()).version, has_guide=False)
 
 
 async def test_a_film_added_beside_its_dataset_entry_is_merged_into_it_and_leaves_the_picks(train, wikimedia, store):

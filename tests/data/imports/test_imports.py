@@ -30,7 +30,9 @@ def year(number):
 @pytest.fixture
 def version(tmp_path, store_url):
     """Its first film is SCARY[0] of 1980, with IMDb id 1 and TMDB id 101."""
-    return job.train(tmp_path / "home", store_url, write_movielens(tmp_path / "ml"), lambda stage, done: None)
+    return job.train(
+        tmp_path / "home", store_url, write_movielens(tmp_path / "ml"), lambda stage, done: None, guide=False
+    )
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ def full(wikimedia, tmp_path, monkeypatch):
 @pytest.fixture
 def train(tmp_path, store_url):
     def run(path=None, progress=lambda *_: None, **options):
-        return asyncio.to_thread(job.train, tmp_path / "usher", store_url, path, progress, **options)
+        return asyncio.to_thread(job.train, tmp_path / "usher", store_url, path, progress, guide=False, **options)
 
     return run
 
@@ -75,7 +75,9 @@ async def test_a_training_that_dies_is_reported_as_stopped(full, tmp_path):
     # Caught in the thread, as a SystemExit would end the event loop.
     def run():
         with pytest.raises(SystemExit):
-            job.train(tmp_path / "usher", f"sqlite:///{tmp_path}/usher.db", None, die_while_linking, full=full)
+            job.train(
+                tmp_path / "usher", f"sqlite:///{tmp_path}/usher.db", None, die_while_linking, full=full, guide=False
+            )
 
     await asyncio.to_thread(run)
     assert TrainingStatus(stage="Downloading ml-full", percent=100) in seen

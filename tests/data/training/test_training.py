@@ -23,7 +23,9 @@ ANN = 987_654_321_987_654_321
 @pytest.fixture
 def train(tmp_path, store, store_url):
     async def run(path=None):
-        version = await asyncio.to_thread(job.train, tmp_path / "usher", store_url, path, lambda stage, done: None)
+        version = await asyncio.to_thread(
+            job.train, tmp_path / "usher", store_url, path, lambda stage, done: None, guide=False
+        )
         return await FilmService.load(store, version)
 
     return run
@@ -143,18 +145,18 @@ async def test_training_is_due_after_many_changes_or_half_a_day_after_any(film_s
         return version.model_copy(update={"read_at": version.read_at - timedelta(hours=12, minutes=1)})
 
     store = film_service.store
-    assert not await is_due(store, half_a_day_old(film_service.version))
+    assert not await is_due(store, half_a_day_old(film_service.version), has_guide=False)
     await rate(film_service, 1, SCARY + GENTLE)
-    assert not await is_due(store, film_service.version)
-    assert await is_due(store, half_a_day_old(film_service.version))
+    assert not await is_due(store, film_service.version, has_guide=False)
+    assert await is_due(store, half_a_day_old(film_service.version), has_guide=False)
     await rate(film_service, 2, SCARY + GENTLE)
-    assert await is_due(store, film_service.version)
+    assert await is_due(store, film_service.version, has_guide=False)
     taught = (await train()).version
-    assert not await is_due(store, taught)
+    assert not await is_due(store, taught, has_guide=False)
     async with store.writing() as db:
         await members.set_trains(db, 1, False)
         await members.set_trains(db, 2, False)
-    assert await is_due(store, taught)
+    assert await is_due(store, taught, has_guide=False)
 
 
 async def test_the_chosen_dataset_outlives_its_original_and_old_models_are_cleared(film_service, train, tmp_path):

@@ -20,7 +20,7 @@ def data_dir(tmp_path):
     (folder := tmp_path / "examples").mkdir()
     for name, rows in tables.items():
         (folder / f"{name}.csv").write_text("\n".join(rows))
-    job.train(tmp_path / "usher", f"sqlite:///{tmp_path}/usher/usher.db", folder, lambda stage, done: None)
+    job.train(tmp_path / "usher", f"sqlite:///{tmp_path}/usher/usher.db", folder, lambda stage, done: None, guide=False)
     return tmp_path / "usher"
 
 

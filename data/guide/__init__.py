@@ -1,0 +1,1 @@
+"""The film guide: model-written notes on the films that people see today. docs/guide.md gives its format."""
