@@ -1,6 +1,7 @@
 """The services that a running bot holds, and the context of one request."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 
 from pydantic import BaseModel
 
@@ -56,6 +57,11 @@ class Context:
     async def server_settings(self) -> ServerSettings:
         async with self.store.reading() as db:
             return await servers.read(db, self.server_id)
+
+    async def today(self) -> date:
+        """Discord does not tell a member's time zone, so this goes by the server's."""
+        settings = await self.server_settings() if self.guild_id else ServerSettings()
+        return settings.day_at(datetime.now(UTC))
 
     async def taste(self) -> Taste:
         async with self.store.reading() as db:

@@ -3,6 +3,7 @@
 from bot.core.cog import Cog
 from bot.features.chat.cog import Chat
 from bot.features.compare import Compare
+from bot.features.diary import Diary
 from bot.features.discover import Discover
 from bot.features.groups import Group
 from bot.features.help import Help
@@ -21,6 +22,7 @@ COGS: tuple[type[Cog], ...] = (
     Chat,
     Discover,
     Ratings,
+    Diary,
     Watchlist,
     Group,
     MovieNight,

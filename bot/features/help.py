@@ -29,6 +29,7 @@ _GUIDE = (
     "`/settings` for moderators",
     "**Your films**\n"
     "`/ratings` see or change them\n"
+    "`/diary` what you watched\n"
     "`/watchlist` what you saved\n"
     "`/export` take a copy\n"
     "`/privacy` share or delete",

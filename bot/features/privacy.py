@@ -15,9 +15,9 @@ from bot.ui.actions import ComponentContext, action, action_named
 from bot.ui.card import Card, Style, button, link, select
 from bot.ui.replies import Interaction, reply
 from data.members.export import export_member
-from data.store import feeds, members, personal_data, schema, shelves, temporary_copies
+from data.store import feeds, lists, members, personal_data, schema, shelves, temporary_copies, viewings
 
-_SHOWN_APART = (schema.entries, schema.films, schema.shares, schema.letterboxd_links)
+_SHOWN_APART = (*personal_data.ENTRY_TABLES, schema.films, schema.shares, schema.letterboxd_links)
 _TRAINS = (
     "Your ratings help train the shared model, without your id. A film's ratings go in five members at a time, "
     "and those that I read from a message never do."
@@ -45,6 +45,7 @@ async def privacy_card(ctx: Context, client: discord.Client) -> Card:
     async with ctx.store.reading() as db:
         sizes = await shelves.sizes(db, member_id, ("rated", "seen", "saved", "dismissed"))
         other = await personal_data.count(db, member_id, without=_SHOWN_APART)
+        logged, own_lists = await viewings.months(db, member_id), await lists.owned(db, member_id)
         trains = await members.trains(db, member_id)
         shared_in = await members.shared_guilds(db, member_id)
         feed = await feeds.read(db, member_id)
@@ -55,6 +56,8 @@ async def privacy_card(ctx: Context, client: discord.Client) -> Card:
             f"{sizes['seen']:,} marked seen",
             f"{sizes['saved']:,} on your watchlist",
             f"{sizes['dismissed']:,} not for you",
+            text.count(sum(logged.values()), "viewing") if logged else "",
+            text.count(len(own_lists), "list") if own_lists else "",
         ),
         f"-# And {text.count(other, 'other record')} for votes, groups, past choices, Undo and buttons."
         if other
@@ -134,7 +137,7 @@ async def stop_sharing(ctx: ComponentContext) -> Card:
 async def ask_to_delete(ctx: ComponentContext) -> Card:
     return Card(
         "### Delete everything?",
-        "Your ratings, watchlist, votes, imports, Letterboxd link and settings go, in every server. "
+        "Your ratings, diary, lists, votes, imports, Letterboxd link and settings go, in every server. "
         "This cannot be undone, so export first if you might want them back.",
     ).buttons(
         button("Yes, delete everything", delete_everything.id(ctx.member_id), Style.danger),
@@ -160,6 +163,7 @@ async def export_card(ctx: Context) -> Card:
         f"Here you are: {text.count(export.ratings, 'rating')}, in the format that Letterboxd imports."
         if export.ratings
         else "You have no ratings to export yet. `/start` or `/rate` gives you some.",
+        f"`diary.csv` has {text.count(export.viewings, 'viewing')}, in Letterboxd's format." if export.viewings else "",
         "The JSON file is everything that I hold about you. `/import` takes it back.",
     )
     for name, content in export.files.items():

@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot.core.cog import Cog
 from bot.core.context import Context
-from bot.screens.film_controls import STAR_STEPS, FilmControls, Status
+from bot.screens.film_controls import STAR_CHOICES, FilmControls, Status
 from bot.screens.rating import rate_typed
 from bot.screens.sharing import may_share, share_button
 from bot.screens.start import import_button, next_question, rate_a_few_button
@@ -58,7 +58,7 @@ class Ratings(Cog):
 
     @app_commands.command()
     @app_commands.describe(title="The film; add the year to be sure", stars="From half a star to five")
-    @app_commands.choices(stars=options.choices({s: f"{s:g}  {text.stars(s)}" for s in reversed(STAR_STEPS)}))
+    @app_commands.choices(stars=options.choices(STAR_CHOICES))
     async def rate(self, interaction: Interaction, title: options.Title, stars: float) -> None:
         """Rate a film."""
         await reply(interaction, rate_typed, title, stars, "command")

@@ -17,6 +17,7 @@ from data.store.entries import Entry, Mark
 from data.store.panels import ExpiredError
 
 STAR_STEPS = tuple(half / 2 for half in range(1, 11))
+STAR_CHOICES = {stars: f"{stars:g}  {text.stars(stars)}" for stars in reversed(STAR_STEPS)}
 Stars = Annotated[float, Field(ge=STAR_STEPS[0], le=STAR_STEPS[-1], multiple_of=0.5)]
 """For an action's argument, which comes back from the client and may be anything."""
 
@@ -54,6 +55,12 @@ async def outcome(ctx: Context, step: Step) -> str:
     """One sentence on what a step did. It may reveal an earlier rating, so it is for private replies."""
     name = text.name((await ctx.film_service.films([step.film_id]))[step.film_id])
     before, after = step.before, step.after
+    if after.viewings != before.viewings:
+        return _diary_outcome(name, before, after)
+    if added := set(after.lists).difference(before.lists):
+        return f"Added {name} to {text.plain(added.pop().name)}."
+    if removed := set(before.lists).difference(after.lists):
+        return f"Took {name} off {text.plain(removed.pop().name)}."
     if (after.stars, after.rated_at) != (before.stars, before.rated_at):
         return f"Rated {name} {text.stars(after.stars)}" if after.stars else f"Removed your rating of {name}."
     # A mark that was set explains one that was lifted along with it, so it goes first.
@@ -66,11 +73,29 @@ async def outcome(ctx: Context, step: Step) -> str:
     return f"No change to {name}."
 
 
+def _diary_outcome(name: str, before: Entry, after: Entry) -> str:
+    new = next((viewing for viewing in after.viewings if viewing not in before.viewings), None)
+    if len(after.viewings) < len(before.viewings):
+        sentence = f"Removed a viewing of {name} from your diary."
+    else:
+        new = new or after.viewings[-1]
+        what = "a rewatch of " if new.rewatch or new != after.viewings[0] else ""
+        sentence = f"Logged {what}{name} on {text.day(new.day)} {text.stars(new.stars or 0)}".strip()
+    if after.stars and after.stars != (new.stars if new else None):
+        return (
+            f"{sentence}\n-# Your rating {'stays' if after.stars == before.stars else 'is'} {text.stars(after.stars)}"
+        )
+    if after.stars and before.stars not in (None, after.stars):
+        return f"{sentence}\n-# That is now your rating. It was {text.stars(before.stars or 0)}"
+    return sentence
+
+
 def entry_summary(entry: Entry) -> str:
     """Where a film stands with the member, in a few words."""
     seen = "✓ Seen" if entry.has("seen") else ""
     return text.dotted(
         f"You gave it {text.stars(entry.stars)}" if entry.stars else seen,
+        f"Last watched {text.day(entry.viewings[-1].day)}" if entry.viewings else "",
         "On your watchlist" if entry.has("saved") else "",
         "Not for you" if entry.has("dismissed") else "",
     )
@@ -172,7 +197,11 @@ class FilmControls(Generic[Place]):
 
     async def mark(self, ctx: Context, place: Place, film_id: int, mark: Mark, on: bool) -> Card:
         """Set or lift a mark, and draw the card with word of it."""
-        return await _edit(ctx, (self.name, place), film_id, changes.marking(mark, on))
+        return await self.edit(ctx, place, film_id, changes.marking(mark, on))
+
+    async def edit(self, ctx: Context, place: Place, film_id: int, edit: Edit) -> Card:
+        """Change the film's entry, and draw the card with word of it and Undo."""
+        return await _edit(ctx, (self.name, place), film_id, edit)
 
     async def ask_stars(self, ctx: Context, place: Place, film_id: int, *more: Button) -> Card:
         card_ref = (self.name, place)

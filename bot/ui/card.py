@@ -125,11 +125,11 @@ class Card:
 
 
 class Page:
-    def __init__(self, wanted: int, items: int) -> None:
+    def __init__(self, wanted: int, items: int, size: int = PAGE_SIZE) -> None:
         """The list may have shrunk since the button was made, so this is the nearest page that there is."""
-        self.count = max(1, math.ceil(items / PAGE_SIZE))
+        self.count = max(1, math.ceil(items / size))
         self.number = max(0, min(wanted, self.count - 1))
-        self.start = self.number * PAGE_SIZE
+        self.start = self.number * size
 
     @property
     def label(self) -> str:

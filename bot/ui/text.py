@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 
 from engine.picks import Film
 
@@ -64,6 +65,10 @@ def listed(words: Sequence[str], last: str = "and") -> str:
 def dotted(*parts: str | None) -> str:
     """The parts that exist, with dots between them."""
     return " · ".join(part for part in parts if part)
+
+
+def day(value: date) -> str:
+    return f"{value.day} {value:%b %Y}"
 
 
 def runtime(minutes: int | None) -> str:

@@ -7,6 +7,8 @@ from typing import Self, cast, get_args
 
 from data.imports.history import Statement
 from data.store.entries import UNDATED, Entry, Source
+from data.store.lists import one_each
+from data.store.viewings import Viewing, in_order, unpaired
 
 _SOURCES = get_args(Source)
 _BLANK = Entry()
@@ -31,8 +33,14 @@ class Incoming:
             """A diary's rating was the one at that viewing, so a current one beats it, if it has a date."""
             return rating.at is not None, rating.shelf == "rated", rating.at or now
 
-        marks = Entry(seen_at=earliest("seen"), saved_at=earliest("saved"), dismissed_at=earliest("dismissed"))
-        ratings = [statement for statement in statements if statement.stars]
+        marks = Entry(
+            seen_at=earliest("seen"),
+            saved_at=earliest("saved"),
+            dismissed_at=earliest("dismissed"),
+            viewings=in_order(statement.viewing for statement in statements if statement.viewing),
+            lists=one_each(statement.listed for statement in statements if statement.listed),
+        )
+        ratings = [statement for statement in statements if statement.stars and statement.shelf != "logged"]
         if not ratings:
             return cls(marks)
         rating = max(reversed(ratings), key=authority)  # of equals, the later row wins
@@ -45,9 +53,27 @@ class Incoming:
 
     def onto(self, held: Entry) -> Entry:
         """The entry after the import. Doing it again changes nothing, and nothing older replaces anything newer."""
-        new = self.entry
         if held == _BLANK:
-            return new
+            return self.entry
+        result = self._with_marks(held)
+        viewings = self._viewings(held, revised=result.rated_at != held.rated_at)
+        return replace(result, viewings=viewings, lists=one_each([*held.lists, *self.entry.lists]))
+
+    def _viewings(self, held: Entry, *, revised: bool) -> tuple[Viewing, ...]:
+        """One of the same day is the same viewing. It takes the file's stars if it has none, or the rating just did."""
+        offered = {each.day: each.stars for each in self.entry.viewings if each.stars}
+        confirmed = {(each.day, each.stars) for each in self.entry.viewings}
+
+        def updated(viewing: Viewing) -> Viewing:
+            stars = offered.get(viewing.day)
+            gives_way = viewing.stars is None or (revised and stars == self.entry.stars)
+            differs = stars and (viewing.day, viewing.stars) not in confirmed
+            return replace(viewing, stars=stars) if differs and gives_way else viewing
+
+        return in_order([*map(updated, held.viewings), *unpaired(self.entry.viewings, held.viewings)])
+
+    def _with_marks(self, held: Entry) -> Entry:
+        new = self.entry
         result = replace(self._with_rating(held), seen_at=held.seen_at or new.seen_at)
         if new.dismissed_at and not held.dismissed_at and not _after(held.saved_at, new.dismissed_at):
             result = replace(result, dismissed_at=new.dismissed_at)

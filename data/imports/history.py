@@ -8,11 +8,13 @@ from datetime import UTC, datetime, timedelta
 from typing import cast
 
 from data.imports.formats import generic
-from data.imports.formats.export import LONGEST_TITLE, Export, Line, Preferences, Shelf
+from data.imports.formats.export import LONGEST_TITLE, ZIP_LIMITS, Export, Line, Preferences, Shelf
 from data.imports.questions import MAX_OPTIONS, SHELVES, Answers, Decision, Decisions
+from data.store.lists import LONGEST_NAME, ListItem
+from data.store.viewings import Viewing
 from data.tables import labels, scales, values
 from data.tables.dates import ORDERS, DateReader, is_day_first
-from data.tables.text import ASSUMED_ENCODING
+from data.tables.text import ASSUMED_ENCODING, keyword
 from data.tables.validation import BadRowError
 
 GARBLED = f"the title may be garbled: the file is not Unicode, and I read it as {ASSUMED_ENCODING}"
@@ -48,6 +50,8 @@ class Statement:
     source: str = ""
     unless_matched: str = ""
     """Why the line is skipped if no film of the catalogue bears it out."""
+    viewing: Viewing | None = None
+    listed: ListItem | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +77,7 @@ class History:
     """Which columns were read as what, and which were left."""
     decisions: list[Decision] = field(default_factory=list)
     """How the file was read, as far as the member can change that."""
+    lists: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -127,6 +132,7 @@ def interpret(export: Export, answers: Answers | None = None) -> History:
         undated_replace=decisions.answers.get("undated") == "replace",
         columns=column_notes,
         decisions=decisions.made,
+        lists=tuple(name[:LONGEST_NAME].strip() for name in export.lists),
     )
 
 
@@ -271,13 +277,20 @@ def _stars(line: Line, scale: _Scale, export: Export) -> float | None:
 
 def _statement(line: Line, default_shelf: Shelf, stars: float | None, read_date: DateReader) -> Statement:
     shelf = line.shelf or default_shelf
-    at = read_date(line.date)
-    # It is already tomorrow somewhere.
-    if at is not None and at > datetime.now(UTC) + timedelta(days=1):
-        at = None
+    at, watched = _unless_future(read_date(line.date)), _unless_future(read_date(line.watched))
     if shelf == "rated" and stars is None:
         shelf = "seen"
-    return Statement(line.place, _film(line), shelf, stars, at, line.source)
+    viewing = None
+    if watched and shelf in ("rated", "seen", "logged"):
+        viewing = Viewing(watched.date(), stars, keyword(line.rewatch) in ("yes", "true"))
+    position = min(values.whole(line.position) or 0, ZIP_LIMITS.rows)
+    listed = ListItem(line.list_name[:LONGEST_NAME].strip(), position) if line.list_name else None
+    return Statement(line.place, _film(line), shelf, stars, at, line.source, viewing=viewing, listed=listed)
+
+
+def _unless_future(at: datetime | None) -> datetime | None:
+    # It is already tomorrow somewhere.
+    return at if at and at <= datetime.now(UTC) + timedelta(days=1) else None
 
 
 def _film(line: Line) -> NamedFilm:

@@ -8,7 +8,7 @@ from data.imports import preferences
 from data.imports.combining import Incoming
 from data.imports.history import GARBLED, LeftOut
 from data.imports.preferences import Restored
-from data.store import changes, entries, films
+from data.store import changes, entries, films, lists
 from data.store.changes import NothingToUndoError
 from data.store.database import Connection
 from data.store.entries import UNDATED, Entry
@@ -26,6 +26,8 @@ class Tally(BaseModel):
     rated: int = 0
     only_seen: int = 0
     saved: int = 0
+    viewings: int = 0
+    lists: int = 0
     outdated: int = 0
     """Ratings that gave way to a newer one."""
     undated: int = 0
@@ -52,6 +54,7 @@ class Receipt(BaseModel):
     """The import's own change, then one for each doubt that was settled. Empty if there is nothing to undo."""
     created: list[int]
     """The films that the import added as the member's own."""
+    created_lists: list[int] = []
     restored: Restored
     settled: list[int] = []
     """The own films that the member has since identified."""
@@ -150,6 +153,7 @@ async def undo(db: Connection, member_id: int, receipt: Receipt) -> int:
         raise NothingToUndoError
     # An own film that an earlier import added may have been kept only by this one.
     await films.drop_unused_own(db, member_id, sorted({*receipt.created, *undone.intersection(receipt.unmatched_ids)}))
+    await lists.drop_empty(db, member_id, receipt.created_lists)
     await preferences.take_back(db, member_id, receipt.restored)
     for part in (receipt.change_ids, receipt.doubts, receipt.settled, receipt.unmatched, receipt.skipped):
         part.clear()

@@ -16,7 +16,7 @@ from data.imports.history import History, LeftOut, NamedFilm, Statement
 from data.imports.matching import Matches, Progress, record_of
 from data.imports.preferences import Restored
 from data.imports.receipts import Doubt, Receipt, Tally
-from data.store import changes, films, members
+from data.store import changes, films, lists, members
 from data.store.changes import Change, Step
 from data.store.database import Connection
 from data.store.entries import Entry, Source
@@ -127,8 +127,11 @@ class Import:
         restored = await preferences.restore(db, member_id, self.history.preferences)
         stored = await self._store_films(db, member_id)
         incoming = await asyncio.to_thread(self._incoming_by_id, stored.ids)
+        new_lists = await lists.create(db, member_id, self.history.lists)
         change = await changes.apply(db, member_id, {film_id: said.onto for film_id, said in incoming.items()})
-        return await asyncio.to_thread(self._receipt, stored, incoming, change, restored)
+        receipt = await asyncio.to_thread(self._receipt, stored, incoming, change, restored)
+        receipt.created_lists, receipt.tally.lists = new_lists, len(self.history.lists)
+        return receipt
 
     async def _store_films(self, db: Connection, member_id: int) -> _StoredFilms:
         """Give every film an id, by adding those that the catalogue lacks as the member's own."""
@@ -231,6 +234,7 @@ def _tally(steps: list[Step], incoming: dict[int, Incoming]) -> Tally:
         tally.rated += said.stars is not None
         tally.only_seen += said.stars is None and said.has("seen")
         tally.saved += said.has("saved")
+        tally.viewings += len(said.viewings)
         if said.stars not in (None, step.after.stars):
             if incoming[step.film_id].may_replace:
                 tally.outdated += 1
@@ -241,4 +245,5 @@ def _tally(steps: list[Step], incoming: dict[int, Incoming]) -> Tally:
 
 def _visible_state(entry: Entry) -> tuple[object, ...]:
     """What a member would call a change: not a later date for the same rating, nor a rated film marked as seen."""
-    return entry.stars, bool(entry.stars) or entry.has("seen"), entry.has("saved"), entry.has("dismissed")
+    seen = bool(entry.stars) or entry.has("seen")
+    return entry.stars, seen, entry.has("saved"), entry.has("dismissed"), entry.viewings, entry.lists

@@ -2,19 +2,21 @@
 
 from dataclasses import replace
 
-from data.store import changes, groups, members, nights
+from data.store import changes, groups, members, nights, servers
 from data.store.database import Connection
 from data.store.nights import Night, NightRating
 from engine.errors import UsherError
 
 
 async def rate(db: Connection, night_id: int, member_id: int, stars: float) -> tuple[int, float | None]:
-    """Save it as the member's rating and as the night's. Returns what `undo` needs: the change and earlier stars."""
+    """Save it as a rating, a viewing and the night's. Returns what `undo` needs: the change and earlier stars."""
     night = await nights.read(db, night_id)
     if night.stage != "watched" or night.film_id is None:
         raise UsherError("That night was called off. You can still use /rate.")
     earlier = await _rating_by(db, night, member_id)
-    change = await changes.apply(db, member_id, {night.film_id: changes.rating(stars, "button")})
+    day = (await servers.read(db, night.guild_id)).day_at(night.starts_at or night.closes_at)
+    edit = changes.viewing(day, stars, "button")
+    change = await changes.apply(db, member_id, {night.film_id: lambda entry: edit(entry).rated(stars, "button")})
     shown = earlier.shown if earlier else await _agreed_by_joining(db, night, member_id)
     await nights.set_rating(db, night_id, member_id, NightRating(stars, shown))
     return change.id, earlier.stars if earlier else None

@@ -1,9 +1,11 @@
 """The one way to change a member's entries, and to take a change back."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
+from typing import TypeVar
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -11,13 +13,16 @@ from pydantic import TypeAdapter
 from data.store import entries, films, members
 from data.store.database import Connection
 from data.store.entries import Entry, Mark, Source
+from data.store.lists import one_each
 from data.store.schema import change_steps, changes
 from data.store.statements import batches, by_key, write_rows
+from data.store.viewings import in_order
 from engine.errors import UsherError
 
 UNDO_PERIOD = timedelta(days=30)
 
 Edit = Callable[[Entry], Entry]
+T = TypeVar("T")
 
 _CREATE = sa.insert(changes).returning(changes.c.id)
 _ADD_STEP = sa.insert(change_steps)
@@ -65,13 +70,18 @@ async def apply(db: Connection, member_id: int, edits: Mapping[int, Edit]) -> Ch
         made = [Step(film_id, entry, edits[film_id](entry)) for film_id, entry in before.items()]
         steps += made
         if altered := [step for step in made if step.before != step.after]:
-            await entries.write(db, member_id, {step.film_id: step.after for step in altered})
+            await entries.write(db, member_id, {step.film_id: step.after for step in altered}, before)
             await write_rows(db, _ADD_STEP, [_step_row(change_id, step) for step in altered])
     return Change(change_id, steps)
 
 
 def rating(stars: float, source: Source) -> Edit:
     return lambda entry: entry.rated(stars, source)
+
+
+def viewing(day: date, stars: float | None, source: Source, *, rewatch: bool = False) -> Edit:
+    """Log a viewing. It marks the film seen, and its stars rate it as `Entry.watched` says."""
+    return lambda entry: entry.watched(day, stars, source, rewatch)
 
 
 def marking(mark: Mark, on: bool = True) -> Edit:
@@ -93,7 +103,7 @@ async def undo(db: Connection, member_id: int, change_id: int, film_id: int | No
             Step(row.film_id, now[row.film_id], _reverted(now[row.film_id], row.before, row.after)) for row in batch
         )
         altered = [step for step in steps if step.before != step.after]
-        await entries.write(db, member_id, {step.film_id: step.after for step in altered})
+        await entries.write(db, member_id, {step.film_id: step.after for step in altered}, now)
         undone += altered
     if not undone:
         raise NothingToUndoError
@@ -142,10 +152,23 @@ def _step_row(change_id: int, step: Step) -> dict[str, object]:
 
 
 def _as_json(entry: Entry) -> str:
-    return _ENTRY_JSON.dump_json(entry, exclude_none=True).decode()
+    return _ENTRY_JSON.dump_json(entry, exclude_defaults=True).decode()
 
 
 def _reverted(entry: Entry, before_json: str, after_json: str) -> Entry:
     before, after = _ENTRY_JSON.validate_json(before_json), _ENTRY_JSON.validate_json(after_json)
     untouched = (facet for facet in _FACETS if all(getattr(entry, name) == getattr(after, name) for name in facet))
-    return replace(entry, **{name: getattr(before, name) for facet in untouched for name in facet})
+    return replace(
+        entry,
+        viewings=in_order(_reverted_items(entry.viewings, before.viewings, after.viewings)),
+        lists=one_each(_reverted_items(entry.lists, before.lists, after.lists)),
+        **{name: getattr(before, name) for facet in untouched for name in facet},
+    )
+
+
+def _reverted_items(now: tuple[T, ...], before: tuple[T, ...], after: tuple[T, ...]) -> list[T]:
+    """Without what the change added. What it removed comes back, unless its replacement was changed again."""
+    if now == after:
+        return list(before)
+    held, added, removed = Counter(now), Counter(after) - Counter(before), Counter(before) - Counter(after)
+    return list(((held - added) | removed if added <= held else held - added).elements())

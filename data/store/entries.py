@@ -1,15 +1,18 @@
-"""What a member has said of a film: a rating, and the marks seen, saved and dismissed."""
+"""What a member has said of a film: a rating, the marks seen, saved and dismissed, viewings, and places on lists."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from datetime import UTC, datetime
-from typing import Literal, Self
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any, Literal, Self
 
 import sqlalchemy as sa
 
+from data.store import lists, viewings
 from data.store.database import Connection
+from data.store.lists import ListItem, one_each
 from data.store.schema import entries
-from data.store.statements import KEYS, MEMBER, batches, by_keys, upsert, write_rows
+from data.store.statements import KEYS, MEMBER, Row, batches, by_keys, upsert, write_rows
+from data.store.viewings import Viewing, in_order, unpaired
 from engine.errors import UsherError
 from engine.picks import MAX_STARS, MIN_STARS
 
@@ -17,6 +20,10 @@ Mark = Literal["seen", "saved", "dismissed"]
 Source = Literal["command", "button", "conversation", "import", "undated import", "letterboxd"]
 UNDATED: Source = "undated import"
 """The file gave no date, so `rated_at` is only when it was imported. Any dated rating counts as newer."""
+
+_DAY = timedelta(days=1)
+_LATELY = timedelta(days=7)
+_FIRST_SCREENING = date(1888, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -29,11 +36,13 @@ class Entry:
     seen_at: datetime | None = None
     saved_at: datetime | None = None
     dismissed_at: datetime | None = None
+    viewings: tuple[Viewing, ...] = ()
+    """Oldest first."""
+    lists: tuple[ListItem, ...] = ()
 
     def rated(self, stars: float, source: Source, at: datetime | None = None) -> Self:
         """With this rating, which also takes the film off the watchlist."""
-        if not MIN_STARS <= stars <= MAX_STARS or stars * 2 % 1:
-            raise UsherError("Stars run from 0.5 to 5, in halves.")
+        _check_stars(stars)
         return replace(self, stars=float(stars), rated_at=at or datetime.now(UTC), source=source, saved_at=None)
 
     def unrated(self) -> Self:
@@ -51,7 +60,8 @@ class Entry:
         return replace(self, dismissed_at=at, saved_at=None)
 
     def unmarked(self, mark: Mark) -> Self:
-        return replace(self, **{f"{mark}_at": None})
+        lifted: dict[str, Any] = {f"{mark}_at": None}
+        return replace(self, **lifted)
 
     def has(self, mark: Mark) -> bool:
         return getattr(self, f"{mark}_at") is not None
@@ -61,18 +71,81 @@ class Entry:
         """Sorts no rating first, then those without a date, then the rest by their date."""
         return self.rated_at is not None, self.source != UNDATED, self.rated_at.timestamp() if self.rated_at else 0
 
+    def watched(self, day: date, stars: float | None, source: Source, rewatch: bool = False) -> Self:
+        """With a viewing on this day, or with these stars for the one that it has.
+
+        The stars also become the rating, unless the member has judged the film since.
+        """
+        now = datetime.now(UTC)
+        # What is logged within days is the member's opinion now. An old viewing is their opinion then.
+        at = now if now.date() - day <= _LATELY else datetime.combine(day, time(12), UTC)
+        known_since = min(filter(None, (self.rated_at, self.seen_at)), default=now)
+        held = next((viewing for viewing in reversed(self.viewings) if viewing.day == day), None)
+        if held:
+            new = Viewing(day, held.stars if stars is None else stars, rewatch or held.rewatch)
+        else:
+            # A day's grace, as the member's calendar is not UTC's.
+            new = Viewing(day, stars, rewatch or known_since.date() + _DAY < day)
+        entry = replace(self._with_viewing(held, new), seen_at=self.seen_at or at)
+        rated_since = self.source != UNDATED and (self.rated_at or at) > at
+        judged_since = rated_since or any(each.day > day and each.stars for each in self.viewings)
+        if stars is not None and not (judged_since and self.stars):
+            entry = entry.rated(stars, source, at)
+        return replace(entry, saved_at=self.saved_at if (self.saved_at or at) > at else None)
+
+    def viewing_changed(self, old: Viewing, new: Viewing | None) -> Self:
+        """With a viewing corrected or, for None, removed. A rating that came from the latest one follows its stars."""
+        if old not in self.viewings:
+            raise UsherError("That diary entry has been changed or removed since. /diary shows it as it is now.")
+        entry = self._with_viewing(old, new)
+        if (
+            new
+            and new.stars
+            and new.stars != old.stars
+            and old == self.viewings[-1]
+            and self.stars in (None, old.stars)
+        ):
+            return replace(entry.rated(new.stars, "button"), saved_at=self.saved_at)
+        return entry
+
+    def _with_viewing(self, old: Viewing | None, new: Viewing | None) -> Self:
+        if new and new.stars is not None:
+            _check_stars(new.stars)
+        # It is already tomorrow somewhere.
+        if new and not _FIRST_SCREENING <= new.day <= datetime.now(UTC).date() + _DAY:
+            raise UsherError("A diary entry needs a day on which you could have watched the film: today or earlier.")
+        kept = list(self.viewings)
+        index = kept.index(old) if old else len(kept)
+        kept[index : index + 1] = [new] if new else []
+        return replace(self, viewings=in_order(kept))
+
+    def listed(self, name: str, position: int) -> Self:
+        """On this list. A film that is on it already keeps its place."""
+        return replace(self, lists=one_each([*self.lists, ListItem(name, position)]))
+
+    def unlisted(self, name: str) -> Self:
+        return replace(self, lists=tuple(item for item in self.lists if item.name != name))
+
     def combined(self, other: Self) -> Self:
-        """For two entries of what proved to be one film: the newer rating, and the marks of both."""
+        """For two entries of what proved to be one film: the newer rating, and all else of both."""
         other_is_newer = other.rating_order > self.rating_order
         return replace(
             other if other_is_newer else self,
             seen_at=self.seen_at or other.seen_at,
             saved_at=self.saved_at or other.saved_at,
             dismissed_at=self.dismissed_at or other.dismissed_at,
+            viewings=in_order([*self.viewings, *unpaired(other.viewings, self.viewings)]),
+            lists=one_each([*self.lists, *other.lists]),
         )
 
 
-_COLUMNS = [entries.c[field.name] for field in fields(Entry)]
+def _check_stars(stars: float) -> None:
+    if not MIN_STARS <= stars <= MAX_STARS or stars * 2 % 1:
+        raise UsherError("Stars run from 0.5 to 5, in halves.")
+
+
+_FIELDS = [field.name for field in fields(Entry) if field.name in entries.c]
+_COLUMNS = [entries.c[name] for name in _FIELDS]
 _OWN = entries.c.member_id == MEMBER
 _READ_ALL = sa.select(entries.c.film_id, *_COLUMNS).where(_OWN)
 _READ = _READ_ALL.where(entries.c.film_id.in_(KEYS))
@@ -110,7 +183,7 @@ async def taste(db: Connection, member_id: int) -> Taste:
 async def read_all(db: Connection, member_id: int) -> dict[int, Entry]:
     found: dict[int, Entry] = {}
     async for rows in (await db.stream(_READ_ALL, {"member": member_id})).partitions(1000):
-        found.update((row[0], Entry(*row[1:])) for row in rows)
+        found.update(await _entries(db, member_id, rows))
     return found
 
 
@@ -118,19 +191,41 @@ async def read(db: Connection, member_id: int, film_ids: Collection[int]) -> dic
     """The member's entry for each film, blank if need be."""
     found = dict.fromkeys(film_ids, Entry())
     for batch in batches(list(found)):
-        found.update((row[0], Entry(*row[1:])) for row in await by_keys(db, _READ, batch, member=member_id))
+        found.update(await _entries(db, member_id, await by_keys(db, _READ, batch, member=member_id)))
     return found
+
+
+async def _entries(db: Connection, member_id: int, rows: Sequence[Row]) -> dict[int, Entry]:
+    values = {row[0]: dict(zip(_FIELDS, row[1:], strict=True)) for row in rows}
+    watched, listed = await viewings.read(db, member_id, values), await lists.read(db, member_id, values)
+    return {
+        film_id: Entry(**own, viewings=watched.get(film_id, ()), lists=listed.get(film_id, ()))
+        for film_id, own in values.items()
+    }
 
 
 async def any_held(db: Connection, member_id: int) -> bool:
     return bool(await db.scalar(sa.select(sa.exists().where(entries.c.member_id == member_id))))
 
 
-async def write(db: Connection, member_id: int, updated: Mapping[int, Entry]) -> None:
-    """Replace entries, with no way back. What a member asks for goes through `changes.apply`."""
+async def write(
+    db: Connection, member_id: int, updated: Mapping[int, Entry], held: Mapping[int, Entry] | None = None
+) -> None:
+    """Replace entries, with no way back. What a member asks for goes through `changes.apply`.
+
+    `held` is what they are now, where the caller has just read that.
+    """
+    held = held or await read(db, member_id, updated)
+    pairs = [(film_id, held[film_id], new) for film_id, new in updated.items()]
+    await viewings.write(db, member_id, {key: new.viewings for key, old, new in pairs if new.viewings != old.viewings})
+    await lists.write(db, member_id, {key: new.lists for key, old, new in pairs if new.lists != old.lists})
     blank = Entry()
     shared = {"member_id": member_id, "changed_at": datetime.now(UTC)}
-    kept = [{"film_id": film_id, **shared, **vars(entry)} for film_id, entry in updated.items() if entry != blank]
+    kept = [
+        {"film_id": film_id, **shared, **{name: getattr(entry, name) for name in _FIELDS}}
+        for film_id, entry in updated.items()
+        if entry != blank
+    ]
     await upsert(db, entries, kept)
     emptied = [{"member": member_id, "film": film_id} for film_id, entry in updated.items() if entry == blank]
     await write_rows(db, _DELETE, emptied)

@@ -13,7 +13,7 @@ async def merge(db: Connection, old_id: int, new_id: int) -> None:
     holders = sa.select(schema.entries.c.member_id).where(schema.entries.c.film_id == old_id)
     for member_id in await db.scalars(holders.where(_would_collide(schema.entries.c.film_id, new_id))):
         both = await entries.read(db, member_id, [old_id, new_id])
-        await entries.write(db, member_id, {new_id: both[new_id].combined(both[old_id])})
+        await entries.write(db, member_id, {new_id: both[new_id].combined(both[old_id]), old_id: entries.Entry()})
         # These steps knew only one of the two entries, so undoing them would wipe out the other as well.
         own_changes = sa.select(schema.changes.c.id).where(schema.changes.c.member_id == member_id)
         steps = schema.change_steps.c

@@ -18,6 +18,7 @@ from data.store.statements import batches, upsert
 log = logging.getLogger(__name__)
 
 Owner = Literal["member", "server"]
+ENTRY_TABLES = (schema.entries, schema.viewings, schema.lists, schema.list_films)
 
 
 def _rows_of(table: sa.Table, member_id: int, children: tuple[sa.Table, ...] = ()) -> sa.ColumnElement[bool] | None:
@@ -59,9 +60,9 @@ def _queries(member_id: int, without: Collection[sa.Table]) -> dict[sa.Table, sa
 
 
 async def other_records(db: Connection, member_id: int) -> dict[str, list[dict[str, Any]]]:
-    """The member's rows apart from entries and shares, by table. Films go by title, as ids mean nothing elsewhere."""
+    """The rows that the export has no other place for, by table. Films go by title, as ids mean nothing elsewhere."""
     found: dict[str, list[dict[str, Any]]] = {}
-    for table, condition in _queries(member_id, without=(schema.entries, schema.shares)).items():
+    for table, condition in _queries(member_id, without=(*ENTRY_TABLES, schema.shares)).items():
         query, names = sa.select(*map(_readable, table.columns)).where(condition), table.columns.keys()
         async for rows in (await db.stream(query)).partitions(1000):
             found.setdefault(table.name, []).extend(dict(zip(names, row, strict=True)) for row in rows)

@@ -95,6 +95,36 @@ entries = sa.Table(
     sqlite_with_rowid=False,  # keeps each member's rows together on disk
 )
 
+# A film with viewings, or on a list, also has a row in `entries`.
+viewings = sa.Table(
+    "viewings",
+    metadata,
+    member_column(key=True),
+    film_column(key=True),
+    sa.Column("number", sa.Integer, primary_key=True),  # from 0, in order of day
+    sa.Column("day", sa.Date, nullable=False),
+    sa.Column("stars", sa.Float),
+    sa.Column("rewatch", sa.Boolean, nullable=False),
+)
+
+lists = sa.Table(
+    "lists",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    member_column(),
+    sa.Column("name", sa.Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+list_films = sa.Table(
+    "list_films",
+    metadata,
+    member_column(key=True),
+    film_column(key=True),
+    sa.Column("list_id", sa.Integer, sa.ForeignKey("lists.id", ondelete="CASCADE"), primary_key=True, index=True),
+    sa.Column("position", sa.Integer, nullable=False),
+)
+
 changes = sa.Table(
     "changes",
     metadata,

@@ -1,7 +1,9 @@
 """A server's settings."""
 
 from dataclasses import dataclass, fields
+from datetime import date, datetime
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
@@ -22,6 +24,10 @@ class ServerSettings:
     organisers: Organisers = "everyone"
     """Who may start a night. Moderators always may."""
     organiser_role_id: int | None = None
+
+    def day_at(self, moment: datetime) -> date:
+        """By the server's calendar, or by UTC's if it has no time zone."""
+        return moment.astimezone(ZoneInfo(self.time_zone or "UTC")).date()
 
 
 async def read(db: Connection, guild_id: int) -> ServerSettings:

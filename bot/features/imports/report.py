@@ -26,6 +26,8 @@ async def report_card(ctx: Context, panel_id: int, receipt: Receipt) -> Card:
         text.count(tally.rated, "rating") if tally.rated else "",
         f"{tally.only_seen:,} {'more seen' if tally.rated else 'seen'}" if tally.only_seen else "",
         f"{tally.saved:,} for your watchlist" if tally.saved else "",
+        f"{text.count(tally.viewings, 'viewing')} for your diary" if tally.viewings else "",
+        text.count(tally.lists, "list") if tally.lists else "",
     )
     heading = "Imported your file" if receipt.service == PLAIN_TABLE else f"Imported: {receipt.service}"
     card = (

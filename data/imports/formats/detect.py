@@ -65,6 +65,8 @@ def _read(content: bytes, filename: str, *, in_zip: bool = False) -> Export:
         return replace(_from_json(parse_json(text)), encoding_assumed=encoding_assumed)
     if _XML_START.match(text):
         return read_feed(text.encode())
+    if listed := letterboxd.from_list(text):
+        return replace(listed, encoding_assumed=encoding_assumed)
     return _from_tables(tables_of_text(text, KNOWN, LIMITS, encoding_assumed=encoding_assumed), filename)
 
 

@@ -19,7 +19,8 @@ LETTERBOXD_USERNAME = r"[A-Za-z0-9_]{2,32}"
 PLAIN_TABLE = "table"
 """In place of a service's name."""
 
-Shelf = Literal["rated", "seen", "saved", "dismissed"]
+Shelf = Literal["rated", "seen", "saved", "dismissed", "logged", "listed"]
+"""A line that is "logged" gives only a viewing, and one that is "listed" only a place on a list."""
 
 
 @dataclass(slots=True)
@@ -39,6 +40,11 @@ class Line:
     imdb_id: str = ""
     tmdb_id: str = ""
     wikidata_id: str = ""
+    watched: str = ""
+    """The day of a viewing, for the diary. Never the day on which a film was rated or ticked off."""
+    rewatch: str = ""
+    list_name: str = ""
+    position: str = ""
     source: str = ""
     """How a rating first reached Usher; only its own export knows."""
     flaw: str = ""
@@ -74,6 +80,8 @@ class Export:
     likely_shelf: Shelf | None = None
     """For lines that have none. It is assumed, and the member can change it."""
     encoding_assumed: bool = False
+    lists: list[str] = field(default_factory=list)
+    """The names of its lists, with the empty ones."""
 
 
 def shortened(cell: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from data.imports.formats.export import PLAIN_TABLE, Export, Line, Shelf, cell_of, cells_of, line_of, shortened
+from data.imports.formats.usher import RATINGS_HEADER
 from data.imports.questions import MAX_OPTIONS, SHELVES, Decisions
 from data.tables import lists, scales, values
 from data.tables.labels import shelf_named_by
@@ -41,6 +42,7 @@ _NO_COLUMN = "none"
 _MAX_NAMED = 8
 # What keeps a title from being run as a formula in a spreadsheet.
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
+_DAY_OF_VIEWING = re.compile(r"watched|watchdate|seen|viewed|viewing|gesehen")
 _SUMMARY_WORDS = {"total", "totals", "grandtotal", "sum", "average", "avg", "mean", "averagerating"}
 
 
@@ -83,6 +85,7 @@ def _may_list_films(table: Table, roles: Roles) -> bool:
 def _film_columns(table: Table, roles: Roles) -> Table:
     """Without the values of any column that can have no role, such as reviews: the table may wait in the store."""
     able = {column for columns in roles.options.values() for column in columns}
+    able |= {column for column, name in enumerate(table.header) if name == "rewatch"}
 
     def cells(row: Row) -> list[str]:
         return [shortened(cell) if column in able else "" for column, cell in enumerate(row.cells[: max(able) + 1])]
@@ -99,6 +102,9 @@ def lines_in(export: Export, decisions: Decisions) -> tuple[list[Line], list[str
     blanks: list[Line] = []
     for table, roles in read:
         own = [line for row in table.rows for line in _lines(table, roles, row)]
+        if _dates_viewings(table, roles, export):
+            for line in own:
+                line.watched = line.date
         if _is_summary(own[-1]):
             own[-1].flaw = "a total or an average, not a film"
         if (roles["status"] is None or table.is_list) and any(line.shelf == "rated" for line in own):
@@ -113,6 +119,13 @@ def lines_in(export: Export, decisions: Decisions) -> tuple[list[Line], list[str
     if len(notes) > 3:
         notes[2:] = [f"{len(notes) - 2} more tables have other columns, and were read likewise."]
     return lines, notes
+
+
+def _dates_viewings(table: Table, roles: Roles, export: Export) -> bool:
+    """A bare "Date" may be when a film was rated or noted down, and makes no diary."""
+    if (column := roles["date"]) is None or table.header == [keyword(name) for name in RATINGS_HEADER]:
+        return False
+    return export.service == "Netflix" or bool(_DAY_OF_VIEWING.search(table.header[column]))
 
 
 def _decide_roles(export: Export, decisions: Decisions) -> list[Roles]:
@@ -190,7 +203,7 @@ def _may_be_public(table: Table, roles: Roles, named_shelf: Shelf | None) -> boo
 
 
 def _lines(table: Table, roles: Roles, row: Row) -> Iterator[Line]:
-    line = line_of(row, None, **{role: roles[role] for role in _COPIED})
+    line = line_of(row, None, rewatch=table.column("rewatch"), **{role: roles[role] for role in _COPIED})
     line.title, line.flaw = _FORMULA_GUARD.sub("", line.title), roles.flaw(row)
     if what := roles.other_than_film(row):
         line.flaw = line.flaw or f"{what}, not a film"
@@ -233,6 +246,7 @@ def _description(table: Table, roles: Roles) -> str:
     if table.is_list:
         return "Read as a list, one film to a line."
     role_of = {column: ROLE_NAMES[role] for role, column in roles.columns.items()}
+    role_of |= {column: "rewatch" for column, name in enumerate(table.header) if name == "rewatch"}
     read = [
         table.name(column)[:30] + ("" if table.header[column] == keyword(role) else f" as {role}")
         for column, role in sorted(role_of.items())

@@ -1,11 +1,13 @@
 """Letterboxd's export (the zip, or any one of its tables) and a member's RSS feed. Ratings are out of five."""
 
 import io
+import re
 
 import feedparser
 
 from data.imports.formats.export import (
     LIMITS,
+    LONGEST_TITLE,
     ZIP_LIMITS,
     Export,
     Line,
@@ -17,11 +19,13 @@ from data.imports.formats.export import (
 from data.tables.archive import Archive
 from data.tables.columns import KNOWN
 from data.tables.labels import shelf_named_by
+from data.tables.records import records_of, split_lines
 from data.tables.table import Table, read_table
+from data.tables.text import clean, decode, keyword
 from data.tables.validation import MB, UnreadableFileError
 
 SERVICE = "Letterboxd"
-# Nothing else in the zip is opened: not the profile with its email address, nor deleted entries, comments or lists.
+# Nothing else in the zip is opened: not the profile with its email address, nor deleted entries or comments.
 _FILES: dict[str, Shelf] = {
     "ratings.csv": "rated",
     "watched.csv": "seen",
@@ -30,6 +34,9 @@ _FILES: dict[str, Shelf] = {
     "likes/films.csv": "seen",
     "watchlist.csv": "saved",
 }
+
+_LIST_FILE = re.compile(r"lists/[^/]+\.csv")
+_LIST_START = re.compile(r"\W?Letterboxd list export.*\s+\W?Date\W?(?P<separator>[,;\t|])", re.IGNORECASE)
 
 # A feed has a hundred entries at most, and its parser is slow.
 _MAX_BYTES = 2 * MB
@@ -53,21 +60,52 @@ def from_archive(archive: Archive) -> Export | None:
     if len(names) < 2 and not (names and "profile.csv" in archive.names):
         return None
     export = Export(SERVICE, [], out_of=5)
-    rated_films: set[tuple[str, str]] = set()
     for name in names:
         table = _table(archive, name)
         if not table.has("name", "letterboxduri"):
             raise UnreadableFileError(f"{name} in the zip is not Letterboxd's. Send the files one at a time.")
         for line in _lines(table, _FILES[name]):
             line.place = f"{name} {line.place}"
-            # The diary has the rating given at each viewing; ratings.csv has the one that stands today.
-            if line.shelf == "rated" and line.rating:
-                rated_films.add((line.title, line.year))
-            elif (line.title, line.year) in rated_films:
-                line.rating = ""
+            if name == "reviews.csv" and "diary.csv" in names:
+                line.watched = ""  # the diary has the same viewing
             export.lines.append(line)
         ZIP_LIMITS.check_rows(len(export.lines))
+    for name in filter(_LIST_FILE.fullmatch, archive.names):
+        if not _add_list(export, decode(archive.read(name)), f"{name} "):
+            export.lines.append(Line(name, "listed", flaw="not a list as Letterboxd writes them"))
     return export
+
+
+def from_list(text: str) -> Export | None:
+    export = Export(SERVICE, [], out_of=5)
+    return export if _add_list(export, text, "") else None
+
+
+def _add_list(export: Export, text: str, place: str) -> bool:
+    """A list's file is a version line, a table of one row with its name, and a table of its films."""
+    start = _LIST_START.match(text[:1000])
+    if not start:
+        return False
+    LIMITS.check_rows(text.count("\n"))
+    LIMITS.check_values(text.count(start["separator"]))
+    rows = (
+        (number, [clean(cell[: 4 * LONGEST_TITLE]) for cell in [*cells, "", ""][:3]])
+        for number, cells in records_of(split_lines(text.rstrip() + "\n"), start["separator"], 2)
+        if any(cells)
+    )
+    name = next((cells[1] for _, cells in rows), "") or "Untitled"
+    # Letterboxd lets two lists have one name.
+    taken = {other.casefold() for other in export.lists}
+    names = (f"{name} ({copy})" if copy > 1 else name for copy in range(1, len(taken) + 2))
+    name = next(each for each in names if each.casefold() not in taken)
+    export.lists.append(name)
+    export.lines += (
+        Line(f"{place}line {number}", "listed", title=title, year=year, list_name=name, position=position)
+        for number, (position, title, year) in rows
+        if keyword(position) != "position"
+    )
+    ZIP_LIMITS.check_rows(len(export.lines))
+    return True
 
 
 def _table(archive: Archive, name: str) -> Table:
@@ -82,7 +120,7 @@ def _lines(table: Table, shelf: Shelf | None) -> list[Line]:
     lines = lines_of(table, shelf, title=column("name"), year=column("year"), rating=column("rating"))
     watched, logged = column("watcheddate"), column("date")
     for line, row in zip(lines, table.rows, strict=True):
-        line.date = row[watched] or row[logged]
+        line.date, line.watched, line.rewatch = row[watched] or row[logged], row[watched], row[column("rewatch")]
     return lines
 
 
@@ -103,6 +141,8 @@ def read_feed(content: bytes) -> Export:
             year=text_at(entry, "letterboxd_filmyear"),
             rating=text_at(entry, "letterboxd_memberrating"),
             date=text_at(entry, "letterboxd_watcheddate") or text_at(entry, "published"),
+            watched=text_at(entry, "letterboxd_watcheddate"),
+            rewatch=text_at(entry, "letterboxd_rewatch"),
             tmdb_id=text_at(entry, "tmdb_movieid"),
             kind="tv" if "tmdb_tvid" in entry else "",
         )

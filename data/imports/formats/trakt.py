@@ -59,6 +59,7 @@ def _line(place: str, entry: object) -> Line:
         year=text_at(film, "year"),
         rating=rating,
         date=text_at(entry, dated_by),
+        watched=text_at(entry, dated_by) if _SHELVES.get(dated_by) == "seen" else "",
         kind=kind,
         imdb_id=text_at(film, "ids", "imdb"),
         tmdb_id=text_at(film, "ids", "tmdb"),

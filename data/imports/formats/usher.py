@@ -4,11 +4,23 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from data.imports.formats.export import LIMITS, Export, Line, Preferences, Shelf, text_at, value_at
+from data.imports.formats.export import (
+    LIMITS,
+    ZIP_LIMITS,
+    Export,
+    Line,
+    Preferences,
+    Shelf,
+    text_at,
+    value_at,
+)
 from data.tables.validation import UnreadableFileError
 
 FORMAT = "usher-export"
 VERSION = 1
+RATINGS_HEADER = ("Title", "Year", "Rating", "imdbID", "tmdbID", "WatchedDate")
+"""Of ratings.csv. Letterboxd takes a date only under that name, but it is the rating's, and no viewing's."""
+DIARY_HEADER = (*RATINGS_HEADER, "Rewatch")
 
 _FILM_FIELDS = ("title", "year", "movielens_id", "imdb_id", "tmdb_id", "wikidata_id")
 _SHELVES: tuple[Shelf, ...] = ("rated", "seen", "saved", "dismissed")
@@ -28,7 +40,14 @@ def from_json(document: object) -> Export | None:
         raise UnreadableFileError("This Usher export has been altered, and its films or preferences are unreadable.")
     LIMITS.check_rows(len(films))
     lines = [line for number, film in enumerate(films, 1) for line in _lines(f"film {number}", film)]
-    return Export("Usher", lines, out_of=5, preferences=preferences)
+    ZIP_LIMITS.check_rows(len(lines))
+    names = {text_at({"name": name}, "name") for name in _items(document, "lists")} | {each.list_name for each in lines}
+    return Export("Usher", lines, out_of=5, preferences=preferences, lists=sorted(filter(None, names)))
+
+
+def _items(document: object, key: str) -> list[object]:
+    items = value_at(document, key)
+    return items if isinstance(items, list) else []
 
 
 def _lines(place: str, film: object) -> list[Line]:
@@ -39,4 +58,11 @@ def _lines(place: str, film: object) -> list[Line]:
         for shelf in _SHELVES
         if (date := text_at(film, f"{shelf}_at")) or (shelf == "rated" and stars)
     ]
+    for viewing in _items(film, "viewings"):
+        day, given, rewatch = (text_at(viewing, key) for key in ("day", "stars", "rewatch"))
+        lines.append(Line(place, "logged", **names, date=day, watched=day, rating=given, rewatch=rewatch))
+    for item in _items(film, "lists"):
+        lines.append(
+            Line(place, "listed", **names, list_name=text_at(item, "name"), position=text_at(item, "position"))
+        )
     return lines or [Line(place, "rated", **names, flaw="neither a rating nor a mark")]

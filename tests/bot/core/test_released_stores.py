@@ -104,6 +104,8 @@ async def use_every_feature(club, member):
     await (await member.slash("start")).press("Haven't seen")
     await member.slash("import", file=("a.csv", b"Title,Year,Rating,Date\nOur Wedding Video,2019,3.5,2020-02-20"))
     await member.slash("import", file=("b.csv", f"Title,Rating,Date\n{SCARY[1]},3.5,01/02/2024".encode()))
+    listed = f"Letterboxd list export v7\nDate,Name\n2020-01-01,Mine\n\nPosition,Name,Year\n1,{SCARY[0]},\n"
+    await member.slash("import", file=("mine.csv", listed.encode()))
     await (await member.slash("settings")).fill_in("Change", zone="London")
     await (await member.slash("group")).press("Veto")
     await member.slash("night start", picks=0, when="in 5 hours")

@@ -35,7 +35,7 @@ def test_every_sample_gives_the_ratings_it_holds(name):
         statement.film.title: Rated(
             statement.film.year, statement.stars, statement.at and statement.at.date(), statement.film.imdb_id
         )
-        for statement in sorted(rated, key=lambda statement: str(statement.at))
+        for statement in sorted(rated, key=lambda statement: (statement.shelf == "rated", str(statement.at)))
     }
     assert expected
     assert found == expected
@@ -54,7 +54,7 @@ def test_letterboxd_zip_in_a_folder_prefers_current_ratings_and_ignores_deleted_
     history = read(as_zip({f"Downloads/Export/{name}": text for name, text in files.items()} | {"__MACOSX/._x": "x"}))
     assert said(history) == [
         ("Heat", "rated", 4),
-        ("Heat", "seen", None),
+        ("Heat", "seen", 2),
         ("Alien", "seen", 5),
         ("Up", "seen", None),
         ("Ran", "saved", None),
@@ -67,9 +67,7 @@ def test_a_list_without_ratings_is_told_by_its_name(name, shelf):
 
 
 def test_a_list_that_nothing_tells_is_asked_about():
-    content = (
-        "Letterboxd list export v7\nDate,Name,Tags,URL\n2020-01-01,Mine,,x\n\nPosition,Name,Year,URL\n1,Ran,1985,x\n"
-    )
+    content = "Position,Name,Year,URL\n1,Ran,1985,x\n"
     with pytest.raises(AmbiguousFileError) as asked:
         read(content, "mine.csv")
     assert (asked.value.topic, list(asked.value.choices)) == ("shelf", ["seen", "saved"])

@@ -13,6 +13,7 @@ SAMPLES = {
     sa.Text: "x",
     sa.Float: 1.0,
     sa.JSON: [],
+    sa.Date: datetime.now(UTC).date(),
     sa.LargeBinary: b"",
     schema.UtcDateTime: datetime.now(UTC),
 }
