@@ -65,7 +65,8 @@ def popular(
     model, ranked = top_films(data, by, filters, n)
     if chart and ranked:
         chart.write_bytes(ranking_chart(model, ranked, by))
-    rows = [(entry.film, entry.figure, "members this month" if entry.by_members else "") for entry in ranked]
+    source = "model-written estimate" if model.has_guide and by in ("popular", "trending") else ""
+    rows = [(entry.film, entry.figure, "members this month" if entry.by_members else source) for entry in ranked]
     print_films(RANKINGS[by], rows, as_json)
 
 

@@ -18,11 +18,13 @@ from bot import create_bot
 from bot.core.client import UsherBot
 from bot.core.settings import Settings
 from bot.demo.sample_members import SampleMembers, add_sample_members
+from data.catalogue.updater import CatalogueUpdater
 from data.store import servers
 from data.store.database import Store
 from data.store.urls import file_url
 
 _TICK_SECONDS = 1
+_FETCH_SECONDS = 10
 _LONGEST_STRIDE = 60
 """After the computer has slept, time catches up in strides, so that the page gets its turns."""
 
@@ -33,7 +35,7 @@ Type in the message box, and press the buttons on the replies:
   /rate         a few films that you love or hate
   /import       your Letterboxd or IMDb export; it is forgotten when the demo ends
   /recommend    picks for you, each with its reason
-  /like         films like Alien, or any other
+  /like         films like Parasite, or any other
   /popular      a top ten; try the genre sci-fi
   /ratings      what you have rated
   /group        press Join, Add all who share, then Start a night; the sample members vote, and rate the film
@@ -81,22 +83,32 @@ def _behind(env: simcord.Env) -> float:
     return max(0, (datetime.now(UTC) - env.now()).total_seconds())
 
 
+async def fetch_posters(bot: UsherBot) -> None:
+    """The one background job that the demo keeps: details of the films that are shown, and then of the best known."""
+    updater = bot.wikidata and CatalogueUpdater(bot.wikidata)
+    while updater:
+        await updater.fetch_details(bot.services.film_service)
+        await asyncio.sleep(_FETCH_SECONDS)
+
+
 async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None:
     with tempfile.TemporaryDirectory(prefix="usher-demo-", ignore_cleanup_errors=True) as scratch:
         # The demo's model is kept, apart from the real one, so that only the first demo waits for it.
         settings = Settings(
-            data_dir=data_dir / "demo", database_url=file_url(f"{scratch}/demo.db"), offline=True, message_content=True
+            data_dir=data_dir / "demo", database_url=file_url(f"{scratch}/demo.db"), message_content=True, guide=True
         )
         await (await Store.open(settings.store_url)).close()  # or, with a model here, it would count as lost
         bot = create_bot(settings)
         env = simcord.Env(bot, settle_timeout=60)
         set_to_now(env)
         await env.start()
+        posters = asyncio.create_task(fetch_posters(bot))
         try:
-            # Its retraining would put the demo's ratings into that model.
+            # It would download the full dataset, and its retraining would put the demo's ratings into that model.
             await bot.remove_cog("Maintenance")
             await _serve(env, bot, port, open_browser)
         finally:
+            posters.cancel()
             await bot.close()
             await env.shutdown()
 

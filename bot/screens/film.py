@@ -14,7 +14,7 @@ from bot.screens.title_search import ask_which, find_film
 from bot.ui import reasons, text
 from bot.ui.card import Button, Card, button, link
 from bot.ui.posters import credit, details_of, poster
-from data.store import details as stored_details
+from data.guide.reading import SPOILERS
 from data.store import films, sharing
 from data.store.details import Details
 from data.store.films import FilmRecord, imdb_code
@@ -40,14 +40,11 @@ async def film_card(ctx: Context, film_id: int, status: Status) -> Card:
     known = film_id in ctx.film_service.model
 
     details = await details_of(ctx, film_id)
-    if details is None and ctx.wikidata:
-        async with ctx.store.writing() as db:
-            await stored_details.ask_soon(db, film_id)
-
     lines = (
         *_facts(_described(film, details) if details else film),
         _caveat(details),
         credit(ctx, details, plot=True),
+        "-# The pitch, the notes and some facts are model-written." if film.pitch else "",
     )
     card = Card().text(f"### {text.plain(text.label(film, 200))}", *lines, beside=poster(ctx, details))
     forecast = await _forecast(ctx, film_id) if known and not entry.stars else []
@@ -64,12 +61,14 @@ async def film_card(ctx: Context, film_id: int, status: Status) -> Card:
 
 def _described(film: Film, details: Details) -> Film:
     """The model learns details only when it is next trained, and the card need not wait for that."""
+    # A dataset's facts stand, and the guide's give way.
+    first, second = (details, film) if film.pitch else (film, details)
     return replace(
         film,
         genres=film.genres or details.genres,
-        minutes=film.minutes or details.minutes,
-        directors=film.directors or details.directors,
-        cast=film.cast or details.cast,
+        minutes=first.minutes or second.minutes,
+        directors=first.directors or second.directors,
+        cast=first.cast or second.cast,
         plot=details.plot or film.plot,
     )
 
@@ -88,8 +87,9 @@ def _facts(film: Film) -> list[str]:
         facts and f"-# {facts}",
         f"Directed by {text.plain(text.listed(film.directors[:3]))}" if film.directors else "",
         f"With {text.plain(text.listed(film.cast[:4]))}" if film.cast else "",
-        f"> {text.plain(film.plot, 600)}" if film.plot else "",
-        f"-# {text.plain(', '.join(film.tags[:8]))}" if film.tags else "",
+        reasons.pitch(film),
+        f"> {text.plain(film.plot, 600)}" if film.plot != film.pitch else "",
+        f"-# {text.plain(', '.join([tag for tag in film.tags if tag not in SPOILERS][:12]))}" if film.tags else "",
     ]
 
 

@@ -1,6 +1,6 @@
 """Rating or marking a film from any card: star buttons, Seen it, Save, Not for me, Undo, and the training notice."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -10,11 +10,12 @@ from pydantic import Field, TypeAdapter, ValidationError
 from bot.core.context import Context
 from bot.ui import text
 from bot.ui.actions import ComponentContext, action
-from bot.ui.card import Button, Card, Style, button
+from bot.ui.card import Button, Card, Select, Style, button, select
 from data.store import changes, entries, members
 from data.store.changes import Change, Edit, Step
 from data.store.entries import Entry, Mark
 from data.store.panels import ExpiredError
+from engine.picks import Film
 
 STAR_STEPS = tuple(half / 2 for half in range(1, 11))
 STAR_CHOICES = {stars: f"{stars:g}  {text.stars(stars)}" for stars in reversed(STAR_STEPS)}
@@ -179,11 +180,23 @@ class FilmControls(Generic[Place]):
             button(
                 label,
                 mark_here.id(me, card_ref, film_id, mark, not entry.has(mark)),
-                Style.success if entry.has(mark) else Style.secondary,
+                _lit_if(entry.has(mark)),
             )
             for mark, label in _MARK_LABELS.items()
         )
         return [button("Rate", stars_here.id(me, card_ref, film_id)), *marks]
+
+    def few_buttons(self, ctx: Context, place: Place, film_id: int, entry: Entry) -> list[Button]:
+        """For a film in a list: Save, and Seen it, which asks for stars. `dismiss_menu` goes with them."""
+        is_saved, is_seen = entry.has("saved"), entry.has("seen") or bool(entry.stars)
+        return [
+            button("Save", self.mark_id(ctx, place, film_id, "saved", not is_saved), _lit_if(is_saved)),
+            button("Seen it", seen_here.id(ctx.member_id, (self.name, place), film_id), _lit_if(is_seen)),
+        ]
+
+    def dismiss_menu(self, ctx: Context, place: Place, films: Iterable[Film]) -> Select:
+        titles = {film.movie_id: text.label(film) for film in films}
+        return select("Not for me…", dismiss_here.id(ctx.member_id, (self.name, place)), titles)
 
     def remove(self, ctx: Context, place: Place, film_id: int, mark: Mark | None = None) -> str:
         """The id for a control that lifts a mark or, with none, removes the rating."""
@@ -210,6 +223,10 @@ class FilmControls(Generic[Place]):
 
 
 _CARDS: dict[str, FilmControls[Any]] = {}
+
+
+def _lit_if(on: bool) -> Style:
+    return Style.success if on else Style.secondary
 
 
 def _find(card_ref: CardRef) -> tuple[FilmControls[Any], Any]:
@@ -244,6 +261,19 @@ async def go_home(ctx: ComponentContext, card_ref: CardRef) -> Card:
 async def stars_here(ctx: ComponentContext, card_ref: CardRef, film_id: int) -> Card:
     controls, place = _find(card_ref)
     return await controls.ask_stars(ctx, place, film_id)
+
+
+@action("update")
+async def seen_here(ctx: ComponentContext, card_ref: CardRef, film_id: int) -> Card:
+    controls, place = _find(card_ref)
+    return await controls.ask_stars(
+        ctx, place, film_id, button("No stars", controls.mark_id(ctx, place, film_id, "seen", True))
+    )
+
+
+@action("update")
+async def dismiss_here(ctx: ComponentContext, card_ref: CardRef) -> Card:
+    return await _edit(ctx, card_ref, ctx.chosen(int), changes.marking("dismissed", True))
 
 
 @action("update")

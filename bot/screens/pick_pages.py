@@ -1,6 +1,7 @@
 """Pages of picks that can be rated, marked and dismissed on the spot. They are personal: show them in private."""
 
 import asyncio
+import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,10 +10,12 @@ from bot.core.context import Context
 from bot.screens.film_controls import FilmControls, Status, entry_summary
 from bot.screens.sharing import share_button
 from bot.ui import reasons, text
+from bot.ui.actions import ComponentContext, action
 from bot.ui.card import Button, Card, Style, button
 from bot.ui.options import filters_in_words
-from data.members.listing import MAX_PAGES, PAGE_SIZE, Listing
-from data.store import entries, panels
+from bot.ui.posters import details_for, poster, poster_link
+from data.members.listing import MAX_PAGES, PAGE_SIZE, Listing, passed_over
+from data.store import answers, entries, panels
 from data.store.entries import Taste
 from engine.errors import UnsupportedError
 from engine.picks import NO_FILTERS, Film, Pick
@@ -25,6 +28,7 @@ class Place(NamedTuple):
 
 
 _FEW_RATINGS = 5
+_SHOWINGS_OF_A_QUESTION = 2.0
 
 
 async def open_listing(
@@ -32,10 +36,21 @@ async def open_listing(
 ) -> Card:
     """Until the page is redrawn, up to three `offers` take the place of Share, and a member with few ratings gets
     the buttons `for_newcomers` too."""
+    if not listing.like:
+        async with ctx.store.reading() as db:
+            # A film that the member has just told /start they have not seen is no news to them.
+            unseen = dict.fromkeys(await answers.read(db, ctx.member_id), _SHOWINGS_OF_A_QUESTION)
+            listing = listing.model_copy(update={"passed_over": unseen | await passed_over(db, ctx.member_id)})
     taste, picks = await _fill(ctx, listing, 0)
     panel_id = await ctx.new_panel(listing)
     card = await _draw(ctx, Place(panel_id, 0), listing, taste, picks, Status(), offers)
     return card.buttons(*for_newcomers) if len(taste.ratings) < _FEW_RATINGS else card
+
+
+@action("update")
+async def surprise_me(ctx: ComponentContext, panel_id: int) -> Card:
+    listing = await ctx.panel(panel_id, Listing)
+    return await open_listing(ctx, listing.model_copy(update={"pages": [], "surprise": secrets.randbits(31)}))
 
 
 async def _show(ctx: Context, place: Place, status: Status) -> Card:
@@ -80,37 +95,50 @@ async def _draw(
     me, (panel_id, page) = ctx.member_id, place
     named = {film_id for pick in picks for film_id in (pick.movie_id, *pick.because)}
     films = await ctx.film_service.films(named | ({listing.like} if listing.like else set()))
+    shown = [films[pick.movie_id] for pick in picks]
     async with ctx.store.reading() as db:
-        own = await entries.read(db, me, [pick.movie_id for pick in picks])
+        own, asked = await entries.read(db, me, [film.movie_id for film in shown]), await answers.read(db, me)
+    details = await details_for(ctx, [film.movie_id for film in shown])
 
-    card = Card()
-    # The heading shares a part with the first pick: a full page uses all 40 parts that Discord allows.
-    heading = _heading(listing, films, ctx.film_service.model)
-    for pick in picks:
-        film, entry = films[pick.movie_id], own[pick.movie_id]
+    card, model = Card(), ctx.film_service.model
+    # The heading shares a part with the first pick, as Discord allows only 40.
+    heading, genres = _heading(listing, films, model), [model.genre(name) for name in listing.filters.genres]
+    for pick, film in zip(picks, shown, strict=True):
+        entry, known = own[film.movie_id], details.get(film.movie_id)
         forecast = f"{text.predicted(pick.stars)} for you" if pick.stars and not entry.stars else ""
         why = reasons.likeness(pick) if listing.like else reasons.reason(pick, films, taste.ratings)
-        facts = reasons.facts_beside_likeness(film, pick) if listing.like else reasons.facts(film)
-        details = text.dotted(entry_summary(entry), facts)
-        card.text(heading, text.dotted(text.name(film), forecast), why, details and f"-# {details}")
-        card.buttons(*_CONTROLS.buttons(ctx, place, pick.movie_id, entry))
+        standing = entry_summary(entry) or ("You said you haven't seen it" if film.movie_id in asked else "")
+        facts = text.dotted(standing, reasons.facts(film, genres), reasons.director(film), poster_link(ctx, known))
+        lines = (
+            text.dotted(text.name(film), forecast),
+            facts and f"-# {facts}",
+            reasons.pitch(film),
+            why and f"*{why}*",
+        )
+        card.text(heading, *lines, beside=poster(ctx, known))
+        card.buttons(*_CONTROLS.few_buttons(ctx, place, film.movie_id, entry))
         heading = ""
     if not picks:
         wider = " Try fewer filters." if listing.filters != NO_FILTERS else ""
         card.text(heading, f"That is all I have.{wider}" if page else f"No film fits.{wider}")
 
-    card.note(status.text, "" if listing.like or not picks else _advice(len(taste.ratings)))
+    is_personal = bool(picks) and not listing.like
+    card.note(status.text, _advice(len(taste.ratings)) if is_personal else "", reasons.guide_credit(shown))
+    if picks:
+        card.menu(_CONTROLS.dismiss_menu(ctx, place, shown))
+    surprise = button("Surprise me", surprise_me.id(me, panel_id)) if is_personal and taste.ratings else None
     has_more = len(picks) == PAGE_SIZE and page + 1 < MAX_PAGES
     return card.buttons(
         status.undo,
         button("Back", _CONTROLS.go(ctx, Place(panel_id, page - 1))) if page else None,
         button("More", _CONTROLS.go(ctx, Place(panel_id, page + 1)), Style.primary) if has_more else None,
-        *(offers or [share_button(ctx) if picks else None]),
+        *(offers or [surprise, share_button(ctx) if picks else None]),
     )
 
 
 def _heading(listing: Listing, films: dict[int, Film], model: Recommender) -> str:
     title = f"Films like {text.plain(text.label(films[listing.like]))}" if listing.like else "Your picks"
+    title += "" if listing.surprise is None else ", shuffled"
     narrowed = filters_in_words(listing.filters, model, listing.depth)
     return f"### {title}" + (f"\n-# {narrowed}" if narrowed else "")
 

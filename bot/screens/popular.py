@@ -28,6 +28,10 @@ _NO_FAVOURITES = (
     f"None yet. A film is listed once {ANONYMOUS_MINIMUM} members who share their ratings here have rated it, and "
     "liked it on the whole."
 )
+_SOURCES: dict[Order, str] = {
+    "popular": "Seen and loved today, by a model-written estimate",
+    "trending": "What members rate now, then the newest films by a model-written estimate",
+}
 
 
 class TopList(BaseModel):
@@ -63,6 +67,7 @@ async def _page(ctx: Context, panel_id: int, top: TopList, page: int) -> Card:
     ranked = await _ranked(ctx, top, start + _PAGE_SIZE + 1)
     shown = dict(enumerate(ranked[start : start + _PAGE_SIZE], start + 1))
     narrowed = filters_in_words(top.filters, ctx.film_service.model)
+    narrowed = text.dotted(narrowed, _SOURCES.get(top.by) if ctx.film_service.model.has_guide else "")
     card = Card().text(f"### {ORDERS[top.by]}", narrowed and f"-# {narrowed}")
     if not shown:
         return card.text(_NO_FAVOURITES if top.by == "server" else "No film fits. Try fewer filters.")

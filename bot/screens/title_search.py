@@ -52,7 +52,7 @@ async def find_film(ctx: Context, typed: str) -> TitleMatch:
         found = await look_up(ctx.wikidata, film_service, typed, exactly=match.movie_id is not None)
     except UnavailableError as error:
         log.warning("A film could not be looked up. %s", error)
-        return _Unchecked(match.movie_id, match.others, match.fit, match.fame)
+        return _Unchecked(match.movie_id, match.others, match.fit, match.fame, series=match.series)
     if not found:
         return match
     if (link := split_typed(typed)).imdb_id or link.tmdb_id:
@@ -75,12 +75,17 @@ async def chooser(ctx: Context, question: str, film_ids: Sequence[int], action_i
 async def ask_which(ctx: Context, typed: str, match: TitleMatch, action_id: Callable[[int], str]) -> Card:
     """The reply when `find_film` was not sure. It also offers to add the film."""
     quoted = f"“{text.plain(typed)}”"
+    series = f"{text.plain(match.series)} is a series, and I know only films." if match.series else ""
     if match.others:
-        card = await chooser(ctx, f"Which film do you mean by {quoted}?", match.others, action_id)
+        question = f"{series} Or do you mean one of these?" if series else f"Which film do you mean by {quoted}?"
+        card = await chooser(ctx, question, match.others, action_id)
+    elif series:
+        card = Card(series)
     else:
         card = Card(f"I could not find {quoted}. Check the spelling, or pick from the suggestions as you type.")
     trouble = "Wikidata is not answering just now. " if isinstance(match, _Unchecked) else ""
-    advice = f"-# {trouble}A film that I do not know yet? Add it by title and year."
+    known = f"My own list of films ends in {ctx.film_service.titles.newest_year}."
+    advice = f"-# {trouble}{known} A film that I do not know yet? Add it by title and year."
     return card.note(advice, beside=await add_button(ctx, typed, action_id))
 
 

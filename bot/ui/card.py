@@ -20,6 +20,7 @@ Accessory = Button | ui.Thumbnail[ui.LayoutView]
 Style = discord.ButtonStyle
 
 _BUTTONS_IN_A_ROW = 5
+_MOST_PARTS = 40
 
 PAGE_SIZE = 10
 
@@ -115,13 +116,25 @@ class Card:
         return self
 
     def _view(self) -> ui.LayoutView:
-        view = ui.LayoutView(timeout=None).add_item(ui.Container(*self._parts, accent_colour=ACCENT, id=self._stamp))
+        frame = ui.Container(*_within_limit(self._parts), accent_colour=ACCENT, id=self._stamp)
+        view = ui.LayoutView(timeout=None).add_item(frame)
         # Presses arrive through `actions`. A stopped view is one that discord.py neither keeps nor times out.
         view.stop()
         return view
 
     def _attachments(self) -> Iterable[discord.File]:
         return (discord.File(io.BytesIO(content), filename) for filename, content in self._files.items())
+
+
+def _within_limit(parts: list[ui.Item[ui.LayoutView]]) -> list[ui.Item[ui.LayoutView]]:
+    """A card with too many parts gives up its posters, the last first. Each frees two."""
+    sizes = (1 + len([*part.walk_children()]) if isinstance(part, ui.ActionRow | ui.Section) else 1 for part in parts)
+    excess, kept = 1 + sum(sizes) - _MOST_PARTS, []
+    for part in reversed(parts):
+        if excess > 0 and isinstance(part, ui.Section) and isinstance(part.accessory, ui.Thumbnail):
+            excess, part = excess - 2, part.children[0]
+        kept.append(part)
+    return kept[::-1]
 
 
 class Page:

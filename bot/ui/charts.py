@@ -99,7 +99,7 @@ def ranking_chart(model: Recommender, ranked: Iterable[Ranked], by: Ranking) -> 
     """A trending list counts members and then the dataset's ratings, so each of the two gets its own scale."""
     bars: list[Bar] = []
     for _, entries in groupby(ranked, lambda entry: entry.by_members):
-        run = [_bar(entry, by, model.has_popularity) for entry in entries]
+        run = [_bar(entry, by, model) for entry in entries]
         longest = max(bar.value for bar in run) or 1
         bars += [bar._replace(value=bar.value / longest) for bar in run]
     return bar_chart(tuple(bars[:_MOST_BARS]))
@@ -113,14 +113,16 @@ def _label(entry: Ranked) -> str:
     return text.label(entry.film, _LABEL_LENGTH)
 
 
-def _bar(entry: Ranked, by: Ranking, has_popularity: bool) -> Bar:
+def _bar(entry: Ranked, by: Ranking, model: Recommender) -> Bar:
     """Captioned in the ranking's own unit."""
     label, figure = _label(entry), entry.figure
     if entry.by_members:
         return Bar(label, figure, f"{figure:.0f} members")
     if by == "box-office":
         return Bar(label, figure, f"${figure / 1e6:,.0f}M")
-    if by == "popular" and has_popularity:
+    if model.has_guide and by in ("popular", "trending"):
+        return Bar(label, figure, "")  # An estimate must not pass for a count.
+    if by == "popular" and model.has_popularity:
         return Bar(label, figure, f"{figure:,.0f}")
     if entry.film.votes < ANONYMOUS_MINIMUM:
         return Bar(label, 0, "few ratings")

@@ -1,5 +1,7 @@
 """What cards take from Wikipedia: a film's poster, linked and never stored, and its opening lines, with credit."""
 
+from collections.abc import Sequence
+
 from discord import ui
 
 from bot.core.context import Context
@@ -11,8 +13,18 @@ from data.wikimedia.wikipedia import LICENCE_URL, article_url
 
 
 async def details_of(ctx: Context, film_id: int) -> Details | None:
+    return (await details_for(ctx, [film_id])).get(film_id)
+
+
+async def details_for(ctx: Context, film_ids: Sequence[int]) -> dict[int, Details]:
+    """Those that Wikimedia was never asked about go to the head of its queue."""
     async with ctx.store.reading() as db:
-        return (await details.read(db, [film_id])).get(film_id)
+        known = await details.read(db, film_ids)
+        unasked = await details.never_asked(db, film_ids) if ctx.wikidata and len(known) < len(film_ids) else []
+    if unasked:
+        async with ctx.store.writing() as db:
+            await details.schedule(db, unasked, details.NEVER)
+    return known
 
 
 def poster(ctx: Context, known: Details | None) -> Accessory | None:
@@ -20,6 +32,11 @@ def poster(ctx: Context, known: Details | None) -> Accessory | None:
     if not (known and known.poster and ctx.settings.posters):
         return None
     return ui.Thumbnail(known.poster, description=f"Poster of {text.shorten(known.title, 200)}, from Wikipedia")
+
+
+def poster_link(ctx: Context, known: Details | None) -> str:
+    """The shortest credit for a poster, for a film in a list."""
+    return f"[Wikipedia](<{article_url(known.article)}>)" if known and poster(ctx, known) else ""
 
 
 def credit(ctx: Context, known: Details | None, *, plot: bool = False) -> str:

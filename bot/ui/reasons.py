@@ -1,24 +1,32 @@
 """A film's facts and a pick's reason, in words."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from bot.ui import text
 from engine.picks import ANONYMOUS_MINIMUM, Film, Pick
 
 _NAMED_FILMS = 2
-_NAMED_TRAITS = 4
+_NAMED_TRAITS = 3
 _LEAST_STARS_FOR_A_REASON = 3.0
 _VERBS = ((4.5, "loved"), (3.5, "liked"), (_LEAST_STARS_FOR_A_REASON, "didn't mind"))
 
 
-def facts(film: Film) -> str:
-    return text.dotted(text.plain(", ".join(film.genres[:3]), 60), text.runtime(film.minutes))
+def facts(film: Film, asked_genres: Collection[str] = ()) -> str:
+    genres = sorted(film.genres, key=lambda genre: genre not in asked_genres)[:3]
+    return text.dotted(text.plain(", ".join(genres), 60), text.runtime(film.minutes))
 
 
-def facts_beside_likeness(film: Film, pick: Pick) -> str:
-    """Without the genres, where `likeness` has just named them all."""
-    repeated = set(film.genres[:3]) <= set(pick.shares[:_NAMED_TRAITS])
-    return text.runtime(film.minutes) if repeated else facts(film)
+def director(film: Film) -> str:
+    return text.plain(text.listed(film.directors[:2]), 50)
+
+
+def pitch(film: Film) -> str:
+    return text.plain(film.pitch)
+
+
+def guide_credit(films: Iterable[Film]) -> str:
+    """For a card that shows pitches."""
+    return "-# Pitches are model-written." if any(film.pitch for film in films) else ""
 
 
 def reception(film: Film) -> str:
@@ -35,10 +43,12 @@ def reason(pick: Pick, films: Mapping[int, Film], ratings: Mapping[int, float]) 
     if behind := behind[:_NAMED_FILMS]:
         weakest = min(ratings[film_id] for film_id in behind)
         verb = next(verb for least, verb in _VERBS if weakest >= least)
-        return f"Because you {verb} {text.listed([text.plain(films[film_id].title, 60) for film_id in behind])}"
+        titles = text.listed([text.plain(films[film_id].title, 60) for film_id in behind])
+        return text.dotted(f"Because you {verb} {titles}", _shared(pick))
     if pick.shares:
         return f"Fits your taste for {_shared(pick)}"
-    return others_gave(films[pick.movie_id]) or "Judged by its genres and year"
+    film = films[pick.movie_id]
+    return "Well liked by viewers today" if film.pitch else others_gave(film) or "Judged by its genres and year"
 
 
 def others_gave(film: Film) -> str:

@@ -38,6 +38,10 @@ class CatalogueUpdater:
         self._famous_unasked: Sequence[int] = ()
 
     async def work(self, film_service: FilmService) -> None:
+        await self.fetch_details(film_service)
+        await self._run_if_claimed(film_service, "releases", self._add_releases)
+
+    async def fetch_details(self, film_service: FilmService) -> None:
         if film_service is not self._film_service:
             self._film_service, self._batches_by_fame, self._famous_unasked = (
                 film_service,
@@ -45,7 +49,6 @@ class CatalogueUpdater:
                 (),
             )
         await self._run_if_claimed(film_service, "details", self._fill_details)
-        await self._run_if_claimed(film_service, "releases", self._add_releases)
 
     async def _run_if_claimed(
         self, film_service: FilmService, job: str, step: Callable[[FilmService], Awaitable[None]]

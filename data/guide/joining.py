@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from data.guide.matching import rows_in
-from data.guide.reading import read_descriptors, read_series
+from data.guide.reading import SPOILERS, read_descriptors, read_series
 from engine.catalogue.frames import cells
 from engine.catalogue.genres import genre_key
 from engine.titles.spelling import display_title
@@ -21,10 +21,7 @@ IDS = ("imdb_id", "tmdb_id", "wikidata_id")
 _FACTS = ("minutes", "directors", "cast")
 _NOTES = ("countries", "languages", "collections", "age", "seen_share", "expected_stars", "descriptors", "pitch")
 _NOT_THEMES = ("audience", "award", "warning")
-_TOO_PLAIN = (
-    *("sequel", "prequel", "remake", "book adaptation", "stage adaptation", "narrated", "female lead", "easy watch"),
-    *("twist ending", "happy ending", "tragic ending", "unreliable narrator"),  # A reason must not spoil the film.
-)
+_TOO_PLAIN = ("sequel", "prequel", "remake", "book adaptation", "stage adaptation", "narrated", "easy watch")
 
 
 def with_guide(films: pd.DataFrame, guide: pd.DataFrame) -> pd.DataFrame:
@@ -71,5 +68,5 @@ def with_notes(films: pd.DataFrame, guide: pd.DataFrame) -> pd.DataFrame:
 def _themes(descriptors: Sequence[Sequence[str]]) -> list[list[str]]:
     """Of each film's descriptors, those that can be said to be what it has in common with another; rarest first."""
     counts = Counter(name for names in descriptors for name in names)
-    unsaid = {name for name, kind in read_descriptors().items() if kind in _NOT_THEMES}.union(_TOO_PLAIN)
+    unsaid = {name for name, kind in read_descriptors().items() if kind in _NOT_THEMES}.union(_TOO_PLAIN, SPOILERS)
     return [sorted((name for name in names if name not in unsaid), key=counts.__getitem__) for names in descriptors]

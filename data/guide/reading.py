@@ -15,6 +15,8 @@ FIELDS = (
     *("title", "year", "other_titles", "genres", "minutes", "directors", "cast", "countries", "languages"),
     *("collections", "age", "seen_share", "expected_stars", "descriptors", "pitch", "kindred"),
 )
+SPOILERS = ("twist ending", "happy ending", "tragic ending", "unreliable narrator")
+"""Descriptors that can be asked for, and are not shown unasked."""
 _LISTS = (
     "other_titles",
     "genres",

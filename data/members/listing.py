@@ -1,16 +1,24 @@
 """A member's pages of picks, in which a film that they have dealt with gives its slot to a new one."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Set
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from functools import partial
+from itertools import chain
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
+from data.store import panels
+from data.store.database import Connection
 from data.store.entries import Taste
 from engine.picks import NO_FILTERS, Depth, Filters, Likeness, Pick
 from engine.recommender import Recommender
 
 PAGE_SIZE = 5
 MAX_PAGES = 20
+_PANELS_REMEMBERED = 30
+_HALF_LIFE = timedelta(days=14)
 
 Slot = list[Pick]
 """Every pick that a place on a page has held. It shows the first one still open, so an undo brings a film back."""
@@ -45,6 +53,10 @@ class Listing(Pages):
     filters: Filters = NO_FILTERS
     among: tuple[int, ...] | None = None
     """Picks come only from these films."""
+    passed_over: dict[int, float] = {}
+    """Films that the member had been shown when this list was begun, and about how many times."""
+    surprise: int | None = None
+    """The seed of a list that is drawn at random."""
 
     def show(self, page: int, model: Recommender, taste: Taste) -> list[Pick]:
         # Films like another stay listed when seen or saved, and are marked instead.
@@ -63,7 +75,27 @@ class Listing(Pages):
             exclude=exclude,
             among=self.among,
             beside=beside,
+            passed_over=self.passed_over,
+            surprise=self.surprise,
         )
+
+
+async def passed_over(db: Connection, member_id: int) -> dict[int, float]:
+    """How often each film was in the member's recent picks. A showing counts half as much every two weeks."""
+    times: dict[int, float] = defaultdict(float)
+    for state, used_at in await panels.latest(db, member_id, _PANELS_REMEMBERED):
+        with suppress(ValidationError):
+            shown = _Shown.model_validate_json(state)
+            for slot in () if shown.like else chain.from_iterable(shown.pages):
+                for pick in slot:
+                    times[pick.movie_id] += 0.5 ** ((datetime.now(UTC) - used_at) / _HALF_LIFE)
+    return {film_id: round(count, 2) for film_id, count in times.items()}
+
+
+class _Shown(Pages):
+    """A stored `Listing`, which other kinds of panel fail to be read as."""
+
+    like: int | None
 
 
 def _open_pick(slot: Slot, closed: Collection[int]) -> Pick | None:

@@ -85,11 +85,6 @@ async def schedule(db: Connection, film_ids: Collection[int], due_at: datetime) 
     await upsert(db, film_details, [{"film_id": film_id, "due_at": due_at} for film_id in existing])
 
 
-async def ask_soon(db: Connection, film_id: int) -> None:
-    """Move a film that was never asked about to the head of the queue."""
-    await schedule(db, await never_asked(db, [film_id]), NEVER)
-
-
 async def last_change(db: Connection) -> datetime:
     return await db.scalar(sa.select(sa.func.max(film_details.c.changed_at))) or NEVER
 

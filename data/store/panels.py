@@ -42,6 +42,12 @@ async def read(db: Connection, member_id: int, panel_id: int, kind: type[State])
         raise ExpiredError from None
 
 
+async def latest(db: Connection, member_id: int, n: int) -> list[tuple[str, datetime]]:
+    """The member's last panels, of whatever kind: each one's state as JSON, and when it was last used."""
+    own = sa.select(panels.c.state, panels.c.used_at).where(panels.c.member_id == member_id)
+    return [(state, used_at) for state, used_at in await db.execute(own.order_by(panels.c.id.desc()).limit(n))]
+
+
 async def update(db: Connection, member_id: int, panel_id: int, state: BaseModel) -> None:
     now = datetime.now(UTC)
     await by_key(db, _UPDATE, panel=panel_id, member=member_id, state=state.model_dump_json(), used_at=now)

@@ -7,7 +7,6 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best
 from engine.catalogue.films import Member
-from engine.index import FilmIndex
 from engine.picks import DISLIKED_STARS, LIKED_STARS, Depth, Pick
 from engine.scorers.base import MemberScorer, Scores
 
@@ -25,6 +24,7 @@ _WEAKEST_REASON = 0.3
 """Of the strongest."""
 _MOST_FILMS_COMPARED = 300
 _LEAST_LIFT = 1.15
+_LEAST_COSINE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ def recommend(scorer: MemberScorer, allowed: Mask, wanted: Wanted) -> list[Pick]
     picks = _best_page(scorer, allowed, wanted)
     picks = _with_reasons(scorer, _with_share_of_new_films(scorer, picks, allowed, wanted))
     # Without a guide, two films seldom share more than a genre.
-    return [_with_shares(scorer.index, pick) for pick in picks] if scorer.index.guide else picks
+    return [_with_shares(scorer, pick) for pick in picks] if scorer.index.guide else picks
 
 
 def explain(scorer_for: Callable[[Member], MemberScorer], member: Member, position: int) -> Pick:
@@ -58,7 +58,7 @@ def explain(scorer_for: Callable[[Member], MemberScorer], member: Member, positi
     without = scorer_for(Member(member.positions[others], member.stars[others])).score(positions)
     if not scores.acceptable[0] or scores.score[0] < _LEAST_LIFT * without.score[0]:
         return replace(pick, because=())
-    return _with_shares(index, pick)
+    return _with_shares(scorer, pick)
 
 
 def adjusted(scorer: MemberScorer, positions: Ints, depth: Depth) -> Scores:
@@ -113,8 +113,14 @@ def _with_share_of_new_films(scorer: MemberScorer, picks: list[Pick], allowed: M
     return sorted([*staying, *added], key=lambda pick: -pick.score)
 
 
-def _with_shares(index: FilmIndex, pick: Pick) -> Pick:
+def _with_shares(scorer: MemberScorer, pick: Pick) -> Pick:
+    """With a guide, a pick that no one film explains is compared with the few liked ones that are nearest."""
+    index, member = scorer.index, scorer.member
     film, *because = index.catalogue.known((pick.movie_id, *pick.because)).tolist()
+    if not because and index.guide:
+        liked = member.positions[best(member.stars, member.stars >= LIKED_STARS, _MOST_FILMS_COMPARED)]
+        cosines = index.guide.cosines(liked, np.array([film]))[:, 0]
+        because = liked[best(cosines, cosines > _LEAST_COSINE, 3)].tolist()
     return replace(pick, shares=index.shared(film, because))
 
 
