@@ -154,7 +154,7 @@ class Config:
     seed: int = 0
     recency: float = 10
     """How many times as much the latest rater counts as the earliest."""
-    passed_over: float = 0.7
+    passed_over: float = 0.5
     """What a film's score is multiplied by each time that it is shown and left."""
     factors: FactorConfig = FactorConfig()
     collaborative: CollaborativeConfig = CollaborativeConfig()

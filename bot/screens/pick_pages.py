@@ -28,7 +28,7 @@ class Place(NamedTuple):
 
 
 _FEW_RATINGS = 5
-_SHOWINGS_OF_A_QUESTION = 2.0
+_SHOWINGS_OF_A_QUESTION = 1.0
 
 
 async def open_listing(

@@ -36,7 +36,7 @@ async def test_without_ratings_it_shows_popular_films_and_how_to_make_them_perso
 async def test_a_pick_is_rated_on_the_spot_and_its_slot_refills(ann):
     reply = await ann.slash("recommend")
     before = picks(reply)
-    await reply.press("Rate", nth=2)
+    await reply.press("Seen it", nth=2)
     await reply.press("4.5 ★")
     after = picks(reply)
     assert await ann.ratings() == {before[2]: 4.5}
@@ -48,7 +48,7 @@ async def test_a_pick_is_rated_on_the_spot_and_its_slot_refills(ann):
 async def test_the_fullest_page_fits(ann):
     reply = await ann.slash("recommend")
     await reply.press("More")
-    await reply.press("Rate")
+    await reply.press("Seen it")
     await reply.press("5 ★")
     assert {"Undo", "Back", "More", "Share", "Opt out"} <= set(reply.labels)
 
@@ -58,7 +58,9 @@ async def test_marks_last_and_can_be_undone(club, ann, label, mark):
     await ann.rate_all(HORROR[:2])
     reply = await ann.slash("recommend")
     before = picks(reply)
-    await reply.press(label)
+    await (reply.choose(label, before[0]) if mark == "dismissed" else reply.press(label))
+    if mark == "seen":
+        await reply.press("No stars")
     assert before[0] not in picks(reply)
     assert len(picks(reply)) == 5
     await club.restart()
@@ -66,6 +68,34 @@ async def test_marks_last_and_can_be_undone(club, ann, label, mark):
     assert before[0] not in (await ann.slash("recommend")).titles
     await reply.press("Undo")
     assert picks(reply) == before
+
+
+async def test_a_pick_has_its_runtime_director_pitch_and_the_genre_asked_for(club, ann):
+    await ann.rate_all(["Hereditary", "Past Lives"])
+    reply = await ann.slash("recommend", genre="mystery")
+    for film in films_of(club, reply):
+        assert film.pitch[:20] in reply.text.replace("\\", "")
+        assert film.directors[0] in reply.text
+    assert reply.text.count("-# Mystery, ") == reply.text.count(" min · ") == 5
+    assert "model-written" in reply.text
+    assert len(reply.labels) <= 15
+
+
+async def test_picks_that_are_passed_over_give_way_also_after_a_restart(club, ann):
+    await ann.rate_all(HORROR)
+    first = picks(await ann.slash("recommend"))
+    await ann.slash("like", title="Alien")
+    await club.restart()
+    later = [picks(await ann.slash("recommend")) for _ in range(3)]
+    assert len({title for page in later for title in page} - set(first)) >= 5
+
+
+async def test_surprise_me_reaches_far_down_and_keeps_the_filters(club, ann):
+    await ann.rate_all(HORROR)
+    reply = await ann.slash("recommend", genre="horror")
+    drawn = [film for _ in range(4) for film in films_of(club, await reply.press("Surprise me"))]
+    assert all("Horror" in film.genres for film in drawn)
+    assert len({film.movie_id for film in drawn}) >= 12
 
 
 async def test_more_never_repeats_and_back_returns(ann):
@@ -112,6 +142,7 @@ async def test_like_lists_kindred_films_and_marks_those_seen(ann):
     assert "You gave it ★★★★" in reply.text
     second = reply.titles[1]
     await reply.press("Seen it", nth=1)
+    await reply.press("No stars")
     assert reply.titles[1] == second
     assert "✓ Seen" in reply.text
 

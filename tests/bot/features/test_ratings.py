@@ -40,8 +40,8 @@ async def test_change_remove_and_undo(ann):
 async def test_a_dismissal_can_be_taken_back_later(ann):
     picks = await ann.slash("recommend")
     dismissed = picks.titles[0]
-    await picks.press("Not for me")
+    await picks.choose("Not for me", dismissed)
     reply = await (await ann.slash("ratings")).choose("List", "Not for me (1)")
     await reply.choose("Change or remove", dismissed)
     await reply.press("Remove")
-    assert dismissed in (await ann.slash("recommend")).titles
+    assert not (await ann.entries()).get(dismissed)

@@ -3,8 +3,9 @@
 from tests.bot.club import FAMILY, HORROR
 
 
-async def test_a_dm_gets_what_the_slash_command_would_answer(ann):
+async def test_a_dm_gets_what_the_slash_command_would_answer(ann, bob):
     await ann.rate_all(HORROR)
+    await bob.rate_all(HORROR)
     commands = {
         "something like Heat": ("like", {"title": "Heat"}),
         "a 90s comedy": ("recommend", {"genre": "comedy", "from_year": 1990, "to_year": 1999}),
@@ -13,7 +14,7 @@ async def test_a_dm_gets_what_the_slash_command_would_answer(ann):
         "would I enjoy Zodiac?": ("film", {"title": "Zodiac"}),
     }
     for message, (command, options) in commands.items():
-        assert (await ann.dm(message)).text == (await ann.slash_in_dm(command, **options)).text
+        assert (await ann.dm(message)).text == (await bob.slash_in_dm(command, **options)).text
 
 
 async def test_in_a_channel_anything_personal_is_behind_show_me(club, ann, bob):
