@@ -30,6 +30,7 @@ ROLE_NAMES: dict[Role, str] = {
     "person": "person",
 }
 
+_IDS = {"imdb_id", "tmdb_id"}
 _SAMPLE = 100
 _MAX_COLUMNS = 200
 _LONGEST_VALUE = 400
@@ -213,6 +214,8 @@ def _date(column: _Column) -> Evidence:
         return Evidence.POSSIBLE
     if column.says(_VIEWED):
         return Evidence.OWN
+    if column.is_release_dates and column.key != "timestamp":
+        return Evidence.POSSIBLE
     return Evidence.NAME if column.key in columns.DATE else Evidence.WORD if is_named else column.by_values()
 
 
@@ -344,6 +347,8 @@ def roles_of(table: Table, chosen: Mapping[Role, int | None] | None = None) -> R
     chosen = chosen or {}
     found = _columns(table)
     claims = {role: {column.position: judge(column) for column in found} for role, judge in _EVIDENCE.items()}
+    if not any(table.header) and not any(claims["title"].values()) and claims["year"].get(1):
+        claims["title"][0], claims["year"][0] = Evidence.WORD, Evidence.POSSIBLE  # "1917,2019,4"
     taken = {role: column for role, column in chosen.items() if column is not None}
     evidence: dict[Role, Evidence] = {}
     doubts: dict[Role, list[int]] = {}
@@ -354,22 +359,17 @@ def roles_of(table: Table, chosen: Mapping[Role, int | None] | None = None) -> R
             best = max(free.values(), default=Evidence.NONE)
             if role in chosen or role in taken or best < least:
                 continue
-            if (
-                role == "title"
-                and best == Evidence.DOUBTFUL
-                and any(table.header)
-                and taken.keys() & {"imdb_id", "tmdb_id"}
-            ):
+            # Beside an id, a column of words with no telling name may be anything.
+            if (role, best) == ("title", Evidence.DOUBTFUL) and any(table.header) and taken.keys() & _IDS:
                 continue
-            rivals = _in_order(role, table, [column for column in free if free[column] == best])
+            # Of two columns of marks with no telling name, half stars do not show whose is whose.
+            enough = Evidence.DOUBTFUL if (role, best) == ("rating", Evidence.VALUES) else best
+            rivals = sorted((column for column in free if free[column] >= enough), key=lambda column: -free[column])
+            rivals = _in_order(role, table, rivals)
             taken[role], evidence[role] = rivals[0], best
-            if _is_doubtful(role, best, rivals, table, evidence):
+            if _is_doubtful(role, rivals, table, evidence):
                 doubts[role] = rivals
-    if (
-        "person" not in chosen
-        and "person" not in taken
-        and (person := _person_by_values(table, taken, claims)) is not None
-    ):
+    if "person" not in {*chosen, *taken} and (person := _person_by_values(table, taken, claims)) is not None:
         taken["person"], evidence["person"] = person, Evidence.VALUES
     options = {role: [column for column, strength in claim.items() if strength] for role, claim in claims.items()}
     return Roles(taken, evidence, {role: able for role, able in options.items() if able}, doubts)
@@ -407,12 +407,13 @@ def _in_proportion(table: Table, one: int, other: int) -> bool:
     return len(ratios) == 1 and ratios <= {0.05, 0.1, 0.5, 2, 10, 20}
 
 
-def _is_doubtful(role: Role, best: Evidence, rivals: list[int], table: Table, evidence: dict[Role, Evidence]) -> bool:
+def _is_doubtful(role: Role, rivals: list[int], table: Table, evidence: dict[Role, Evidence]) -> bool:
+    best = evidence[role]
     if role in ("title", "rating") and len(rivals) > 1:
         return True
     if role == "rating" and best == Evidence.DOUBTFUL:
-        # Under a header in an unknown language, the one column of marks is the rating.
-        return evidence.get("title", Evidence.NAME) > Evidence.VALUES or len(table.header) > 3
+        # Under a header in an unknown language, what follows words and a year is the rating.
+        return evidence.get("title", Evidence.NAME) > Evidence.VALUES or "year" not in evidence or len(table.header) > 3
     if role == "rating" and best == Evidence.NAME:
         return any(re.fullmatch(r"(?:num(?:berof)?)?votes|votecount", name) for name in table.header)
     return role == "year" and best == Evidence.DOUBTFUL

@@ -39,6 +39,8 @@ OVERFLOW = "more cells than the header has; a title or number with a comma in it
 _MAX_COLUMNS = 4000
 _MAX_TABLES = 100
 _DITTO_MARKS = frozenset((DITTO, '"', "″", "''"))
+# As in "10,000 BC" and "Heat (1995) 4,5".
+_COMMA_IN_NUMBER = re.compile(r"\d,000 |(?:[)–-]|\d{4}) \d,\d\s*$")
 _RULE = re.compile(r"\s*(?::?-{3,}:?\s*)?")
 
 
@@ -147,9 +149,12 @@ def _separator(lines: list[str], known: Collection[str]) -> str | None:
         return best
     if best != ",":
         return best if len(wide) >= len(top) / 3 else None
-    # A comma in a title has a space and a word after it, and one in "Heat (1995) 4,5" stands between two digits.
+    # A comma in a title has a space and a word after it.
     separated = sum(
-        bool(re.search(r"(?<! \d),(?![\s,])", line) or any(is_number(cell) or is_imdb_id(cell) for cell in cells[2:]))
+        bool(
+            re.search(r",[^\s,]", _COMMA_IN_NUMBER.sub("", line))
+            or any(is_number(cell) or is_imdb_id(cell) for cell in cells[2:])
+        )
         for (_, line), (_, cells) in zip(top, heads[best], strict=True)
     )
     return best if wide and separated >= len(top) / 2 else None
@@ -190,11 +195,10 @@ class _Reader:
         above, name = (head[:header], "".join(head[header][1])) if header is not None else ([], "")
         body = self._counted(chain(head[len(above) + bool(name) :], rest))
         records, headings = lists.entries_of([(line, " ".join(cells)) for line, cells in body])
-        names = [clean(name) or lists.NAMES[0], *lists.NAMES[1:]]
-        rows = [Row(line, cells) for line, cells in records]
-        return Table(
-            list(map(keyword, names)), rows, names, "", _heading(above), len(above) + headings, is_list=not name
-        )
+        width = max((_filled_width(cells) for _, cells in records), default=1)
+        names = [clean(name[:100]) or lists.NAMES[0], *lists.NAMES[1:width]]
+        table = Table(list(map(keyword, names)), [Row(line, cells) for line, cells in records], names, is_list=not name)
+        return replace(table, heading=_heading(above), rows_above=len(above) + headings)
 
     def _stacked(self, above: list[Record], names: list[str], records: Iterable[Record]) -> list[Table]:
         """Tables one under another. Files that were pasted together repeat their header, and stay one."""
@@ -257,7 +261,14 @@ def _block_starts(header: list[str]) -> list[int]:
     if not titles:
         shelves = [column for column in named if shelf_named_by(header[column])]
         return [0, *shelves[1:]] if shelves[:1] == named[:1] else [0]
-    repeats = [column for column in titles if header[column] == header[titles[0]]]
+
+    def repeats_title(column: int) -> bool:
+        """The same name, or another that follows a gap and has the same names after it."""
+        follows_gap = not header[column - 1] and (header[column] in TITLE or shelf_named_by(header[column]))
+        is_alike = header[column + 1 : column + 2] == header[titles[0] + 1 : titles[0] + 2]
+        return header[column] == header[titles[0]] or bool(column > titles[0] and follows_gap and is_alike)
+
+    repeats = list(filter(repeats_title, named))
     starts = [0]
     for earlier, later in pairwise(repeats):
         gaps = [column + 1 for column in range(earlier, later) if not header[column]]

@@ -80,6 +80,12 @@ def among_namesakes(namesakes: Sequence[Candidate], year: int | None, newest_yea
     return best_first([film for film in namesakes if distance(film) == least])
 
 
+def is_sure_a_year_off(film: Candidate, *, is_unique: bool, knows_fame: bool) -> bool:
+    """A year that is only near leaves no room for another doubt: an article, or a title that other films may have."""
+    is_common_title = len(film.name.core) == 1 or not is_unique
+    return film.fit >= Fit.RESPELT and not (knows_fame and is_common_title and film.entry.fame < WELL_KNOWN)
+
+
 def remake_of(film: Candidate, candidates: Sequence[Candidate]) -> Entry | None:
     """The first of `candidates` that came out after `film` and has the typed title as its own."""
     namesakes = (other.entry for other in candidates if other.fit >= Fit.RESPELT and other.entry.is_title)

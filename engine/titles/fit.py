@@ -18,7 +18,7 @@ _SUBTITLE_BREAK = re.compile(
     """,
     re.VERBOSE,
 )
-_MAKER_OR_FORMAT = re.compile(r"^[A-Z]\S+ [A-Z]\S+(?:['’]s|s['’]) |(?: in)? 3-?D$")
+_MAKER_OR_FORMAT = re.compile(r"^(?!The )[A-Z]\S+ [A-Z]\S+(?:['’]s|s['’]) |(?: in)? 3-?D$")
 _LENGTHS_FOR_ONE_MORE_TYPO = (4, 8, 18)
 _MIN_LENGTH_FOR_TWO_TYPOS = 10
 MIN_INITIALS = 3

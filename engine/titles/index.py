@@ -12,6 +12,7 @@ from engine.titles.choice import (
     among_namesakes,
     best_first,
     is_doubtful_today,
+    is_sure_a_year_off,
     meant_by,
     release_order,
     remake_of,
@@ -106,10 +107,14 @@ class TitleIndex:
         year = None if pd.isna(year) or not year else int(year)
         names = [name_of(name) for name in dict.fromkeys((title, *names_in(title))) if name.strip()]
         for name in names:
-            if films := among_namesakes(self._namesakes(name), year, self.newest_year):
+            namesakes = self._namesakes(name)
+            if films := among_namesakes(namesakes, year, self.newest_year):
                 # With no year to go by, only real votes can choose between remakes.
                 lead_without_year = FAR_BETTER_KNOWN if self.knows_fame else math.inf
                 is_sure = stands_out(films, by=CLEARLY_BETTER_KNOWN if year else lead_without_year)
+                if is_sure and year and films[0].entry.year != year:
+                    is_unique = len(best_first(namesakes)) == 1
+                    is_sure = is_sure_a_year_off(films[0], is_unique=is_unique, knows_fame=self.knows_fame)
                 return films[0].entry.movie_id if is_sure and not self._series_meant(name, year, films[0]) else None
         typed = split_typed(title)
         if linked := self._linked(typed):

@@ -8,11 +8,12 @@ from rapidfuzz.distance import OSA
 from engine.titles.fame import WELL_KNOWN
 from engine.titles.fit import Name, allowed_typos, name_of
 from engine.titles.segment import Entry
-from engine.titles.words import key_of
+from engine.titles.words import key_of, without_article
 
 _LETTERS_OF_CAUTION = 3
-"""A title is allowed the typos of one that is so much shorter, and again for each year that it is off."""
+"""A title is allowed the typos of one that is so much shorter."""
 _MAX_MINOR_ADDITION = 2
+_MIN_TELLING_WORDS = 3
 
 
 class _Change(IntEnum):
@@ -29,34 +30,32 @@ _Distance = tuple[_Change, int]
 
 
 def reworded_film(typed: Name, year: int, entries: Iterable[Entry], is_rare: Callable[[Name], bool]) -> int | None:
-    """The one film of about that year whose name is closest to `typed`, if any is close enough."""
-    distances = [
-        (distance, entry.movie_id) for entry in entries if (distance := _distance(typed, year, entry, is_rare))
-    ]
+    """The one film of that very year whose name is closest to `typed`, if any is close enough."""
+    of_that_year = (entry for entry in entries if entry.year == year)
+    distances = [(distance, entry.movie_id) for entry in of_that_year if (distance := _distance(typed, entry, is_rare))]
     least = min((distance for distance, _ in distances), default=None)
     closest = {movie_id for distance, movie_id in distances if distance == least}
     return closest.pop() if len(closest) == 1 else None
 
 
-def _distance(typed: Name, year: int, entry: Entry, is_rare: Callable[[Name], bool]) -> _Distance | None:
+def _distance(typed: Name, entry: Entry, is_rare: Callable[[Name], bool]) -> _Distance | None:
     """None where `typed` may be another film's title."""
-    name, years_later = name_of(entry.name), year - (entry.year or 0)
-    years_off = abs(years_later)
+    name = name_of(entry.name)
     if typed.bare_key == name.bare_key:
-        return _Change.SAME_WORDS, years_off
+        return _Change.SAME_WORDS, 0
     letters = "".join(name.core)
     typos = OSA.distance("".join(typed.core), letters)
-    if typed.numbers == name.numbers and typos <= allowed_typos(len(letters) - _LETTERS_OF_CAUTION * (1 + years_off)):
-        return _Change.TYPO if typos else _Change.SAME_WORDS, years_off
-    if not years_off and (_is_written_out(typed, name) or _is_written_out(name, typed)):
-        return _Change.WRITTEN_OUT, len(set(typed.core) ^ set(name.core)) > _MAX_MINOR_ADDITION
+    if typed.numbers == name.numbers and typos <= allowed_typos(len(letters) - _LETTERS_OF_CAUTION):
+        return _Change.TYPO if typos else _Change.SAME_WORDS, 0
     short, long = sorted((typed, name), key=lambda either: len(either.core))
-    if not years_off and _opens_or_closes(short, long) and is_rare(short):
-        return _Change.PART_ONLY, years_off  # "Wallace & Gromit in The Curse of the Were-Rabbit"
-    # A film with a subtitle that came out before the plain title cannot be its sequel.
-    is_main_title = years_later == 1 and typed.key in map(key_of, name.main_titles())
-    if is_main_title and (len(typed.core) > 1 or entry.fame >= WELL_KNOWN):
-        return _Change.PART_ONLY, years_off
+    # A series and the documentary on its subject come out together, and share a word or two: "Waco".
+    is_telling = len(without_article(typed.words)) >= _MIN_TELLING_WORDS or is_rare(typed)
+    if short is typed and not is_telling and entry.fame < WELL_KNOWN:
+        return None
+    if _is_written_out(typed, name) or _is_written_out(name, typed):
+        return _Change.WRITTEN_OUT, len(set(typed.core) ^ set(name.core)) > _MAX_MINOR_ADDITION
+    if _opens_or_closes(short, long) and is_rare(short):
+        return _Change.PART_ONLY, 0  # "Wallace & Gromit in The Curse of the Were-Rabbit"
     return None
 
 

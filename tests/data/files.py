@@ -25,6 +25,16 @@ def as_xlsx(*sheets):
     return content.getvalue()
 
 
+def percent_workbook(*rows):
+    """Its last column is shown as percentages."""
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+        book.active.cell(book.active.max_row, len(row)).number_format = "0%"
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
 def as_zip(files, compression=zipfile.ZIP_DEFLATED):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", compression) as archive:

@@ -248,7 +248,7 @@ def _description(table: Table, roles: Roles) -> str:
     role_of = {column: ROLE_NAMES[role] for role, column in roles.columns.items()}
     role_of |= {column: "rewatch" for column, name in enumerate(table.header) if name == "rewatch"}
     read = [
-        table.name(column)[:30] + ("" if table.header[column] == keyword(role) else f" as {role}")
+        table.name(column)[:30] + ("" if keyword(table.name(column)) == keyword(role) else f" as {role}")
         for column, role in sorted(role_of.items())
     ]
     unread = [column for column in range(len(table.header)) if column not in role_of]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from data.datasets import STARTER_PACK, DatasetError, load_dataset
-from tests.data.files import as_csv, as_xlsx
+from tests.data.files import as_csv, as_xlsx, percent_workbook
 from tests.datasets import dataset_path
 
 MOVIELENS = {
@@ -170,12 +170,45 @@ def test_rating_tables_as_people_save_them(tmp_path, text):
         ("person,title,rating\nAda,A,4\nAda,B,3\nAda,C,2\nAda,D,1\nAda,E,8\n", "out of 5 or out of 10"),
         ("person,title,rating,date\nAda,A,4,01/02/2024\n", "day or with the month"),
         ("title,year,rating\nHeat,1995,4\n", "no person column"),
+        ("person,title,rating,score\nAda,Heat,4,71\n", "in “rating” or “score”"),
         (MOVIELENS["ratings.csv"], "whole folder"),
     ],
 )
 def test_an_unclear_rating_table_is_refused_with_its_cause(tmp_path, text, message):
     with pytest.raises(DatasetError, match=message):
         load_dataset(write(tmp_path, {"club.csv": text}) / "club.csv")
+
+
+def rated_in(tmp_path, content, name="club.csv"):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    dataset = load_dataset(tmp_path / name)
+    return dataset.ratings.merge(dataset.films)[["user_id", "title", "rating"]].to_numpy().tolist()
+
+
+def test_the_newest_rating_stands_wherever_its_row_is(tmp_path):
+    rows = "person,title,rating,date\nAda,Heat,5,2024-03-16\nAda,Heat,1,2019-01-20\nAda,Heat,2,\n"
+    assert rated_in(tmp_path, rows) == [["Ada", "Heat", 5]]
+
+
+def test_spellings_of_a_title_are_one_film_and_remakes_are_not(tmp_path, caplog):
+    titles = ["Heat", "Heat (1995)", '"Matrix, The"', "the matrix", "Dune (1984)", "Dune (2021)", "Dune"]
+    rated_in(tmp_path, "person,title,rating\n" + "".join(f"P{n},{title},4.5\n" for n, title in enumerate(titles)))
+    dataset = load_dataset(tmp_path)
+    assert (len(dataset.films), dataset.ratings["movie_id"].tolist()) == (5, [2, 2, 3, 3, 4, 5, 6])
+    assert "“Dune” with several years" in caplog.text
+
+
+def test_a_rating_table_is_read_by_the_roles_of_its_columns(tmp_path, caplog):
+    rows = "Name,Movie,Type,Rating,My Stars\nAda,Heat,Movie,8.3,1.5\nAda,Fargo,TV Series,8.9,4\n"
+    assert rated_in(tmp_path, rows) == [["Ada", "Heat", 1.5]]
+    assert "not films" in caplog.text
+
+
+def test_every_sheet_of_a_workbook_counts_and_percentages_are_ratings(tmp_path):
+    header = ["Person", "Title", "Rating"]
+    sheets = as_xlsx([header, ["Ada", "Heat", 4.5]], [["Notes"]], [header, ["Bo", "Up", 2]])
+    assert rated_in(tmp_path, sheets, "a.xlsx") == [["Ada", "Heat", 4.5], ["Bo", "Up", 2]]
+    assert rated_in(tmp_path, percent_workbook(header, ["Ada", "Heat", 0.9]), "b.xlsx") == [["Ada", "Heat", 4.5]]
 
 
 def test_a_rating_table_may_be_named_movies_and_have_a_readme_beside_it(tmp_path):
@@ -187,7 +220,7 @@ def test_a_rating_table_may_be_named_movies_and_have_a_readme_beside_it(tmp_path
 def test_a_garbled_title_in_a_rating_table_is_warned_of(tmp_path, caplog):
     (tmp_path / "club.csv").write_bytes("person,title,rating\nAda,Солярис,4.5\n".encode("cp1251"))
     load_dataset(tmp_path / "club.csv")
-    assert "looks garbled" in caplog.text
+    assert "read as Windows-1252" in caplog.text
 
 
 @pytest.mark.parametrize("last_line", ["2::1", "2::1::4::" + "9" * 30])
