@@ -12,6 +12,7 @@ from data.store import changes, entries, films, lists
 from data.store.changes import NothingToUndoError
 from data.store.database import Connection
 from data.store.entries import UNDATED, Entry
+from data.store.films import FilmRecord
 from data.tables.records import spreadsheet_csv
 from data.tables.text import ASSUMED_ENCODING, ENCODING_CURE
 from data.tables.values import quoted
@@ -137,6 +138,19 @@ async def settle(db: Connection, member_id: int, receipt: Receipt, own_id: int, 
         await films.identify_own(db, member_id, own_id, film_id)
         receipt.change_ids.append(change.id)
         receipt.settled.append(own_id)
+
+
+async def choices_made(db: Connection, member_id: int, receipt: Receipt) -> dict[FilmRecord, int | None]:
+    """The film that the member chose for each doubtful one, to outlast an undo that deletes those."""
+    targets = await films.own_merges(db, member_id) if receipt.settled else {}
+    return {record: targets.get(own_id) for own_id, record in (await films.read(db, receipt.settled)).items()}
+
+
+async def settle_again(db: Connection, member_id: int, receipt: Receipt, choices: dict[FilmRecord, int | None]) -> None:
+    doubtful = await films.read(db, [doubt.own_id for doubt in receipt.doubts] if choices else [])
+    for own_id, record in doubtful.items():
+        if record in choices:
+            await settle(db, member_id, receipt, own_id, choices[record])
 
 
 async def undo(db: Connection, member_id: int, receipt: Receipt) -> int:

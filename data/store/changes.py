@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 _CREATE = sa.insert(changes).returning(changes.c.id)
 _ADD_STEP = sa.insert(change_steps)
-_SET_BEFORE = sa.update(change_steps).where(
+_UPDATE_STEP = sa.update(change_steps).where(
     change_steps.c.change_id == sa.bindparam("change"), change_steps.c.film_id == sa.bindparam("film")
 )
 _ENTRY_JSON = TypeAdapter(Entry)
@@ -124,11 +124,12 @@ async def pass_on(db: Connection, member_id: int, change_id: int) -> set[int]:
     rows = []
     for batch in batches((await db.execute(pairs)).all()):
         await asyncio.sleep(0)
-        for later_id, film_id, before_json, _, *undone in batch:
-            before = _ENTRY_JSON.validate_json(before_json)
-            if (restored := _reverted(before, *undone)) != before:
-                rows.append({"change": later_id, "film": film_id, "before": _as_json(restored)})
-    await write_rows(db, _SET_BEFORE, rows)
+        for later_id, film_id, *states, undone_before, undone_after in batch:
+            old = [_ENTRY_JSON.validate_json(state) for state in states]
+            before, after = (_reverted(entry, undone_before, undone_after) for entry in old)
+            if [before, after] != old:
+                rows.append({"change": later_id, "film": film_id, "before": _as_json(before), "after": _as_json(after)})
+    await write_rows(db, _UPDATE_STEP, rows)
     return {row["film"] for row in rows}
 
 

@@ -12,7 +12,7 @@ _STAR_SIGNS = re.compile(r"(?P<full>[★⭐*]{0,5})(?P<half>½|1/2)?☆*")
 _WITH_SCALE = re.compile(r"(?P<value>.+?) ?(?:(?:/|out of) ?(?P<scale>4|5|10|20|100)|(?P<percent>%))")
 _WITH_UNIT = re.compile(r" ?(?:stars?|[★⭐])$")
 _SCALE_IN_NAME = re.compile(
-    r"(?:/|\b(?:out ?of|of|max|sur|von|sobre|de|su)|(?<!\d)(?:0[.,]5|[01]) ?(?:-|–|to|bis|à|a))[ _]?(\d{1,3})(?!\d)"
+    r"(?:/|\b(?:out ?of|of|max|sur|von|sobre|de|su)|(?<!\d)(?:0[.,]5|[01]) ?(?:-|–|to|bis|à|a)) ?(\d{1,3})(?!\d)"
     r"|(?<![\d.,])(5|10|20|100)(?!\d)"
 )
 # People rate most films in the upper half of a scale, so a few values there prove little: they may be slips.
@@ -43,7 +43,7 @@ def states_scale(text: str) -> bool:
 
 def scale_named_by(name: str) -> int | None:
     """The scale in a column's name: "Rating (out of 10)", "Score 0-100", "Note /20", "Ratings10" or "Score %"."""
-    if found := _SCALE_IN_NAME.search(name.lower()):
+    if found := _SCALE_IN_NAME.search(name.lower().replace("_", " ")):
         scale = int(found[1] or found[2])
         return scale if 3 <= scale <= 100 else None
     return 100 if "%" in name or "percent" in name.lower() else None

@@ -150,14 +150,9 @@ def _separator(lines: list[str], known: Collection[str]) -> str | None:
     if best != ",":
         return best if len(wide) >= len(top) / 3 else None
     # A comma in a title has a space and a word after it.
-    separated = sum(
-        bool(
-            re.search(r",[^\s,]", _COMMA_IN_NUMBER.sub("", line))
-            or any(is_number(cell) or is_imdb_id(cell) for cell in cells[2:])
-        )
-        for (_, line), (_, cells) in zip(top, heads[best], strict=True)
-    )
-    return best if wide and separated >= len(top) / 2 else None
+    tight = sum(bool(re.search(r",[^\s,]", _COMMA_IN_NUMBER.sub("", line))) for _, line in top)
+    spaced = sum(any(is_number(cell) or is_imdb_id(cell) for cell in cells[2:]) for cells in wide)
+    return best if wide and (tight >= len(top) / 2 or spaced > len(top) / 2) else None
 
 
 def _unquoted(line: str) -> str:

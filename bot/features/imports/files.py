@@ -136,10 +136,14 @@ async def _import_card(ctx: Context, upload: _Upload, progress: Progress) -> Car
 
     member_id = ctx.member_id
     async with ctx.store.writing() as db:
+        choices = {}
         if upload.instead_of:
+            earlier = await receipt_to_change(db, member_id, upload.instead_of)
+            choices = await receipts.choices_made(db, member_id, earlier)
             with suppress(NothingToUndoError):
-                await receipts.undo(db, member_id, await receipt_to_change(db, member_id, upload.instead_of))
+                await receipts.undo(db, member_id, earlier)
         receipt = await prepared.save(db, member_id)
+        await receipts.settle_again(db, member_id, receipt, choices)
         receipt.offers, receipt.can_change = _other_readings(history, receipt), bool(history.decisions)
         if receipt.offers or receipt.can_change:
             receipt.reading_id = await _keep(db, member_id, upload)

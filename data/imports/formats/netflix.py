@@ -1,7 +1,7 @@
 """The tables of Netflix's full data download, alone or in its zip. They have no years or ids, and mix profiles."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 
 from data.imports.formats.export import LIMITS, ZIP_LIMITS, Export, Line, cell_of, line_of, lines_of
 from data.tables import values
@@ -19,6 +19,7 @@ _FILES = (
 _THUMBS = {1: "1.5", 2: "4", 3: "5"}
 _THUMBS_NOTE = "I read a thumb down as 1.5 stars, a thumb up as 4, and two thumbs up as 5."
 _LEAST_MINUTES = 30
+_WHOLE_FILM_MINUTES = 75
 _DURATION = re.compile(r"(\d{1,2}):(\d\d):(\d\d)")
 
 
@@ -47,23 +48,27 @@ def from_archive(archive: Archive) -> Export | None:
 
 
 def _viewings(table: Table) -> list[Line]:
-    """A row is one press of Play, so a film that was watched in several sittings is added up."""
+    """A row is one press of Play, so sittings are added up. The longest dates the viewing; one as long is a rewatch."""
     column = table.column
     lines = lines_of(table, "seen", title=column("title"), date=column("starttime"), person=column("profilename"))
-    played: Counter[tuple[str, str]] = Counter()
+    plays: dict[tuple[str, str], list[tuple[float, Line]]] = defaultdict(list)
     for line, row in zip(lines, table.rows, strict=True):
         if not values.is_blank(row[column("supplementalvideotype")]):
             line.flaw = "a trailer or an extra, not a film"
         elif duration := _DURATION.search(row[column("duration")]):
             hours, minutes, seconds = map(int, duration.groups())
-            played[line.person, line.title] += 3600 * hours + 60 * minutes + seconds
+            plays[line.person, line.title].append((60 * hours + minutes + seconds / 60, line))
         else:
             line.flaw = (
                 line.flaw or f"the duration {values.quoted(row[column('duration')])} is not hours:minutes:seconds"
             )
-    for line in lines:
-        if not line.flaw and played[line.person, line.title] < 60 * _LEAST_MINUTES:
-            line.flaw = f"played for less than {_LEAST_MINUTES} minutes, which is no viewing"
+    for sittings in plays.values():
+        total, (longest, main) = sum(length for length, _ in sittings), max(sittings, key=lambda play: play[0])
+        for length, line in sittings:
+            if total < _LEAST_MINUTES:
+                line.flaw = f"played for less than {_LEAST_MINUTES} minutes, which is no viewing"
+            elif line is main or length >= max(_WHOLE_FILM_MINUTES, 0.9 * longest):
+                line.watched = line.date
     return lines
 
 

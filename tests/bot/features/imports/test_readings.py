@@ -293,6 +293,12 @@ async def test_each_file_gives_its_right_value(club):
         assert words in reply.text, case
 
 
+async def test_netflix_sittings_make_one_viewing_and_a_whole_play_another(ann):
+    await (await send(ann, NETFLIX_PLAYS + "Ann,2023-01-01 20:00:00,02:15:00,,Inception,\n")).press("Ann")
+    days = {title: [str(each.day) for each in entry.viewings] for title, entry in (await ann.entries()).items()}
+    assert days == {"Inception": ["2022-03-01", "2023-01-01"], "Up": ["2022-03-04"]}
+
+
 async def test_a_year_under_date_tells_namesakes_apart(ann, club):
     await send(ann, "Title,Date,Rating\nKing Kong,1933,4.5\nThe Thing,1951,3\n")
     assert (await ann.slash("film", title="The Thing 1951")).text.count("You gave it ★★★") == 1
