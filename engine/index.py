@@ -14,13 +14,14 @@ from engine.catalogue.frames import RatingTable
 from engine.catalogue.popularity import Popularity
 from engine.catalogue.ratings import RatingSample
 from engine.config import Config
-from engine.content.about import films_about
 from engine.content.features import Content
 from engine.content.series import Series
 from engine.content.shared import in_common, traits
 from engine.errors import UnsupportedError, UsherError
 from engine.guide.model import Guide
 from engine.picks import Filters, Likeness, Pick, Ranking, Weights
+from engine.search.index import SearchIndex
+from engine.search.relevance import Relevance, Search
 from engine.similar.fans import Fans
 from engine.similar.hybrid import HybridSimilarity
 from engine.similar.plot import PlotSimilarity
@@ -40,6 +41,7 @@ class FilmIndex:
     series: Series
     fans: Fans | None
     guide: Guide | None
+    terms: SearchIndex
 
     @classmethod
     def fit(cls, films: pd.DataFrame, table: RatingTable, config: Config) -> Self:
@@ -57,6 +59,7 @@ class FilmIndex:
             series=Series.fit(catalogue, content),
             fans=Fans.fit(catalogue, table),
             guide=guide,
+            terms=SearchIndex.fit(catalogue, 1000 * guide.prior.seen if guide else catalogue.votes),
         )
 
     def extended(self, films: pd.DataFrame) -> Self:
@@ -74,6 +77,7 @@ class FilmIndex:
             content=content,
             series=self.series.extended(catalogue, content),
             guide=self.guide and self.guide.extended(films, catalogue, content),
+            terms=self.terms.extended(catalogue),
         )
 
     def relabelled(self, movie_ids: Iterable[int]) -> Self:
@@ -81,12 +85,28 @@ class FilmIndex:
 
     def allowed(self, filters: Filters, exclude: Iterable[int] = (), among: Iterable[int] | None = None) -> Mask:
         """A new mask of the films that a list may hold. Excluding a film excludes its duplicate entries."""
-        allowed = _allowed_films(self.catalogue, self.content, filters)
+        allowed = _allowed_films(self.catalogue, filters)
+        if filters.about.strip():
+            allowed &= self.search.about(filters.about).fits
         if among is not None:
             allowed &= np.bincount(self.catalogue.known(among), minlength=len(allowed)) > 0
         if len(excluded := self.catalogue.known(exclude)):
             allowed &= ~self.series.entries_of(excluded)
         return allowed
+
+    @property
+    def search(self) -> Search:
+        return Search(self.terms, self.catalogue, self.guide)
+
+    def searched(
+        self, filters: Filters, exclude: Iterable[int], among: Iterable[int] | None, relevance: Relevance | None
+    ) -> tuple[Mask, Relevance | None]:
+        """As `allowed`, with how well each film fits `filters.about` and `relevance`, if there is either."""
+        if filters.about.strip():
+            about = self.search.about(filters.about)
+            relevance = relevance & about if relevance else about
+        allowed = self.allowed(replace(filters, about=""), exclude, among)
+        return allowed & relevance.fits if relevance else allowed, relevance
 
     def shared(self, position: int, others: Iterable[int]) -> tuple[str, ...]:
         """What a film has in common with some others, in a few words, the most telling first."""
@@ -103,8 +123,7 @@ class FilmIndex:
         """With a guide, "popular" is how many in a hundred love a film, and "trending" the same for its newest."""
         if not self.guide or by not in ("popular", "trending"):
             return self.popularity.scores(self.catalogue, by)
-        loved, years = 100 * self.guide.prior.loved(), self.catalogue.years
-        newest = np.nanmax(years, where=~self.little_known & self.catalogue.pickable, initial=0)
+        loved, years, newest = 100 * self.guide.prior.loved(), self.catalogue.years, self.newest_year
         return (
             loved if by == "popular" else loved * np.nan_to_num(0.3 ** (newest - years).clip(0) * (years > newest - 4))
         )
@@ -126,12 +145,20 @@ class FilmIndex:
             positions = best(cosines, allowed & (cosines > 0), n)
             scores = cosines[positions]
         else:
-            positions, scores = self._hybrid.most_similar(position, allowed, n)
+            positions, scores = self.most_similar(position, allowed, n)
         film = traits(self.catalogue, position)
         return [
             replace(pick, shares=in_common(film, [traits(self.catalogue, other)]))
             for pick, other in zip(self._picks(positions, scores), positions.tolist(), strict=True)
         ]
+
+    def most_similar(self, position: int, allowed: Mask, n: int) -> tuple[Ints, Floats]:
+        return self._hybrid.most_similar(position, allowed, n)
+
+    @cached_property
+    def newest_year(self) -> int:
+        """Of the films that are widely known; zero if none has a year."""
+        return int(np.nanmax(self.catalogue.years, where=~self.little_known & self.catalogue.pickable, initial=0))
 
     @cached_property
     def fame(self) -> Ints:
@@ -164,7 +191,7 @@ class FilmIndex:
         return [Pick(*row) for row in zip(ids.tolist(), scores.tolist(), stars.tolist(), strict=True)]
 
 
-def _allowed_films(catalogue: Catalogue, content: Content, filters: Filters) -> Mask:
+def _allowed_films(catalogue: Catalogue, filters: Filters) -> Mask:
     """A new mask over the catalogue. A film whose year or runtime is unknown fails a filter on it."""
     allowed: Mask = catalogue.pickable & ~(catalogue.released > np.datetime64("today"))
     for genre in filters.genres:
@@ -185,7 +212,7 @@ def _allowed_films(catalogue: Catalogue, content: Content, filters: Filters) -> 
         if np.isnan(catalogue.minutes).all():
             raise UnsupportedError("This catalogue has no runtimes to filter by.")
         allowed &= catalogue.minutes <= filters.max_minutes
-    return films_about(content, filters.about, allowed) if filters.about.strip() else allowed
+    return allowed
 
 
 def check_choice(name: str, value: str, choices: Any) -> None:

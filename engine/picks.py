@@ -61,6 +61,8 @@ class Pick:
     """What the pick has in common with the film or taste behind it, in words: "Sci-Fi", "Ridley Scott"."""
     member_stars: tuple[float, ...] = ()
     """In a group's list, each member's predicted stars, in the order that the members were given."""
+    fits: tuple[str, ...] = ()
+    """Why it answers a request, in words: "cosy", "with Florence Pugh"."""
 
 
 @dataclass(frozen=True, slots=True)

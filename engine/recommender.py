@@ -32,6 +32,8 @@ from engine.ranking.groups import group_picks
 from engine.ranking.questions import Questions
 from engine.scorers.base import MemberScorer, Query
 from engine.scorers.registry import Scorers
+from engine.search.relevance import Relevance
+from engine.search.sentences import Semantics
 from engine.storage import load_part, save_part
 
 Ratings = Mapping[int, float]
@@ -80,7 +82,7 @@ class Recommender:
         return model
 
     def save(self, folder: Path | str) -> None:
-        save_part(self, folder)
+        save_part(self.with_semantics(None), folder)
 
     @classmethod
     def load(cls, folder: Path | str) -> Self:
@@ -89,6 +91,10 @@ class Recommender:
         if not model.scorers.are_current(model.index):
             raise DamagedModelError(f"The model in {folder} has to be built again: another version of Usher saved it.")
         return model
+
+    def with_semantics(self, semantics: Callable[[], Semantics | None] | None) -> Self:
+        """The same model, searching by meaning too whenever `semantics` gives the sentence model."""
+        return replace(self, index=replace(self.index, terms=replace(self.index.terms, semantics=semantics)))
 
     def relabelled(self, movie_ids: Iterable[int]) -> Self:
         """The same model, answering to other ids, given in catalogue order."""
@@ -178,6 +184,7 @@ class Recommender:
         beside: Iterable[int] = (),
         passed_over: Mapping[int, float] | None = None,
         surprise: int | None = None,
+        relevance: Relevance | None = None,
         similarity: Similarity = "pearson",
         complete_only: bool = False,
         everything: bool = False,
@@ -191,10 +198,15 @@ class Recommender:
         check_choice("depth", depth, Depth)
         check_choice("similarity", similarity, Similarity)
         index, beside = self.index, tuple(beside)
-        allowed = index.allowed(filters, (*exclude, *beside), among)
         query = Query(index.catalogue.member(ratings), similarity, complete_only, everything, user)
         scorer = self.scorers[method].for_member(index, query)
+        allowed, relevance = index.searched(filters, (*exclude, *beside), among, relevance)
         wanted = pipeline.Wanted(n, depth, index.catalogue.known(beside), self._weights(passed_over, surprise))
+        if relevance:
+            allowed = scorer.at_depth(depth, allowed & ~index.series.entries_of(scorer.member.positions))
+            allowed, weights = relevance.shortlist(allowed, index.fame, n)
+            weights = weights if wanted.weights is None else weights * wanted.weights
+            wanted = replace(wanted, weights=weights, is_search=True, whole_series=relevance.whole_series)
         return pipeline.recommend(scorer, allowed, wanted)
 
     def recommend_group(
@@ -210,6 +222,7 @@ class Recommender:
         among: Iterable[int] | None = None,
         beside: Iterable[int] = (),
         rewatch: bool = False,
+        relevance: Relevance | None = None,
     ) -> list[Pick]:
         """Films for several members to watch together. Without `rewatch`, none that any of them has rated."""
         check_choice("strategy", strategy, Strategy)
@@ -218,11 +231,15 @@ class Recommender:
             raise UsherError("A group needs at least one member.")
         index, beside = self.index, tuple(beside)
         group = [index.catalogue.member(ratings) for ratings in members]
-        allowed = index.allowed(filters, (*exclude, *beside), among)
+        allowed, relevance = index.searched(filters, (*exclude, *beside), among, relevance)
         if not rewatch:
             allowed &= ~index.series.entries_of(np.concatenate([member.positions for member in group]))
         scorer_for, shown = partial(self._scorer, method), index.catalogue.known(beside)
-        return group_picks(index, scorer_for, group, allowed, n, strategy, depth, shown, self.config.groups)
+        weights = None
+        if relevance:
+            allowed &= index.little_known if depth == "hidden-gems" else True
+            allowed, weights = relevance.shortlist(allowed, index.fame, n)
+        return group_picks(index, scorer_for, group, allowed, n, strategy, depth, shown, self.config.groups, weights)
 
     def next_question(self, ratings: Ratings, asked: Iterable[int] = (), *, exclude: Iterable[int] = ()) -> int | None:
         """The film to ask a member about, or None if none is left. Those of `asked` that are unrated were not seen."""

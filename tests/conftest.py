@@ -31,6 +31,7 @@ def own_settings(monkeypatch, tmp_path):
         monkeypatch.delenv(name)
     monkeypatch.setenv("USHER_DATA_DIR", str(tmp_path / "usher"))
     monkeypatch.setenv("USHER_OFFLINE", "1")
+    monkeypatch.setenv("USHER_SENTENCE_MODEL", "0")
     monkeypatch.chdir(tmp_path)
 
 

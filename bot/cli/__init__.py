@@ -22,6 +22,7 @@ for verb in (
     serving.demo,
     serving.run,
     models.train,
+    lists.ask,
     lists.popular,
     lists.like,
     lists.recommend,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.cli.models import LARGEST_DISCORD_ID, bots_model, with_film_service, with_store
+from bot.cli.models import LARGEST_DISCORD_ID, bots_model, with_film_service, with_sentences, with_store
 from bot.cli.output import progress_bar
 from bot.core.settings import load_settings
 from bot.ui import text
@@ -127,4 +127,4 @@ def _user_in(dataset: "Dataset", typed: str) -> int | str:
 
 def _fit(dataset: "Dataset", *, blend: bool) -> Recommender:
     with progress_bar() as progress:
-        return Recommender.fit(dataset.films, dataset.ratings, progress=progress, blend=blend)
+        return with_sentences(Recommender.fit(dataset.films, dataset.ratings, progress=progress, blend=blend))

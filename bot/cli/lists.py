@@ -1,4 +1,4 @@
-"""`usher popular`, `usher like` and `usher recommend`, and the filters that they share."""
+"""`usher ask`, `usher popular`, `usher like` and `usher recommend`, and the filters that they share."""
 
 import functools
 import inspect
@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from bot.cli.models import PATH_HELP
-from bot.cli.output import output_file, print_films
+from bot.cli.output import output_file, print_films, say
 from engine.picks import Depth, Filters, Likeness, Ranking, Similarity, Weights
 
 _option = functools.partial(typer.Option, rich_help_panel="Filters")
@@ -28,7 +28,7 @@ def _from_options(
     from_year: Annotated[int | None, _option(help="Released in this year or later.")] = None,
     to_year: Annotated[int | None, _option(help="Released in this year or earlier.")] = None,
     max_minutes: Annotated[int | None, _option(min=1, help="The longest runtime.")] = None,
-    about: Annotated[str, _option(help="Words to find in plots and tags.")] = "",
+    about: Annotated[str, _option(help="A subject or mood, in your own words.")] = "",
 ) -> Filters:
     return Filters(tuple(genre or ()), tuple(without or ()), from_year, to_year, max_minutes, about)
 
@@ -46,6 +46,34 @@ def with_filters(verb: Callable[..., None]) -> Callable[..., None]:
     # Typer reads a command's options from its signature.
     command.__signature__ = inspect.Signature([*own, *options.values()])  # type: ignore[attr-defined]
     return command
+
+
+@with_filters
+def ask(
+    words: Annotated[list[str], typer.Argument(help="Such as: like Heat but funnier.")],
+    n: Count = 10,
+    as_json: AsJson = False,
+    data: Data = None,
+    *,
+    filters: Filters,
+) -> None:
+    """List films for a request in your own words."""
+    from bot.cli.inputs import model_for
+    from bot.ui import requests, text
+    from data.guide.reading import title_index
+    from engine.requests.assistant import Assistant
+
+    model, message = model_for(data), " ".join(words)
+    assistant = Assistant(model, title_index(model.films))
+    understood = assistant.request([message], filters=filters)
+    for caveat in requests.caveats(assistant.read(message), understood):
+        say(text.unescaped(caveat))
+    picks = assistant.picks([message], n=n, filters=filters)
+    heading = text.dotted(
+        requests.heading(understood.request, model, "Films"), requests.in_words(understood.request, model)
+    )
+    rows = [(model.film(pick.movie_id), pick.score, text.dotted(*pick.fits)) for pick in picks]
+    print_films(text.unescaped(heading), rows, as_json)
 
 
 @with_filters

@@ -43,7 +43,13 @@ def train(
 def bots_model() -> "Recommender":
     from engine.recommender import Recommender
 
-    return _with_current_model(lambda version: Recommender.load(version.folder))
+    return with_sentences(_with_current_model(lambda version: Recommender.load(version.folder)))
+
+
+def with_sentences(model: "Recommender") -> "Recommender":
+    from bot.core.settings import load_settings
+
+    return load_settings().sentences(wait=True).attached(model)
 
 
 def with_store(work: Callable[["Store"], Awaitable[T]]) -> T:
@@ -63,10 +69,11 @@ def with_store(work: Callable[["Store"], Awaitable[T]]) -> T:
 
 def with_film_service(work: Callable[["FilmService"], Awaitable[T]]) -> T:
     """Run something against the bot's own store and model."""
+    from bot.core.settings import load_settings
     from data.catalogue.service import FilmService
 
     async def run(version: "ModelVersion", store: "Store") -> T:
-        return await work(await FilmService.load(store, version))
+        return await work(await FilmService.load(store, version, load_settings().sentences(wait=True)))
 
     return _with_current_model(lambda version: with_store(partial(run, version)))
 

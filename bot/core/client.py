@@ -74,6 +74,7 @@ class UsherBot(commands.Bot):
         self.settings = settings
         self._cog_types = cogs
         self.limiter = RequestLimiter()
+        self.sentences = settings.sentences()
         self.wikidata: Wikidata | None = None
         self._store: Store | None = None
 
@@ -102,7 +103,7 @@ class UsherBot(commands.Bot):
     async def _open_services(self) -> None:
         store = await open_store(self.settings)
         try:
-            film_service = await load_or_build(self.settings, store)
+            film_service = await load_or_build(self.settings, store, self.sentences)
         except BaseException:
             await store.close()
             raise
@@ -111,6 +112,7 @@ class UsherBot(commands.Bot):
     async def close(self) -> None:
         await self.limiter.drain(_SECONDS_TO_FINISH)
         await super().close()
+        self.sentences.close()
         if self._store:
             await self._store.close()
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import unquote
 
 from dotenv.parser import Binding, parse_stream
@@ -19,11 +19,15 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from data.store.urls import file_url
 from engine.errors import UsherError
 
+if TYPE_CHECKING:
+    from data.sentence_model import SentenceModel
+
 _SQLITE = "sqlite:///"
 _FOR_TESTS = {"USHER_DATASETS", "USHER_TEST_POSTGRES", "USHER_WRITE_STORE"}
 _VARIABLE = re.compile(r"\$\{?[A-Za-z_].*|%\w+%")
 
 # A field's description is what a wrong value is told that it must be.
+MODEL_FILES = "onnx/model_quantized.onnx and tokenizer.json"
 _LINK = "a link that starts with https://"
 _KNOWN = ", with no ~ or $VARIABLE that is unknown here"
 Address = Annotated[str, Field(pattern=r"^https?://\S+$", description=_LINK)]
@@ -53,6 +57,7 @@ class Settings(BaseSettings):
     privacy_url: str = Field(default="", pattern=r"^(https?://\S+)?$", max_length=500, description=_LINK)
     posters: Switch = True
     guide: Switch = True
+    sentence_model: str = Field(default="", description=f"0, or a folder with {MODEL_FILES}")
     movielens_url: Address = "https://files.grouplens.org/datasets/movielens/ml-32m.zip"
     movielens_sha256: str = Field(
         default="e4a68655d7386b8f95f2f2424b2ff975dfdd15ffd59e0d864a14dca43e99d6ee",
@@ -74,6 +79,15 @@ class Settings(BaseSettings):
             if not ids or ids[-1] >= others.data.get("shard_count", 1):
                 raise ValueError("no such shards")
         return shards
+
+    @field_validator("sentence_model")
+    @classmethod
+    def _has_the_files(cls, folder: str) -> str:
+        if folder not in ("", "0", "1"):
+            folder = str(Path(os.path.expandvars(folder)).expanduser().absolute())
+            if not all(Path(folder, name).is_file() for name in MODEL_FILES.split(" and ")):
+                raise ValueError("a file is missing")
+        return folder
 
     @field_validator("data_dir")
     @classmethod
@@ -103,6 +117,14 @@ class Settings(BaseSettings):
     def is_primary(self) -> bool:
         """Of several processes, the one with shard 0 does the work that must happen once."""
         return 0 in self.shard_ids
+
+    def sentences(self, *, wait: bool = False) -> "SentenceModel":
+        from data.sentence_model import SentenceModel
+
+        folder = None if self.sentence_model in ("", "0", "1") else Path(self.sentence_model)
+        return SentenceModel(
+            self.data_dir / "vectors", folder, is_on=self.sentence_model != "0", offline=self.offline, wait=wait
+        )
 
     def contact_to_send(self, application_id: int | None = None) -> str:
         """For the User-Agent. Services may refuse one with no address, so the bot's own link stands in for it."""

@@ -14,6 +14,7 @@ from filelock import AsyncFileLock
 from bot.core.settings import Settings
 from data.catalogue.service import FilmService
 from data.models import Models
+from data.sentence_model import SentenceModel
 from data.store.database import Store
 from engine.errors import DamagedModelError, UsherError
 
@@ -39,13 +40,13 @@ def start_training(settings: Settings, source: Source, *, in_background: bool) -
     return process
 
 
-async def load_or_build(settings: Settings, store: Store) -> FilmService:
+async def load_or_build(settings: Settings, store: Store, sentences: SentenceModel | None = None) -> FilmService:
     """The current model, built first if there is none or it is damaged."""
     models = Models(settings.data_dir)
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     if unusable := models.current():
         try:
-            return await FilmService.load(store, unusable)
+            return await FilmService.load(store, unusable, sentences)
         except DamagedModelError as error:
             log.warning("Building the model again: %s", error)
     # Of several processes that start together, one builds and the others find its model.
@@ -54,7 +55,7 @@ async def load_or_build(settings: Settings, store: Store) -> FilmService:
             await _build(settings)
     if not (version := models.current()):
         raise UsherError(_NOT_BUILT)
-    return await FilmService.load(store, version)
+    return await FilmService.load(store, version, sentences)
 
 
 async def _build(settings: Settings) -> None:

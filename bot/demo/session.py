@@ -1,10 +1,11 @@
 """Sets the demo's server up, keeps its clock at the real time, and serves its page."""
 
 import asyncio
+import re
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from data.store import servers
 from data.store.database import Store
 from data.store.urls import file_url
 
+_MENTION = re.compile(r"(?<!\S)@usher\b", re.IGNORECASE)
 _TICK_SECONDS = 1
 _FETCH_SECONDS = 10
 _LONGEST_STRIDE = 60
@@ -34,6 +36,7 @@ Type in the message box, and press the buttons on the replies:
   /start        ten quick taps, then your first picks
   /rate         a few films that you love or hate
   /import       your Letterboxd or IMDb export; it is forgotten when the demo ends
+  /ask          in your own words, such as: a cosy film for a rainy Sunday
   /recommend    picks for you, each with its reason
   /like         films like Parasite, or any other
   /popular      a top ten; try the genre sci-fi
@@ -42,10 +45,11 @@ Type in the message box, and press the buttons on the replies:
   /compare      whose taste is closest to yours
 
 Or just talk. This is the server's film channel, so "loved Fargo, hated Twilight" gets an offer to save.
-The page has no @ picker, so to mention the bot, paste its tag:
+To talk to the bot itself, mention it:
 
-  {mention} I give Heat 4/5
-  {mention} something like Alien
+  @Usher I give Heat 4/5
+  @Usher like Alien but funnier
+  @Usher newer
 
 The page does not always scroll to a new reply: "View response", at its top, does.
 "Viewing as" switches to a sample member who has ratings already. Ctrl+C ends the demo.
@@ -62,11 +66,14 @@ async def keep_pace(env: simcord.Env, page: Preview, each_tick: Callable[[], Awa
     # simcord refuses an action that overlaps another and has no hook for waiting, so the page's take turns with ours.
     turn, act = asyncio.Lock(), page._action
 
-    async def act_in_turn(*request: Any) -> dict[str, Any]:
+    async def act_in_turn(context_id: str | None, body: Any) -> dict[str, Any]:
+        # The page has no @ picker.
+        if isinstance(body, Mapping) and body.get("kind") == "send_message" and isinstance(body.get("content"), str):
+            body = {**body, "content": _MENTION.sub(f"<@{env.backend.bot_user.id}>", body["content"])}
         async with turn:
-            return await act(*request)
+            return await act(context_id, body)
 
-    page._action = act_in_turn  # type: ignore[method-assign, assignment]
+    page._action = act_in_turn  # type: ignore[method-assign]
     closed = asyncio.ensure_future(page.wait_closed())
     while not (await asyncio.wait([closed], timeout=_TICK_SECONDS))[0]:
         async with turn:
@@ -127,7 +134,7 @@ async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser
     zone = get_localzone_name() or "UTC"
     async with env.preview(channel, viewers=[visitor, *samples], layout="channel", timezone=zone, port=port) as page:
         print(f"Usher's demo is at {page.url}")
-        print(WHAT_TO_TRY.format(mention=f"<@{env.backend.bot_user.id}>"), flush=True)
+        print(WHAT_TO_TRY, flush=True)
         if open_browser:
             # A text-mode browser would block here, so it gets a thread that nothing waits for.
             threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()

@@ -16,6 +16,7 @@ from bot.ui.card import Button, Card, Style, button, select
 from bot.ui.errors import error_card
 from bot.ui.options import server_only
 from bot.ui.replies import Interaction, reply
+from bot.ui.shortcuts import shortcut
 from data.members.comparing import compare
 from data.store import entries, members, sharing
 from engine import matching
@@ -161,3 +162,6 @@ async def compare_with(ctx: ComponentContext, other_id: int | None) -> Card:
 @action("update")
 async def compare_chosen(ctx: ComponentContext) -> Card:
     return await compare_card(ctx, ctx.chosen(int))
+
+
+shortcut("compare", lambda ctx, _: compare_card(ctx, None))

@@ -18,6 +18,7 @@ _GUIDE = (
     "`/letterboxd` follow your diary\n"
     "-# Or mention me, or write a DM: “loved Fargo”, “I give Heat 4/5”.",
     "**Find a film**\n"
+    "`/ask` in your own words\n"
     "`/recommend` picks for you\n"
     "`/like` films like another\n"
     "`/popular` a top ten\n"

@@ -18,7 +18,7 @@ from data.catalogue.service import FilmService
 from data.catalogue.updater import CatalogueUpdater
 from data.datasets import STARTER_NAME
 from data.models import Models, ModelVersion
-from data.store import changes, panels
+from data.store import changes, conversations, panels
 from data.training import sources
 from data.training.due import is_due, is_overdue
 from data.training.status import StatusFile, TrainingStatus
@@ -78,7 +78,7 @@ class Maintenance(Cog):
         files = version.files()
         try:
             with heavy_work():
-                services.film_service = await FilmService.load(services.store, version)
+                services.film_service = await FilmService.load(services.store, version, self.bot.sentences)
         except DamagedModelError as error:
             self._damaged = version
             log.warning("Keeping the current model, as the new one is damaged: %s", error)
@@ -137,6 +137,7 @@ class Maintenance(Cog):
         async with self.bot.services.store.writing() as db:
             await changes.expire(db)
             await panels.expire(db)
+            await conversations.expire(db)
 
     def _on_starter_pack(self) -> bool:
         """And not because the operator chose it."""

@@ -18,6 +18,7 @@ from bot.ui.actions import ComponentContext, action
 from bot.ui.card import PAGE_SIZE, Card, Page, Style, button, select
 from bot.ui.charts import histogram
 from bot.ui.replies import Interaction, reply
+from bot.ui.shortcuts import shortcut
 from data.store import entries, shelves
 from data.store.shelves import Order, Shelf
 
@@ -118,3 +119,8 @@ async def open_on_shelf(ctx: ComponentContext, place: Place) -> Card:
     film_id: int = ctx.chosen(int)
     remove = _CONTROLS.remove(ctx, place, film_id, None if place.shelf == "rated" else place.shelf)
     return await _CONTROLS.ask_stars(ctx, place, film_id, button("Remove", remove, Style.danger))
+
+
+shortcut("ratings", lambda ctx, _: shelf_page(ctx, Place("rated", "newest", 0), Status()))
+shortcut("best_rated", lambda ctx, _: shelf_page(ctx, Place("rated", "highest", 0), Status()))
+shortcut("worst_rated", lambda ctx, _: shelf_page(ctx, Place("rated", "lowest", 0), Status()))

@@ -14,6 +14,7 @@ from bot.ui import options, reasons, text
 from bot.ui.actions import ComponentContext, action
 from bot.ui.card import PAGE_SIZE, Card, Page, Style, button, select
 from bot.ui.replies import Interaction, reply
+from bot.ui.shortcuts import shortcut
 from engine.errors import UsherError
 
 
@@ -97,3 +98,6 @@ async def open_on_watchlist(ctx: ComponentContext, page: int) -> Card:
     film_id: int = ctx.chosen(int)
     remove = button("Remove", _CONTROLS.remove(ctx, page, film_id, "saved"), Style.danger)
     return await _CONTROLS.ask_stars(ctx, page, film_id, remove)
+
+
+shortcut("watchlist", lambda ctx, _: watchlist_card(ctx, 0, Status()))

@@ -40,13 +40,7 @@ async def film_card(ctx: Context, film_id: int, status: Status) -> Card:
     known = film_id in ctx.film_service.model
 
     details = await details_of(ctx, film_id)
-    lines = (
-        *_facts(_described(film, details) if details else film),
-        _caveat(details),
-        credit(ctx, details, plot=True),
-        "-# The pitch, the notes and some facts are model-written." if film.pitch else "",
-    )
-    card = Card().text(f"### {text.plain(text.label(film, 200))}", *lines, beside=poster(ctx, details))
+    card = _facts_card(ctx, film, details)
     forecast = await _forecast(ctx, film_id) if known and not entry.stars else []
     card.text(entry_summary(entry), *forecast)
     card.note(await _in_this_server(ctx, film_id))
@@ -57,6 +51,23 @@ async def film_card(ctx: Context, film_id: int, status: Status) -> Card:
         share_button(ctx) if may_share(ctx, film_id) else None,
     )
     return card.buttons(*_links(record))
+
+
+async def public_film_card(ctx: Context, film: Film) -> Card:
+    """Its facts alone, which anyone may see."""
+    async with ctx.store.reading() as db:
+        record = (await films.read(db, [film.movie_id]))[film.movie_id]
+    return _facts_card(ctx, film, await details_of(ctx, film.movie_id)).buttons(*_links(record))
+
+
+def _facts_card(ctx: Context, film: Film, details: Details | None) -> Card:
+    lines = (
+        *_facts(_described(film, details) if details else film),
+        _caveat(details),
+        credit(ctx, details, plot=True),
+        "-# The pitch, the notes and some facts are model-written." if film.pitch else "",
+    )
+    return Card().text(f"### {text.plain(text.label(film, 200))}", *lines, beside=poster(ctx, details))
 
 
 def _described(film: Film, details: Details) -> Film:

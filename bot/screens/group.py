@@ -6,7 +6,7 @@ for the latter, and never says whose ratings, marks or veto are behind a film be
 
 import asyncio
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import discord
 from discord import ui
@@ -16,7 +16,7 @@ from bot.core.context import Context
 from bot.screens.film_controls import outcome, save, take_back
 from bot.screens.sharing import WHAT_SHARING_SHOWS, remember_button
 from bot.screens.start import rate_a_few_button
-from bot.ui import reasons, text
+from bot.ui import reasons, requests, text
 from bot.ui.actions import ANYONE, ComponentContext, action, action_named
 from bot.ui.card import Button, Card, Style, button, select
 from bot.ui.options import filters_in_words
@@ -30,6 +30,7 @@ from data.store.panels import ExpiredError
 from engine.errors import UsherError
 from engine.picks import NO_FILTERS, Film, Strategy
 from engine.recommender import Recommender
+from engine.requests.request import Request
 
 WHAT_JOINING_SHOWS = (
     "this channel sees your name, your predicted stars for these picks, and your stars for the film after the night."
@@ -59,6 +60,9 @@ class GroupState:
     @property
     def is_large(self) -> bool:
         return len(self.names) > SMALL_GROUP
+
+    def may_be_steered_by(self, member_id: int) -> bool:
+        return member_id in self.names or not self.names
 
 
 async def load_group(ctx: Context, group_id: int) -> GroupState:
@@ -137,6 +141,8 @@ def who(state: GroupState) -> str:
 def terms(chosen: GroupOptions, model: Recommender) -> str:
     words = text.dotted(
         filters_in_words(chosen.filters, model, chosen.depth),
+        requests.heading(chosen.request, model, "") if chosen.request else "",
+        requests.in_words(replace(chosen.request, source="anywhere"), model) if chosen.request else "",
         "from your watchlists" if chosen.watchlists else "",
         "rewatches allowed" if chosen.rewatches else "",
     )
@@ -155,6 +161,7 @@ def why_empty(chosen: GroupOptions) -> str:
     ways_out = {
         "save more films": chosen.watchlists,
         "use fewer filters": chosen.filters != NO_FILTERS,
+        "ask for less": chosen.request is not None,
         "allow rewatches": not chosen.rewatches,
     }
     advice = text.listed([way for way, applies in ways_out.items() if applies], "or")
@@ -167,6 +174,7 @@ def pick_lines(film: Film, pick: GroupPick, state: GroupState) -> list[str]:
     facts = reasons.facts(film)
     return [
         text.name(film),
+        requests.why_it_fits(pick.fits),
         _why(pick) if pick.stars else reasons.others_gave(film),
         text.dotted(f"{text.predicted(pick.mean_stars)} on average" if pick.mean_stars else "", *each),
         facts and f"-# {facts}",
@@ -201,6 +209,23 @@ async def open_group(ctx: Context, channel_id: int, chosen: GroupOptions, named:
         async with ctx.store.writing() as db:
             await groups.remove(db, group_id)
         raise
+
+
+async def steer_group(ctx: Context, group_id: int, request: Request) -> Card:
+    listing = (await load_group(ctx, group_id)).listing
+    listing.options.request, listing.page = request, 0
+    listing.options.watchlists |= request.source == "watchlist"
+    async with ctx.store.writing() as db:
+        await groups.save(db, group_id, listing.model_dump_json(), utcnow())
+    return await _draw(ctx, group_id, afresh=True)
+
+
+def group_on(message: discord.Message) -> int | None:
+    """The group whose card this is."""
+    for part in ui.LayoutView.from_message(message).walk_children():
+        if isinstance(part, ui.Button) and (part.custom_id or "").startswith(f"{join_group.name}:"):
+            return int(join_group.parse(str(part.custom_id).split(":", 2)[2])[0])
+    return None
 
 
 async def _draw(

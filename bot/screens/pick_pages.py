@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.core.context import Context
 from bot.screens.film_controls import FilmControls, Status, entry_summary
 from bot.screens.sharing import share_button
-from bot.ui import reasons, text
+from bot.ui import reasons, requests, text
 from bot.ui.actions import ComponentContext, action
 from bot.ui.card import Button, Card, Style, button
 from bot.ui.options import filters_in_words
@@ -36,13 +36,13 @@ async def open_listing(
 ) -> Card:
     """Until the page is redrawn, up to three `offers` take the place of Share, and a member with few ratings gets
     the buttons `for_newcomers` too."""
-    if not listing.like:
+    if not listing.like and not listing.request:
         async with ctx.store.reading() as db:
             # A film that the member has just told /start they have not seen is no news to them.
             unseen = dict.fromkeys(await answers.read(db, ctx.member_id), _SHOWINGS_OF_A_QUESTION)
-            listing = listing.model_copy(update={"passed_over": unseen | await passed_over(db, ctx.member_id)})
+            listing.passed_over = unseen | await passed_over(db, ctx.member_id)
     taste, picks = await _fill(ctx, listing, 0)
-    panel_id = await ctx.new_panel(listing)
+    listing.panel_id = panel_id = await ctx.new_panel(listing)
     card = await _draw(ctx, Place(panel_id, 0), listing, taste, picks, Status(), offers)
     return card.buttons(*for_newcomers) if len(taste.ratings) < _FEW_RATINGS else card
 
@@ -107,6 +107,7 @@ async def _draw(
         entry, known = own[film.movie_id], details.get(film.movie_id)
         forecast = f"{text.predicted(pick.stars)} for you" if pick.stars and not entry.stars else ""
         why = reasons.likeness(pick) if listing.like else reasons.reason(pick, films, taste.ratings)
+        why = text.dotted(requests.why_it_fits(pick.fits), why if pick.because or not pick.fits else "")
         standing = entry_summary(entry) or ("You said you haven't seen it" if film.movie_id in asked else "")
         facts = text.dotted(standing, reasons.facts(film, genres), reasons.director(film), poster_link(ctx, known))
         lines = (
@@ -122,7 +123,7 @@ async def _draw(
         wider = " Try fewer filters." if listing.filters != NO_FILTERS else ""
         card.text(heading, f"That is all I have.{wider}" if page else f"No film fits.{wider}")
 
-    is_personal = bool(picks) and not listing.like
+    is_personal = bool(picks) and not listing.like and not listing.request
     card.note(status.text, _advice(len(taste.ratings)) if is_personal else "", reasons.guide_credit(shown))
     if picks:
         card.menu(_CONTROLS.dismiss_menu(ctx, place, shown))
@@ -140,6 +141,8 @@ def _heading(listing: Listing, films: dict[int, Film], model: Recommender) -> st
     title = f"Films like {text.plain(text.label(films[listing.like]))}" if listing.like else "Your picks"
     title += "" if listing.surprise is None else ", shuffled"
     narrowed = filters_in_words(listing.filters, model, listing.depth)
+    if listing.request:
+        title, narrowed = requests.heading(listing.request, model, title), requests.in_words(listing.request, model)
     return f"### {title}" + (f"\n-# {narrowed}" if narrowed else "")
 
 

@@ -61,6 +61,13 @@ class Card:
         """A paragraph for the member alone, which Share leaves out."""
         return self._paragraph(lines, beside, FIRST_NOTE_ID + len(self._parts))
 
+    def opening(self, *lines: str) -> Self:
+        """Puts those `lines` that are not empty before the card's first paragraph, which costs no part."""
+        inner = (each for part in self._parts for each in (part.children if isinstance(part, ui.Section) else [part]))
+        first = next(part for part in inner if isinstance(part, ui.TextDisplay))
+        first.content = "\n".join([*filter(None, lines), first.content])
+        return self
+
     def buttons(self, *buttons: Button | None) -> Self:
         present = [button for button in buttons if button]
         for start in range(0, len(present), _BUTTONS_IN_A_ROW):

@@ -19,6 +19,11 @@ def plain(text: str, limit: int = 200) -> str:
     return _BLOCK_MARKUP.sub(r"\1\\", escaped)
 
 
+def unescaped(markup: str) -> str:
+    """Undoes `plain`, for a terminal."""
+    return re.sub(r"\\(.)", r"\1", markup).replace(_ZERO_WIDTH_SPACE, "")
+
+
 def shorten(text: str, limit: int) -> str:
     line = " ".join(text.split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"

@@ -16,6 +16,7 @@ from data.catalogue.pending_titles import read_pending_titles
 from data.catalogue.rankings import Ranked, ranked
 from data.guide.reading import title_index
 from data.models import ModelVersion
+from data.sentence_model import SentenceModel
 from data.store import details, films, totals
 from data.store.database import Store
 from data.store.details import Details
@@ -55,8 +56,9 @@ class FilmService:
     _own_titles: TTLCache[int, _OwnTitles] = field(default_factory=lambda: TTLCache(maxsize=16, ttl=600))
 
     @classmethod
-    async def load(cls, store: Store, version: ModelVersion) -> Self:
+    async def load(cls, store: Store, version: ModelVersion, sentences: SentenceModel | None = None) -> Self:
         fitted = await asyncio.to_thread(Recommender.load, version.folder)
+        fitted = sentences.attached(fitted) if sentences else fitted
         listed = await asyncio.to_thread(lambda: fitted.films)
         film_ids = await linked_once(store, listed)
         listed["movie_id"] = film_ids

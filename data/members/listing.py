@@ -7,13 +7,15 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import chain
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from data.store import panels
 from data.store.database import Connection
 from data.store.entries import Taste
 from engine.picks import NO_FILTERS, Depth, Filters, Likeness, Pick
 from engine.recommender import Recommender
+from engine.requests import ranking
+from engine.requests.request import Request
 
 PAGE_SIZE = 5
 MAX_PAGES = 20
@@ -57,13 +59,25 @@ class Listing(Pages):
     """Films that the member had been shown when this list was begun, and about how many times."""
     surprise: int | None = None
     """The seed of a list that is drawn at random."""
+    request: Request | None = None
+    """What the member asked for in their own words."""
+    panel_id: int | None = Field(default=None, exclude=True)
+    """Where it is stored, once it has been opened."""
 
     def show(self, page: int, model: Recommender, taste: Taste) -> list[Pick]:
         # Films like another stay listed when seen or saved, and are marked instead.
         closed = taste.dismissed if self.like else taste.dealt_with
-        return self.fill(page, closed, partial(self._fresh, model, taste))
+        if request := self.request:
+            is_own = request.source != "anywhere" or request.between
+            closed = frozenset() if request.between else taste.dismissed if is_own else closed
+        picks = self.fill(page, closed, partial(self._fresh, model, taste))
+        return ranking.with_reasons(model, request, picks) if request else picks
 
     def _fresh(self, model: Recommender, taste: Taste, n: int, exclude: set[int], beside: list[int]) -> list[Pick]:
+        if self.request:
+            among = taste.saved if self.request.source == "watchlist" else self.among
+            # Without their reasons, which may repeat the member's words.
+            return ranking.ranked(model, self.request, taste.ratings, n, among=among, exclude=exclude, beside=beside)
         if self.like:
             return model.similar(self.like, n, by=self.by, filters=self.filters, exclude=exclude)
         return model.recommend(

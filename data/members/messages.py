@@ -11,6 +11,7 @@ from data.store.database import Connection
 from data.store.panels import ExpiredError
 from engine.conversation.meanings import HowManyStars, Question, Rating, SequelOrStars, UnknownFilm, WhichFilm
 from engine.picks import NO_FILTERS, Filters, Ranking
+from engine.requests.request import Request
 
 State = Literal["rated", "which film", "sequel or stars", "how many stars", "unknown film", "dropped"]
 
@@ -59,7 +60,8 @@ class StoredRequest(BaseModel):
     filters: Filters = NO_FILTERS
     by: Ranking = "popular"
     among: tuple[int, ...] | None = None
-    """Stands in for `filters.about`, which is the member's own words: the films that they found."""
+    """The only films to choose from."""
+    request: Request | None = None
 
 
 class ParsedMessage(BaseModel):

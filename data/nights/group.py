@@ -7,12 +7,14 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from data.members.listing import MAX_PAGES, Pages
 from data.store.entries import Taste
 from engine.picks import NO_FILTERS, Depth, Filters, Pick, Strategy
 from engine.recommender import Recommender
+from engine.requests import ranking
+from engine.requests.request import Request
 
 SMALL_GROUP = 8
 """Above this many members, nearly every good film has been seen by someone, and names no longer fit on a card."""
@@ -26,6 +28,8 @@ class GroupOptions(BaseModel):
     rewatches: bool = False
     watchlists: bool = False
     """Whether to choose only among the members' watchlists."""
+    request: Request | None = Field(default=None, repr=False)
+    """What the members asked for in their own words. Whoever changes it starts the pages afresh."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class GroupPick:
     """Predicted for each member who has ratings."""
     liked_genres: tuple[str, ...]
     """Those of the film's genres that the members have a taste for."""
+    fits: tuple[str, ...] = ()
 
     @property
     def mean_stars(self) -> float | None:
@@ -51,7 +56,7 @@ class GroupListing(Pages):
         self, model: Recommender, tastes: Mapping[int, Taste], vetoed: Collection[int], past: Collection[int]
     ) -> list[GroupPick]:
         """The current page's picks for these members. `past` holds the films of the server's earlier nights."""
-        options = self.options
+        options, request = self.options, self.options.request
         digest = hashlib.sha256(repr((sorted(tastes), options)).encode()).hexdigest()
         if digest != self.made_for:
             self.made_for, self.pages = digest, []
@@ -69,6 +74,7 @@ class GroupListing(Pages):
                 among=set[int]().union(*(taste.saved for taste in tastes.values())) if options.watchlists else None,
                 beside=beside,
                 rewatch=options.rewatches or len(tastes) > SMALL_GROUP,
+                relevance=ranking.relevance(model.index, request) if request else None,
             )
             # These get stored, and must then hold nothing of any one member.
             return [replace(pick, because=(), member_stars=()) for pick in picks]
@@ -78,7 +84,12 @@ class GroupListing(Pages):
         film_ids = [pick.movie_id for pick in picks]
         predicted = {member_id: model.predict(ratings, film_ids) for member_id, ratings in raters.items()}
         return [
-            GroupPick(pick.movie_id, {member_id: stars[place] for member_id, stars in predicted.items()}, pick.shares)
+            GroupPick(
+                pick.movie_id,
+                {member_id: stars[place] for member_id, stars in predicted.items()},
+                pick.shares,
+                ranking.reasons(model.index, request, pick.movie_id) if request else (),
+            )
             for place, pick in enumerate(picks)
         ]
 

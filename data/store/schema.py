@@ -153,6 +153,19 @@ panels = sa.Table(
     sqlite_autoincrement=True,
 )
 
+conversations = sa.Table(
+    "conversations",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    member_column(),
+    sa.Column("guild_id", sa.BigInteger, index=True),
+    sa.Column("channel_id", sa.BigInteger, nullable=False),
+    sa.Column("message_id", sa.BigInteger, index=True),  # of the bot's reply
+    sa.Column("state", sa.Text, nullable=False),  # the understood request as JSON, never the words
+    sa.Column("used_at", UtcDateTime, nullable=False, index=True),
+    sqlite_autoincrement=True,
+)
+
 shares = sa.Table(
     "shares",
     metadata,

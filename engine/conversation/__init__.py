@@ -8,7 +8,6 @@
     clauses    chooses one of those ways
     topics     follows the clauses in order, and pairs each film with its verdicts
     ratings    saves what is sure, and asks about the rest
-    requests   recognises "something like Heat", with `wishes` for the kind of film
 
 Where a new rule goes:
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.picks import NO_FILTERS, Filters, Ranking
 from engine.titles.typed import TypedTitle
 
 
@@ -57,67 +56,6 @@ class HowManyStars:
 Question = SequelOrStars | WhichFilm | UnknownFilm | HowManyStars
 
 
-@dataclass(frozen=True, slots=True)
-class NamedFilm:
-    """The film that a request is about."""
-
-    text: str
-    """As typed."""
-    movie_id: int | None
-    """None for real doubt: offer `others`, or say that the film is unknown where there are none."""
-    others: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Like:
-    """`something like Heat`"""
-
-    film: NamedFilm
-    filters: Filters = NO_FILTERS
-
-
-@dataclass(frozen=True, slots=True)
-class Recommend:
-    """`a comedy under 100 minutes`. A genre that the catalogue lacks is passed on, for the engine to refuse."""
-
-    filters: Filters = NO_FILTERS
-
-
-@dataclass(frozen=True, slots=True)
-class Popular:
-    """`popular horror`, `best sci-fi of the 80s`"""
-
-    filters: Filters = NO_FILTERS
-    by: Ranking = "popular"
-
-
-@dataclass(frozen=True, slots=True)
-class WouldIEnjoy:
-    """`would I enjoy Zodiac?`"""
-
-    film: NamedFilm
-
-
-@dataclass(frozen=True, slots=True)
-class WatchTogether:
-    """`what should we watch?`"""
-
-    filters: Filters = NO_FILTERS
-
-
-@dataclass(frozen=True, slots=True)
-class Undo:
-    """Take back the last change."""
-
-
-@dataclass(frozen=True, slots=True)
-class Help:
-    """`help`, `what can you do?`, or a mention and nothing else."""
-
-
-Request = Like | Recommend | Popular | WouldIEnjoy | WatchTogether | Undo | Help
-
-
 class Reason(StrEnum):
     """Why a message holds no rating."""
 
@@ -148,10 +86,9 @@ class NothingSaved:
 
 @dataclass(frozen=True, slots=True)
 class Understanding:
-    """Ratings, questions and a request can come together. `nothing` is set exactly when there is none of them."""
+    """Ratings and questions can come together. `nothing` is set exactly when there is none of them."""
 
     ratings: tuple[Rating, ...] = ()
     """In the message's order, each film once. A long list can hold hundreds."""
     questions: tuple[Question, ...] = ()
-    request: Request | None = None
     nothing: NothingSaved | None = None

@@ -1,16 +1,14 @@
-"""Turns a message into ratings, questions and a request. It reads nothing but its arguments and saves nothing."""
+"""Turns a message into ratings, and questions about them. It reads nothing but its arguments and saves nothing."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from engine.conversation.clauses import Clause
-from engine.conversation.corrections import is_correction
 from engine.conversation.cues import cue_in
 from engine.conversation.lines import clauses_of
 from engine.conversation.markup import unformatted
-from engine.conversation.meanings import Help, NothingSaved, Reason, Request, Understanding, Undo
+from engine.conversation.meanings import NothingSaved, Reason, Understanding
 from engine.conversation.mentions import Films
 from engine.conversation.ratings import ratings_of
-from engine.conversation.requests import request_in
 from engine.conversation.topics import topics_in
 from engine.conversation.trust import is_sure, title_in
 from engine.conversation.vocabulary import TALK, has_phrase
@@ -20,57 +18,25 @@ from engine.titles.index import TitleIndex
 MAX_MESSAGE_LENGTH = 4000
 """The most that Discord lets anybody send."""
 
-_MAX_REQUEST_CLAUSES = 4
 _MAX_GREETING_WORDS = 4
 _MAX_SEARCHED_LENGTH = 300
 
 
-def understand(
-    text: str, index: TitleIndex, genres: Sequence[str] = (), own_ids: Collection[int] = ()
-) -> Understanding:
+def understand(text: str, index: TitleIndex, own_ids: Collection[int] = ()) -> Understanding:
     """What `text` means, in time linear in its length.
 
-    `text` is the message as Discord delivers it, and `genres` are the catalogue's, as `Recommender.genres`.
+    `text` is the message as Discord delivers it.
     `own_ids` are the ids of the bot's user and role: a mention of any other id is a person, as in "@Sam loved Heat".
     """
     if len(text) > MAX_MESSAGE_LENGTH:
         raise UsherError(f"That is too long to read. Send at most {MAX_MESSAGE_LENGTH:,} characters at a time.")
     message = unformatted(text, own_ids)
-    whole = " ".join(message.lines)
-    if not whole.strip("?"):
-        return Understanding(request=Help())
     films = Films(index, message.emphasised)
     clauses = [clause for line in message.lines for clause in clauses_of(line, films)]
     ratings, questions = ratings_of(topics_in(clauses, films), films)
-    if not ratings and (request := request_in(whole, films, genres)):
-        return Understanding(request=request)
-    request = _closing_request(clauses, films, genres)
-    if ratings or questions or request:
-        return Understanding(tuple(ratings), tuple(questions), request)
-    return Understanding(nothing=_why_nothing(whole, clauses, films))
-
-
-def _closing_request(clauses: list[Clause], films: Films, genres: Sequence[str]) -> Request | None:
-    """The request in "loved Heat, anything like it?"."""
-    for start in range(max(len(clauses) - _MAX_REQUEST_CLAUSES, 1), len(clauses)):
-        opening = clauses[start]
-        is_statement = opening.verdict and not clauses[-1].ends_in_question_mark
-        if is_statement or " " not in opening.text or is_sure(opening.title, films):
-            continue
-        text = "".join(clause.text + clause.gap for clause in clauses[start:])
-        last_title = _first_sure_title(reversed(clauses[:start]), films)
-        request = request_in(" ".join(text.split()), films, genres, last_title)
-        if isinstance(request, Undo) and _rate_a_film(clauses[:start]):
-            return None  # "Heat 4/5, scratch that" takes back its own rating, not the one saved before.
-        if request:
-            return request
-    return None
-
-
-def _rate_a_film(clauses: list[Clause]) -> bool:
-    """Not in "ok", nor in "I meant 4/5", which is about an earlier message."""
-    names_a_film = any(clause.title and not is_correction(clause.text) for clause in clauses)
-    return names_a_film and any(clause.verdict for clause in clauses)
+    if ratings or questions:
+        return Understanding(tuple(ratings), tuple(questions))
+    return Understanding(nothing=_why_nothing(" ".join(message.lines), clauses, films))
 
 
 def _first_sure_title(clauses: Iterable[Clause], films: Films) -> str | None:

@@ -95,10 +95,10 @@ class Guide:
         return positions, self.embeddings[positions]
 
     def core_cosines(self, position: int) -> Floats:
-        return divide(self.core[1] @ unit_rows(self.embeddings[np.array([position])])[0], self._core_lengths)
+        return divide(self.core[1] @ unit_rows(self.embeddings[np.array([position])])[0], self.core_lengths)
 
     @cached_property
-    def _core_lengths(self) -> Floats:
+    def core_lengths(self) -> Floats:
         lengths: Floats = np.linalg.norm(self.core[1], axis=1)
         return lengths
 

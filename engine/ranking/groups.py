@@ -33,8 +33,12 @@ def group_picks(
     depth: Depth,
     beside: Ints,
     config: GroupConfig,
+    weights: Floats | None = None,
 ) -> list[Pick]:
-    """The best `n` allowed films. Those `beside` them are on the page already, and count towards who is served."""
+    """The best `n` allowed films. Those `beside` them are on the page already, and count towards who is served.
+
+    Each film's scores are multiplied by its `weights`.
+    """
     places = np.unique(np.linspace(0, len(members) - 1, _MOST_PROPOSERS).round().astype(int)).tolist()
     proposers = {place: scorer_for(members[place]) for place in places}
     each = max(_POOL // len(proposers), 4 * n)
@@ -53,6 +57,8 @@ def group_picks(
         scores[place] = (own.score * own.probability) ** (config.exponent / 2)
         stars[place] = own.stars
 
+    if weights is not None:
+        scores *= weights[pool] ** config.exponent
     gains, taken = _gains(scores, stars, members, config), len(beside)
     order = _in_turn(gains, taken, n, config) if strategy == "fair" else _by_stars(gains, stars, strategy, taken, n)
     columns = {position: column for column, position in enumerate(pool.tolist())}

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best
 from engine.catalogue.films import Member
+from engine.content.series import MOST_OF_A_SERIES
 from engine.picks import DISLIKED_STARS, LIKED_STARS, Depth, Pick
 from engine.scorers.base import MemberScorer, Scores
 
@@ -37,13 +38,17 @@ class Wanted:
     """The films that are on the page already."""
     weights: Floats | None = None
     """What each film's score is multiplied by."""
+    is_search: bool = False
+    """The member said what they want, so no film that fits is held back for being unlike their taste."""
+    whole_series: bool = False
 
 
 def recommend(scorer: MemberScorer, allowed: Mask, wanted: Wanted) -> list[Pick]:
     """The best of the allowed films."""
     allowed = scorer.at_depth(wanted.depth, allowed & ~scorer.index.series.entries_of(scorer.member.positions))
     picks = _best_page(scorer, allowed, wanted)
-    picks = _with_reasons(scorer, _with_share_of_new_films(scorer, picks, allowed, wanted))
+    picks = picks if wanted.is_search else _with_share_of_new_films(scorer, picks, allowed, wanted)
+    picks = _with_reasons(scorer, picks)
     # Without a guide, two films seldom share more than a genre.
     return [_with_shares(scorer, pick) for pick in picks] if scorer.index.guide else picks
 
@@ -80,9 +85,10 @@ def _best_page(scorer: MemberScorer, allowed: Mask, wanted: Wanted) -> list[Pick
         if weights is not None:
             scores = replace(scores, score=scores.score * weights[positions])
         order = scores.score - scores.doubtful * (scores.score.max(initial=0) + 1)
-        ranked = best(order, scores.acceptable, len(positions))
+        ranked = best(order, scores.acceptable | wanted.is_search, len(positions))
         page = positions[ranked]
-        page = page[: max(n, 0)] if scorer.is_textbook else scorer.index.series.page(page, n, wanted.beside)
+        most = n + len(wanted.beside) if wanted.whole_series else MOST_OF_A_SERIES
+        page = page[: max(n, 0)] if scorer.is_textbook else scorer.index.series.page(page, n, wanted.beside, most)
         if len(page) >= n or len(positions) < count or count >= _MOST_CANDIDATES:
             break
         count *= _WIDENING

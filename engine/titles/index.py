@@ -167,6 +167,10 @@ class TitleIndex:
             movie_id, others[:_MAX_OTHERS], likeliest.fit, likeliest.entry.fame, likeliest.entry.year, remake
         )
 
+    def named(self, title: str) -> list[int]:
+        """Every film that has this very title."""
+        return _film_ids(film.entry for film in self._namesakes(name_of(title)))
+
     def has_title(self, text: str) -> bool:
         """Whether `text`, with or without a year, is some film's whole title. Far quicker than `match`."""
         typed = split_typed(text)

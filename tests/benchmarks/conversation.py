@@ -20,20 +20,20 @@ CATALOGUES = ("starter pack", "ml-latest-small", "ml-32m-catalogue")
 
 
 def labelled(markers):
-    columns = ("catalogue", "set", "messages", "ratings", "understood", "saved wrongly", "requests", "ms a message")
+    columns = ("catalogue", "set", "messages", "ratings", "understood", "saved wrongly", "asked about", "ms a message")
     table = Table(*columns, title="model-labelled messages")
     for name, marker in markers.items():
         for messages in ("tuning", "hard", "held_out", "everyday"):
             start = time.perf_counter()
             tally = marker.tally(messages)
             each = 1000 * (time.perf_counter() - start) / tally.messages
-            requests = f"{tally.requests - len(tally.missed_requests)} of {tally.requests}"
+            asked = f"{tally.doubtful - len(tally.unasked)} of {tally.doubtful}"
             figures = (
                 tally.messages,
                 tally.ratings,
                 f"{tally.understood:.1%}",
                 len(tally.wrong),
-                requests,
+                asked,
                 f"{each:.1f}",
             )
             table.add_row(name, messages, *map(str, figures))

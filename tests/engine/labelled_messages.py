@@ -8,22 +8,12 @@ A line of a file in messages/ is `message => label`, with \\n for a line break. 
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.conversation import meanings
 from engine.conversation.parser import understand
 from engine.titles.index import TitleIndex
 from engine.titles.spelling import display_title
 
 FOLDER = Path(__file__).with_name("messages")
 BOT_ID = 123456789012345678
-REQUESTS = {
-    "like": meanings.Like,
-    "enjoy": meanings.WouldIEnjoy,
-    "recommend": meanings.Recommend,
-    "popular": meanings.Popular,
-    "group": meanings.WatchTogether,
-    "undo": meanings.Undo,
-    "help": meanings.Help,
-}
 
 
 @dataclass
@@ -31,10 +21,10 @@ class Tally:
     messages: int = 0
     ratings: int = 0
     """Labelled ratings of films that the catalogue has."""
-    requests: int = 0
+    doubtful: int = 0
     missed: list = field(default_factory=list)
     wrong: list = field(default_factory=list)
-    missed_requests: list = field(default_factory=list)
+    unasked: list = field(default_factory=list)
 
     @property
     def understood(self):
@@ -48,7 +38,6 @@ def _folded(title):
 class Marker:
     def __init__(self, films):
         self.index = TitleIndex(films)
-        self.genres = sorted({genre for genres in films["genres"] for genre in genres})
         self.ids = {}
         for movie_id, raw, year in zip(films["movie_id"], films["title"], films["year"], strict=True):
             for label in (display_title(raw), f"{display_title(raw)} ({year})"):
@@ -65,7 +54,7 @@ class Marker:
         return self.ids.get(_folded(title), set())
 
     def _mark(self, text, label, tally):
-        heard = understand(text, self.index, self.genres, [BOT_ID])
+        heard = understand(text, self.index, [BOT_ID])
         pairs = [item.rsplit("=", 1) for item in label.split("; ") if "=" in item]
         expected = [(self._films(title), float(stars)) for title, stars in pairs if self._films(title)]
         saved = [(rating.movie_id, rating.stars) for rating in heard.ratings]
@@ -73,9 +62,6 @@ class Marker:
         tally.ratings += len(expected)
         tally.missed += [text for ids, stars in expected if not any((id_, stars) in saved for id_ in ids)]
         tally.wrong += [text for id_, given in saved if not any(id_ in ids and given == s for ids, s in expected)]
-        kind, _, title = label.partition(" ")
-        if kind in REQUESTS or kind == "ask":
-            tally.requests += 1
-            right = bool(heard.questions) if kind == "ask" else isinstance(heard.request, REQUESTS[kind])
-            if not right or (self._films(title) and heard.request.film.movie_id not in self._films(title)):
-                tally.missed_requests.append(text)
+        if label == "ask":
+            tally.doubtful += 1
+            tally.unasked += [] if heard.questions else [text]

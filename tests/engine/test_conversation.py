@@ -6,24 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.conversation.meanings import (
-    Help,
     HowManyStars,
-    Like,
     NothingSaved,
-    Popular,
     Reason,
-    Recommend,
     SequelOrStars,
-    Undo,
     UnknownFilm,
-    WatchTogether,
     WhichFilm,
-    WouldIEnjoy,
 )
 from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
 from engine.conversation.vocabulary import MAX_PHRASE_WORDS, VOCABULARY, as_phrase
 from engine.errors import UsherError
-from engine.picks import Filters
 from engine.titles.index import TitleIndex
 from engine.titles.typed import TypedTitle
 from tests.engine.labelled_messages import Marker
@@ -42,12 +34,11 @@ FEWER_VOTES = {"Sam": 1, "Pizza": 1, "Speak Softly": 1, "Insomnia": 20, "Nosfera
 FILMS["votes"] = FILMS["title"].map(FEWER_VOTES).fillna(100).mask(FILMS["title"].duplicated(), 3)
 INDEX = TitleIndex(FILMS)
 ID = dict(zip(FILMS["title"][::-1], FILMS["movie_id"][::-1], strict=True))
-GENRES = ("Comedy", "Film-Noir", "Horror", "Romance", "Science Fiction")
 BOT = 7
 
 
 def heard(text):
-    return understand(text, INDEX, GENRES, own_ids=[BOT])
+    return understand(text, INDEX, own_ids=[BOT])
 
 
 @pytest.mark.parametrize(
@@ -98,7 +89,7 @@ def heard(text):
 def test_saves(text, ratings):
     result = heard(text)
     assert [(rating.movie_id, rating.stars) for rating in result.ratings] == [(ID[t], s) for t, s in ratings.items()]
-    assert (result.questions, result.request, result.nothing) == ((), None, None)
+    assert (result.questions, result.nothing) == ((), None)
 
 
 def test_a_rating_carries_the_remake_for_wrong_film():
@@ -212,69 +203,10 @@ def test_saves_nothing(text):
     assert heard(text).ratings == ()
 
 
-@pytest.mark.parametrize(
-    ("text", "request_"),
-    [
-        ("a comedy under 100 minutes", Recommend(Filters(("Comedy",), max_minutes=100))),
-        ("sci-fi under 1.5 hours", Recommend(Filters(("Science Fiction",), max_minutes=90))),
-        ("comedies from the nineties, no romance", Recommend(Filters(("Comedy",), ("Romance",), 1990, 1999))),
-        ("a film noir before 1960", Recommend(Filters(("Film-Noir",), to_year=1959))),
-        ("a romcom 2005-2010", Recommend(Filters(("Comedy", "Romance"), from_year=2005, to_year=2010))),
-        ("a western", Recommend(Filters(("Western",)))),
-        ("something about time travel", Recommend(Filters(about="time travel"))),
-        ("recommend a heist movie", Recommend(Filters(about="heist"))),
-        ("I'd like a comedy", Recommend(Filters(("Comedy",)))),
-        ("no horror, just a comedy", Recommend(Filters(("Comedy",), ("Horror",)))),
-        ("something not scary but funny", Recommend(Filters(("Comedy",), ("Horror",)))),
-        ("not a comedy, I want horror", Recommend(Filters(("Horror",), ("Comedy",)))),
-        ("no horror movies or romances", Recommend(Filters(without=("Horror", "Romance")))),
-        ("nothing but comedies", Recommend(Filters(("Comedy",)))),
-        ("a comedy no longer than 2 hours", Recommend(Filters(("Comedy",), max_minutes=120))),
-        ("wrong film, undo that", Undo()),
-        ("ok, undo that", Undo()),
-        ("oops I meant 4/5, undo that", Undo()),
-        ("popular horror", Popular(Filters(("Horror",)))),
-        ("best comedies", Popular(Filters(("Comedy",)), "top-rated")),
-        ("what scary movie should we watch?", WatchTogether(Filters(("Horror",)))),
-        ("undo", Undo()),
-        ("<@7>", Help()),
-    ],
-)
-def test_requests(text, request_):
-    result = heard(text)
-    assert (result.ratings, result.questions, result.request) == ((), (), request_)
-
-
-@pytest.mark.parametrize(
-    ("text", "kind", "title"),
-    [
-        ("something like Heat", Like, "Heat"),
-        ("like Heat", Like, "Heat"),
-        ("loved Heat, anything like it?", Like, "Heat"),
-        ("something like Anora", Like, None),
-        ("would I enjoy Zodiac?", WouldIEnjoy, "Zodiac"),
-    ],
-)
-def test_requests_about_a_film(text, kind, title):
-    request = heard(text).request
-    assert (type(request), request.film.movie_id) == (kind, ID.get(title))
-
-
 @pytest.mark.parametrize("ending", [", scratch that", ", wait undo that", ". undo", " cancel that", ", delete that"])
-def test_taking_back_a_rating_in_the_same_message_neither_saves_it_nor_undoes_another(ending):
+def test_taking_back_a_rating_in_the_same_message_does_not_save_it(ending):
     result = heard(f"Heat 4/5{ending}")
-    assert (result.ratings, result.request) == ((), None)
-
-
-@pytest.mark.parametrize(
-    "length", ["longer than 2 hours", "more than 100 minutes", "over 1.5 hours", "2 hours or more"]
-)
-def test_a_shortest_runtime_is_not_taken_for_a_longest(length):
-    assert heard(f"a comedy {length}").request is None
-
-
-def test_like_takes_filters():
-    assert heard("something like Heat but under two hours").request.filters == Filters(max_minutes=120)
+    assert result.ratings == ()
 
 
 def test_a_message_past_discords_limit_is_refused():
@@ -304,7 +236,7 @@ PARTS = (
 @given(st.text() | st.builds(str.join, st.sampled_from([" ", ""]), st.lists(st.sampled_from(PARTS.split("|")))))
 def test_any_message_gets_a_coherent_answer(text):
     result = heard(text)
-    assert (result.nothing is None) == bool(result.ratings or result.questions or result.request)
+    assert (result.nothing is None) == bool(result.ratings or result.questions)
     assert len({rating.movie_id for rating in result.ratings}) == len(result.ratings)
     assert all(rating.stars * 2 in range(1, 11) for rating in result.ratings)
 
@@ -318,4 +250,4 @@ def test_labelled_messages(name):
         tally = marker.tally(messages)
         assert set(tally.wrong) <= guessed_wrongly
         assert tally.understood >= least, tally.missed
-        assert len(tally.missed_requests) <= 0.1 * tally.requests, tally.missed_requests
+        assert len(tally.unasked) <= 0.25 * tally.doubtful, tally.unasked

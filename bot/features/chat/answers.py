@@ -1,4 +1,4 @@
-"""From a message's text to the card that answers it, or that says why nothing was saved."""
+"""The cards for a message's ratings, for undoing them, and for why nothing was saved."""
 
 import asyncio
 from collections.abc import Sequence
@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import discord
 
 from bot.core.context import Context
+from bot.features.chat.lookups import Titles
+from bot.features.chat.questions import show_named
 from bot.features.chat.receipt import open_receipt
-from bot.features.chat.requests import Titles, answer_request, to_stored_request
 from bot.screens.film import film_card
 from bot.screens.film_controls import Status, entry_of, entry_summary, outcome, save, star_card, take_back
 from bot.screens.picks import open_picks
@@ -16,28 +17,23 @@ from bot.screens.start import rate_a_few_button
 from bot.ui import text
 from bot.ui.actions import ComponentContext, action
 from bot.ui.card import Card, Style, button
-from data.members.messages import Line, ParsedMessage
+from data.members.messages import Line, ParsedMessage, StoredRequest
 from data.store import changes
 from engine.conversation.meanings import (
-    Help,
-    Like,
     NothingSaved,
     Question,
     Rating,
     Reason,
     SequelOrStars,
     Understanding,
-    Undo,
     UnknownFilm,
     WhichFilm,
-    WouldIEnjoy,
 )
 from engine.conversation.parser import understand
-from engine.errors import UsherError
 
 _MOST_UNDONE_SHOWN = 10
 
-_EXAMPLES = ("I give Heat 4/5", "loved Fargo, hated Twilight", "something like Alien", "a 90s comedy", "undo")
+_EXAMPLES = ("I give Heat 4/5", "loved Fargo, hated Twilight", "like Alien but funnier", "a cosy 90s comedy", "undo")
 _WHY = {
     Reason.NOT_SEEN: "You have not seen {film}, so I saved nothing.",
     Reason.WANTS_TO_SEE: "You have yet to see {film}, so I saved nothing.",
@@ -54,31 +50,18 @@ _WHY = {
 _UNSEEN = (Reason.NOT_SEEN, Reason.WANTS_TO_SEE)
 
 
-async def understand_message(ctx: Context, message: discord.Message) -> Understanding:
+def own_ids(message: discord.Message) -> list[int]:
+    """Of the bot's user and role."""
     me = message.guild.me if message.guild else getattr(message.channel, "me", None)
-    my_role = message.guild.self_role if message.guild else None
-    own_ids = [own.id for own in (me, my_role) if own]
+    return [own.id for own in (me, message.guild.self_role if message.guild else None) if own]
+
+
+async def understand_message(ctx: Context, message: discord.Message) -> Understanding:
     titles = await ctx.film_service.titles_for(ctx.member_id)
-    return await asyncio.to_thread(understand, message.content, titles, ctx.film_service.model.genres, own_ids)
+    return await asyncio.to_thread(understand, message.content, titles, own_ids(message))
 
 
-async def answer(ctx: Context, understood: Understanding, channel_id: int) -> Card:
-    request = understood.request
-    if understood.nothing:
-        return await why_nothing(ctx, understood.nothing)
-    if understood.ratings or understood.questions:
-        return await _rate(ctx, understood)
-    if request is None or isinstance(request, Help):
-        return how_to_talk(ctx)
-    if isinstance(request, Undo):
-        return await _undo(ctx)
-    wanted = await asyncio.to_thread(to_stored_request, request, ctx.film_service.model)
-    typed = request.film.text if isinstance(request, Like | WouldIEnjoy) else ""
-    subject = "" if isinstance(request, WouldIEnjoy) else request.filters.about
-    return await answer_request(ctx, wanted, channel_id, typed, subject)
-
-
-async def _undo(ctx: Context) -> Card:
+async def undo_last(ctx: Context) -> Card:
     async with ctx.store.reading() as db:
         change_id = await changes.latest(db, ctx.member_id)
     if ctx.private:
@@ -101,17 +84,11 @@ async def show_undone(ctx: ComponentContext, panel_id: int) -> Card:
     return Card().text("Undone. As things stand:", *lines)
 
 
-async def _rate(ctx: Context, understood: Understanding) -> Card:
-    meanings, request, refusal = (*understood.ratings, *understood.questions), understood.request, ""
-    parsed = ParsedMessage(lines=[Line.of(meaning) for meaning in meanings])
-    if request and not isinstance(request, Undo | Help):
-        try:
-            parsed.wish = await asyncio.to_thread(to_stored_request, request, ctx.film_service.model)
-        except UsherError as error:
-            # A request that cannot be served is no reason to lose the ratings that came with it.
-            refusal = text.plain(str(error), 300)
-    card = await open_receipt(ctx, parsed, await _titles_to_look_up(ctx, meanings))
-    return card.note(refusal)
+async def rate(ctx: Context, understood: Understanding, wanted: StoredRequest | None = None) -> Card:
+    """`wanted` is a request that came with the ratings."""
+    meanings = (*understood.ratings, *understood.questions)
+    parsed = ParsedMessage(lines=[Line.of(meaning) for meaning in meanings], wish=wanted)
+    return await open_receipt(ctx, parsed, await _titles_to_look_up(ctx, meanings))
 
 
 async def _titles_to_look_up(ctx: Context, meanings: Sequence[Rating | Question]) -> Titles:
@@ -157,8 +134,3 @@ async def rate_named(ctx: ComponentContext, film_id: int) -> Card:
 async def save_named(ctx: ComponentContext, film_id: int) -> Card:
     change = await save(ctx, film_id, changes.marking("saved"))
     return await film_card(ctx, film_id, Status(await outcome(ctx, change.steps[0])))
-
-
-@action("private")
-async def show_named(ctx: ComponentContext, film_id: int) -> Card:
-    return await film_card(ctx, film_id, Status())

@@ -1,4 +1,4 @@
-"""Conversation: a mention, a DM, "Rate the films in this" on one's own message, and a server's film channel."""
+"""Conversation: /ask, a mention, a DM, "Rate the films in this" on one's own message, and a server's film channel."""
 
 import asyncio
 import logging
@@ -9,14 +9,17 @@ from discord import app_commands
 
 from bot.core.cog import Cog
 from bot.core.context import Context
-from bot.features.chat.answers import answer, understand_message
+from bot.features.chat.answers import own_ids
+from bot.features.chat.dispatch import answer, read_message
+from bot.features.chat.memory import Exchange
 from bot.features.chat.offers import offer
+from bot.screens.group import group_on
 from bot.ui.card import Card
 from bot.ui.errors import error_card, explain
 from bot.ui.replies import Interaction, reply
 from data.store import servers
-from engine.conversation.meanings import Help
 from engine.errors import UsherError
+from engine.requests.reading import MOST_CHARACTERS
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +30,12 @@ _MEMBER_LOCKS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 class Chat(Cog):
     async def cog_load(self) -> None:
         self.bot.tree.add_command(app_commands.ContextMenu(name="Rate the films in this", callback=_rate_message))
+
+    @app_commands.command()
+    @app_commands.describe(words="Such as: something cosy from the 90s. Or follow up: more, newer, why?")
+    async def ask(self, interaction: Interaction, words: app_commands.Range[str, 1, MOST_CHARACTERS]) -> None:
+        """Ask for a film in your own words."""
+        await reply(interaction, _ask_card, interaction.channel_id or 0, words)
 
     @Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
@@ -69,9 +78,13 @@ class Chat(Cog):
         if message.guild and addressed and not message.content:
             raise UsherError("That mentions my role, so Discord hides it from me. Pick me, the app, instead.")
         ctx = self._context(message)
-        understood = await understand_message(ctx, message)
-        if addressed or not (understood.nothing or understood.request == Help()):
-            await _send(message, await answer(ctx, understood, message.channel.id))
+        read = await read_message(ctx, message.content, own_ids(message))
+        if addressed or read.wants_an_answer:
+            exchange = Exchange(ctx, message.channel.id)
+            replied = message.reference and message.reference.resolved
+            if isinstance(replied, discord.Message) and replied.author == self.bot.user:
+                exchange.replied_to, exchange.replied_group = replied.id, group_on(replied)
+            await exchange.posted((await _send(message, await answer(exchange, read))).id)
 
     async def _overhear(self, message: discord.Message, guild_id: int) -> None:
         """Nobody asked, so a failure is not announced."""
@@ -93,7 +106,12 @@ async def _rate_message(interaction: Interaction, message: discord.Message) -> N
 async def _own_message_card(ctx: Context, message: discord.Message) -> Card:
     if message.author.id != ctx.member_id:
         raise UsherError("That only works on your own messages. Use /rate to give a film stars of your own.")
-    return await answer(ctx, await understand_message(ctx, message), message.channel.id)
+    return await answer(Exchange(ctx, message.channel.id), await read_message(ctx, message.content, own_ids(message)))
+
+
+async def _ask_card(ctx: Context, channel_id: int, words: str) -> Card:
+    async with _MEMBER_LOCKS.setdefault(ctx.member_id, asyncio.Lock()):
+        return await answer(Exchange(ctx, channel_id), await read_message(ctx, words))
 
 
 def _permissions(message: discord.Message) -> discord.Permissions:
@@ -109,10 +127,11 @@ def _may_speak(message: discord.Message) -> bool:
     return _permissions(message).send_messages
 
 
-async def _send(message: discord.Message, card: Card, *, silent: bool = False) -> None:
+async def _send(message: discord.Message, card: Card, *, silent: bool = False) -> discord.Message:
     """As a reply where that is possible. The message may have been deleted by now."""
     permissions = _permissions(message)
     options = {**(card if permissions.attach_files else card.without_pictures()).sending(), "silent": silent}
     if message.guild and permissions.read_message_history:
         options["reference"] = message.to_reference(fail_if_not_exists=False)
-    await message.channel.send(**options)
+    sent: discord.Message = await message.channel.send(**options)
+    return sent

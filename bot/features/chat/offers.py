@@ -8,11 +8,11 @@ import zlib
 import discord
 
 from bot.core.context import Context
-from bot.features.chat.answers import answer, understand_message
+from bot.features.chat.answers import rate, understand_message
 from bot.ui import text
 from bot.ui.actions import ComponentContext, action
 from bot.ui.card import Card, Style, button
-from engine.conversation.meanings import Rating, Understanding
+from engine.conversation.meanings import Rating
 
 _MOST_SHOWN = 10
 
@@ -59,7 +59,7 @@ async def accept_offer(ctx: ComponentContext, message_id: int, checksum: int) ->
         # Only what the member has been shown is saved.
         card = await _offer_card(ctx, message_id, understood.ratings)
         return card.note("-# Your message has changed. Save this?")
-    return await answer(ctx, Understanding(understood.ratings, understood.questions), channel_id)
+    return await rate(ctx, understood)
 
 
 @action("update")

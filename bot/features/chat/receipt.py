@@ -8,7 +8,8 @@ from typing import Literal, Self
 import discord
 
 from bot.core.context import Context
-from bot.features.chat.requests import Titles, films_to_offer, look_up_button, show_button, titles_on
+from bot.features.chat.lookups import Titles, films_to_offer, look_up_button, titles_on
+from bot.features.chat.requests import show_button
 from bot.screens.film_controls import Stars, add_star_buttons, with_training_notice
 from bot.screens.title_search import MAX_CANDIDATES, find_film, title_form
 from bot.ui import text

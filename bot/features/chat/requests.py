@@ -1,84 +1,126 @@
-"""Requests, answered by the screens of the slash commands. In a channel, what is personal waits behind Show me."""
+"""Requests for films, and their follow-ups. In a channel, what is personal waits behind Show me."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from datetime import timedelta
 
-from discord import ui
+from discord.utils import utcnow
 
 from bot.core.context import Context
-from bot.screens.film import film_card, film_typed
-from bot.screens.film_controls import Stars, Status
-from bot.screens.group import open_group
-from bot.screens.pick_pages import open_listing
-from bot.screens.picks import like_typed, picks_card
+from bot.features.chat.lookups import films_to_offer, look_up_button
+from bot.features.chat.memory import Exchange
+from bot.screens.film import film_card
+from bot.screens.film_controls import Status
+from bot.screens.group import load_group, open_group, picks_of, steer_group
+from bot.screens.picks import picks_card
 from bot.screens.popular import TopList, open_top_list
-from bot.screens.rating import ask_stars, rate_typed
-from bot.screens.title_search import MAX_CANDIDATES, chooser
-from bot.ui import text
+from bot.screens.rating import ask_stars
+from bot.screens.title_search import chooser
+from bot.ui import reasons, requests, text
 from bot.ui.actions import ANYONE, ComponentContext, action
 from bot.ui.card import Button, Card, Style, button, select
-from bot.ui.charts import RANKINGS
-from bot.ui.options import filters_in_words
-from data.members.listing import MAX_PAGES, PAGE_SIZE, Listing
+from data.members.conversation import Conversation, Recalled
+from data.members.listing import PAGE_SIZE, Listing
 from data.members.messages import ParsedMessage, StoredRequest
 from data.nights.group import GroupOptions
-from data.store.films import added_by
-from data.store.panels import ExpiredError
-from engine.conversation.meanings import Like, Popular, Recommend, WatchTogether, WouldIEnjoy
-from engine.errors import UnsupportedError
-from engine.recommender import Recommender
+from data.store import changes, groups
+from engine.errors import UnsupportedError, UsherError
+from engine.picks import Pick
+from engine.requests import ranking
+from engine.requests.assistant import FOLLOW_UPS, Turn, Understood
+from engine.requests.films import NamedFilm
+from engine.requests.reading import Asked
+from engine.requests.request import Request
 
-ListRequest = Like | Recommend | Popular | WouldIEnjoy | WatchTogether
-
-_PUBLIC_LIST_LENGTH = 10
-
-Purpose = Stars | Literal["film", "like"]
-"""The stars to give the film, or the screen to show for it."""
-Titles = dict[int, str]
-"""Titles as they were typed, by their place in the message."""
+_RECENT_GROUP = timedelta(hours=1)
+_CHART_LENGTH = 10
+_SAME_FOR_ALL = "-# The same for everyone. **Show me** adds your taste, and leaves out what you have seen."
 
 
-def to_stored_request(request: ListRequest, model: Recommender) -> StoredRequest:
-    """The request without its words. Raises where the catalogue cannot serve its filters. Run it in a thread."""
-    match request:
-        case WouldIEnjoy(film):
-            return StoredRequest(kind="film", film_id=film.movie_id, others=film.others)
-        case Like(film, filters):
-            wanted = StoredRequest(kind="like", film_id=film.movie_id, others=film.others)
-        case Popular(filters, by):
-            wanted = StoredRequest(kind="popular", by=by)
-        case Recommend(filters):
-            wanted = StoredRequest(kind="recommend")
-        case WatchTogether(filters):
-            wanted = StoredRequest(kind="together")
-    # Made even where it is not kept, because that is what tries the filters.
-    if filters.about and wanted.film_id is not None and wanted.film_id in model:
-        found = model.similar(wanted.film_id, _PUBLIC_LIST_LENGTH, filters=filters)
+async def answer_request(exchange: Exchange, asked: Asked) -> Card:
+    ctx, recalled = exchange.ctx, await exchange.recall()
+    if group_id := await _group_meant(exchange, asked, recalled):
+        return await _steer(exchange, group_id, asked)
+    if doubtful := _only_doubtful_film(asked):
+        return await ask_which(ctx, doubtful, StoredRequest(kind="like", request=replace(asked.request, like=())))
+    if (liked := asked.request.like) and not any(film_id in ctx.film_service.model for film_id in liked):
+        title = next(film.text for film in asked.films if film.movie_id == liked[0])
+        raise UnsupportedError(f"I know only the title of {title}, so I cannot say what is like it yet.")
+    before = _built_on(asked, recalled)
+    understood = await asyncio.to_thread(exchange.assistant.follow, before.turn, asked)
+    marked = (
+        await _mark_seen(ctx, before.turn.films_meant(asked)) if asked.intent == "seen" and not asked.hedges else ""
+    )
+    wanted = StoredRequest(kind="together" if asked.together else "recommend", request=understood.request)
+    if exchange.must_hide(before):
+        await exchange.remember(Turn(understood.request), private=True)
+        card = await _with_show_button(ctx, wanted, Card("That builds on a list that only you saw."))
     else:
-        found = model.popular(n=PAGE_SIZE * MAX_PAGES, by=wanted.by, filters=filters)
-    wanted.filters = replace(filters, about="")
-    wanted.among = tuple(pick.movie_id for pick in found) if filters.about and wanted.kind != "together" else None
-    return wanted
+        card = await _chart(exchange, asked, understood.request) or await show(exchange, wanted)
+    alone = "-# A group only works in a server, so these are for you." * (asked.together and not ctx.guild_id)
+    return card.opening(marked, alone, *requests.caveats(asked, understood))
 
 
-async def answer_request(
-    ctx: Context, wanted: StoredRequest, channel_id: int, typed: str = "", subject: str = ""
-) -> Card:
-    """`typed` is the film's title and `subject` what the films should be about, where the message is still at hand."""
-    narrowed = filters_in_words(replace(wanted.filters, about=subject), ctx.film_service.model)
-    if wanted.kind == "together":
-        return await _together(ctx, wanted, channel_id, subject)
-    if wanted.kind == "popular":
-        return await _popular(ctx, wanted, narrowed)
-    if wanted.kind == "recommend":
-        return await _picks(ctx, wanted, narrowed)
-    if wanted.film_id is None:
-        return await _ask_which(ctx, wanted, typed)
-    if wanted.kind == "film":
-        return await _prediction(ctx, wanted, wanted.film_id)
-    return await _films_like(ctx, wanted, wanted.film_id, narrowed)
+async def understand_beside_ratings(exchange: Exchange, asked: Asked, rated: Sequence[int]) -> Understood:
+    """For "loved Heat, anything like it?"."""
+    turn = Turn(focus=rated[-1] if rated else None)
+    return await asyncio.to_thread(exchange.assistant.follow, turn, asked)
+
+
+async def preview(exchange: Exchange, request: Request) -> list[str]:
+    """The first picks as plain lines, for a card that has its own buttons."""
+    ctx = exchange.ctx
+    if request.source != "anywhere" and not ctx.private:
+        return []
+    model, taste = ctx.film_service.model, await ctx.taste() if ctx.private else None
+    picks = (
+        await asyncio.to_thread(Listing(request=request).show, 0, model, taste)
+        if taste
+        else await _for_all(ctx, request)
+    )
+    await exchange.remember(Turn(request, tuple(pick.movie_id for pick in picks)))
+    return [_heading(ctx, request), *(_lines(ctx, pick) for pick in picks)] if picks else []
+
+
+async def show(exchange: Exchange, wanted: StoredRequest) -> Card:
+    ctx, request = exchange.ctx, wanted.request
+    if wanted.kind == "together" and ctx.guild_id:
+        if ctx.private:
+            return await _with_show_button(ctx, wanted, Card("A group is for the whole channel."))
+        from_watchlists = request is not None and request.source == "watchlist"
+        options = GroupOptions(filters=wanted.filters, request=request, watchlists=from_watchlists)
+        return await open_group(ctx, exchange.channel_id, options)
+    if wanted.kind == "film" and wanted.film_id is not None:
+        return await film_card(ctx, wanted.film_id, Status())
+    if wanted.kind == "popular" and wanted.among is None:
+        return await open_top_list(ctx, TopList(by=wanted.by, filters=wanted.filters))
+    if request and wanted.film_id is not None:
+        request = replace(request, like=(wanted.film_id,)).skipping([wanted.film_id])
+    if request and not ctx.private:
+        return await _public_list(exchange, wanted, request)
+    listing = Listing(
+        filters=wanted.filters, among=wanted.among, like=None if request else wanted.film_id, request=request
+    )
+    card = await picks_card(ctx, listing)
+    if request:
+        await exchange.remember(Turn(request, focus=None), listing.panel_id)
+    return card
+
+
+async def ask_which(ctx: Context, film: NamedFilm, wanted: StoredRequest) -> Card:
+    candidates = (*([] if film.movie_id is None else [film.movie_id]), *film.others)
+    if film.is_series:
+        return Card(f"{text.plain(film.text)} is a series, and I know only films. Tell me what you like about it.")
+    if offered := await films_to_offer(ctx, candidates):
+        panel_id = await ctx.new_panel(ParsedMessage(wish=wanted))
+        card = await chooser(
+            ctx, "Which film do you mean?", offered, lambda it: wish_for.id(ctx.member_id, panel_id, it)
+        )
+    else:
+        card = Card(f"I could not find “{text.plain(film.text)}”.")
+    return card.buttons(look_up_button(ctx, 0, film.text, "like" if wanted.kind == "like" else "film"))
 
 
 def show_button(ctx: Context, panel_id: int, wanted: StoredRequest | None) -> Button:
@@ -89,70 +131,77 @@ def show_button(ctx: Context, panel_id: int, wanted: StoredRequest | None) -> Bu
     return button(label, show_me.id(ctx.member_id, panel_id), Style.primary)
 
 
-async def films_to_offer(ctx: Context, film_ids: tuple[int, ...]) -> tuple[int, ...]:
-    """A film that the member added is theirs alone, so a channel is not offered it."""
-    hidden: Collection[int] = ()
-    if not ctx.private and not all(film_id in ctx.film_service.model for film_id in film_ids):
-        async with ctx.store.reading() as db:
-            hidden = await added_by(db, ctx.member_id)
-    return tuple(film_id for film_id in film_ids if film_id not in hidden)[:MAX_CANDIDATES]
+def _only_doubtful_film(asked: Asked) -> NamedFilm | None:
+    """A request that rests on one title, which could be any of several films or none."""
+    liked = [film for film in asked.films if film.stance == "like"]
+    if len(liked) != 1 or asked.request.wanted or asked.intent != "request":
+        return None
+    return liked[0] if liked[0].movie_id is None or (liked[0].is_part and not liked[0].is_sure) else None
 
 
-async def _ask_which(ctx: Context, wanted: StoredRequest, typed: str) -> Card:
-    if others := await films_to_offer(ctx, wanted.others):
-        panel_id = await ctx.new_panel(ParsedMessage(wish=wanted))
-        card = await chooser(
-            ctx,
-            "Which film do you mean?",
-            others,
-            lambda film_id: wish_for.id(ctx.member_id, panel_id, film_id),
-        )
-    else:
-        card = Card(
-            f"I could not find “{text.plain(typed)}”." if typed else "I could not find the film you asked about."
-        )
-    return card.buttons(look_up_button(ctx, 0, typed, "like" if wanted.kind == "like" else "film") if typed else None)
+def _built_on(asked: Asked, recalled: Recalled) -> Conversation:
+    before = recalled.conversation
+    if asked.intent in ("more", "seen"):
+        before.turn = replace(before.turn, request=before.turn.request.skipping(recalled.earlier_pages))
+    # A new request starts afresh, so that the line which says what was understood says all of it.
+    return before if asked.intent in FOLLOW_UPS or asked.points_back else Conversation()
 
 
-async def _together(ctx: Context, wanted: StoredRequest, channel_id: int, subject: str) -> Card:
-    if ctx.private and ctx.guild_id:
-        return await _with_show_button(ctx, wanted, Card("A group is for the whole channel."))
-    card = await open_group(ctx, channel_id, GroupOptions(filters=wanted.filters))
-    return card.note("-# A group's picks cannot be narrowed by subject here. Use `/group` for that." if subject else "")
+async def _mark_seen(ctx: Context, film_ids: Sequence[int]) -> str:
+    if not film_ids:
+        return ""
+    async with ctx.store.writing() as db:
+        await changes.apply(db, ctx.member_id, dict.fromkeys(film_ids, changes.marking("seen")))
+    return f"-# Marked {text.count(len(set(film_ids)), 'film')} as seen. Say `undo` to take that back."
 
 
-async def _popular(ctx: Context, wanted: StoredRequest, narrowed: str) -> Card:
-    if wanted.among is None:
-        return await open_top_list(ctx, TopList(by=wanted.by, filters=wanted.filters))
-    return await _public_list(ctx, RANKINGS[wanted.by], narrowed, wanted.among)
+async def _chart(exchange: Exchange, asked: Asked, request: Request) -> Card | None:
+    """ "Popular horror" gets the chart that /popular draws, where that has films enough."""
+    if asked.intent != "request" or asked.together or not request.order or (filters := request.as_filters()) is None:
+        return None
+    with suppress(UsherError):
+        if len(ranked := await exchange.ctx.film_service.ranked(request.order, filters, _CHART_LENGTH)) >= PAGE_SIZE:
+            await exchange.remember(Turn(request, tuple(entry.film.movie_id for entry in ranked)))
+            return await open_top_list(exchange.ctx, TopList(by=request.order, filters=filters))
+    return None
 
 
-async def _picks(ctx: Context, wanted: StoredRequest, narrowed: str) -> Card:
-    if ctx.private:
-        return await picks_card(ctx, Listing(filters=wanted.filters, among=wanted.among))
-    card = Card().text("Your picks are for your eyes only.", narrowed and f"-# {narrowed}")
-    return await _with_show_button(ctx, wanted, card)
+async def _for_all(ctx: Context, request: Request) -> list[Pick]:
+    model = ctx.film_service.model
+    return await asyncio.to_thread(
+        lambda: ranking.with_reasons(model, request, ranking.ranked(model, request, {}, PAGE_SIZE))
+    )
 
 
-async def _prediction(ctx: Context, wanted: StoredRequest, film_id: int) -> Card:
-    if ctx.private:
-        return await film_card(ctx, film_id, Status())
-    film = await ctx.film_service.film(film_id, ctx.member_id)
-    card = Card(f"What I expect you to make of {text.name(film)} is for your eyes only.")
-    return await _with_show_button(ctx, wanted, card)
+def _heading(ctx: Context, request: Request) -> str:
+    model = ctx.film_service.model
+    understood = requests.in_words(request, model)
+    return f"### {requests.heading(request, model, 'Films to try')}" + (f"\n-# {understood}" if understood else "")
 
 
-async def _films_like(ctx: Context, wanted: StoredRequest, film_id: int, narrowed: str) -> Card:
-    if ctx.private and wanted.among is None:
-        return await open_listing(ctx, Listing(like=film_id, filters=wanted.filters))
-    film, model = await ctx.film_service.film(film_id, ctx.member_id), ctx.film_service.model
-    if film.movie_id not in model:
-        raise UnsupportedError(f"I know only the title of {film.title}, so I cannot say what is like it yet.")
-    heading = f"Films like {text.plain(text.label(film))}"
-    if wanted.among is not None:
-        return await _public_list(ctx, heading, narrowed, wanted.among)
-    picks = await asyncio.to_thread(model.similar, film.movie_id, PAGE_SIZE, filters=wanted.filters)
-    card = await _public_list(ctx, heading, narrowed, tuple(pick.movie_id for pick in picks))
+def _lines(ctx: Context, pick: Pick) -> str:
+    film = ctx.film_service.model.film(pick.movie_id)
+    facts, why = text.dotted(reasons.facts(film), reasons.director(film)), requests.why_it_fits(pick.fits)
+    return "\n".join(filter(None, (text.name(film), facts and f"-# {facts}", reasons.pitch(film), why and f"*{why}*")))
+
+
+async def _public_list(exchange: Exchange, wanted: StoredRequest, request: Request) -> Card:
+    """It draws on nobody's ratings, so it is the same for whoever asks."""
+    ctx = exchange.ctx
+    card = Card(_heading(ctx, request))
+    picks = await _for_all(ctx, request) if request.source == "anywhere" else []
+    await exchange.remember(Turn(request, tuple(pick.movie_id for pick in picks)))
+    if request.source != "anywhere":
+        return await _with_show_button(ctx, wanted, card.text("That list is for your eyes only."))
+    if not picks:
+        return card.text("That is all I have." if request.skipped else "No film fits. Try asking for less.")
+    for pick in picks:
+        card.text(_lines(ctx, pick))
+    films = [ctx.film_service.model.film(pick.movie_id) for pick in picks]
+    titles = {film.movie_id: text.label(film) for film in films}
+    card.text(_SAME_FOR_ALL, reasons.guide_credit(films)).menu(
+        select("Seen one? Rate it", ask_stars.id(ANYONE), titles)
+    )
     return await _with_show_button(ctx, wanted, card)
 
 
@@ -160,19 +209,32 @@ async def _with_show_button(ctx: Context, wanted: StoredRequest, card: Card) -> 
     return card.buttons(show_button(ctx, await ctx.new_panel(ParsedMessage(wish=wanted)), wanted))
 
 
-async def _public_list(ctx: Context, heading: str, narrowed: str, film_ids: tuple[int, ...]) -> Card:
-    """Titles that are the same for whoever asks."""
-    found = await ctx.film_service.films(film_ids[:_PUBLIC_LIST_LENGTH])
-    films = [found[film_id] for film_id in film_ids[:_PUBLIC_LIST_LENGTH]]
-    card = Card().text(f"### {heading}", narrowed and f"-# {narrowed}", *map(text.name, films))
-    if not films:
-        return card.text("No film fits. Try fewer filters.")
-    titles = {film.movie_id: text.label(film) for film in films}
-    return card.menu(select("Seen one? Rate it", ask_stars.id(ANYONE), titles))
+async def _group_meant(exchange: Exchange, asked: Asked, recalled: Recalled) -> int | None:
+    """The group whose card was replied to or, for a follow-up, one that is newer than the member's last request."""
+    ctx = exchange.ctx
+    if exchange.replied_group or exchange.replied_to or ctx.private or not ctx.guild_id:
+        return exchange.replied_group
+    if asked.intent not in FOLLOW_UPS:
+        return None
+    since = max(utcnow() - _RECENT_GROUP, recalled.at or utcnow() - _RECENT_GROUP)
+    async with ctx.store.reading() as db:
+        group_id = await groups.latest(db, exchange.channel_id, since)
+    return group_id if group_id and (await load_group(ctx, group_id)).may_be_steered_by(ctx.member_id) else None
+
+
+async def _steer(exchange: Exchange, group_id: int, asked: Asked) -> Card:
+    ctx = exchange.ctx
+    state = await load_group(ctx, group_id)
+    if state.group.channel_id != exchange.channel_id or not state.may_be_steered_by(ctx.member_id):
+        raise UsherError("That is for members of the group. Press Join first.")
+    options = state.listing.options
+    turn = Turn(options.request or Request(), tuple(pick.film_id for pick in await picks_of(ctx, state)))
+    understood = await asyncio.to_thread(exchange.assistant.follow, turn, asked, options.filters)
+    return (await steer_group(ctx, group_id, understood.request)).opening(*requests.caveats(asked, understood))
 
 
 async def _show(ctx: ComponentContext, wanted: StoredRequest | None) -> Card:
-    return await answer_request(ctx, wanted or StoredRequest(kind="recommend"), ctx.interaction.channel_id or 0)
+    return await show(Exchange(ctx, ctx.interaction.channel_id or 0), wanted or StoredRequest(kind="recommend"))
 
 
 @action("private")
@@ -196,29 +258,3 @@ async def show_everyone(ctx: ComponentContext, panel_id: int) -> Card:
 async def wish_for(ctx: ComponentContext, panel_id: int, film_id: int) -> Card:
     wanted = (await ctx.panel(panel_id, ParsedMessage)).wish
     return await _show(ctx, wanted and wanted.model_copy(update={"film_id": film_id}))
-
-
-def look_up_button(ctx: Context, place: int, typed: str, purpose: Purpose) -> Button:
-    verb = "Add it" if ctx.settings.offline and not isinstance(purpose, str) else "Look it up"
-    return button(f"{verb}: {typed}", look_up.id(ctx.member_id, place, purpose))
-
-
-def titles_on(ctx: ComponentContext) -> Titles:
-    """Read back from the buttons of the pressed message."""
-    message, titles = ctx.interaction.message, {}
-    for part in ui.LayoutView.from_message(message).walk_children() if message else ():
-        if isinstance(part, ui.Button) and (part.custom_id or "").startswith(f"{look_up.name}:"):
-            place, _ = look_up.parse(str(part.custom_id).split(":", 2)[2])
-            titles[place] = str(part.label).partition(": ")[2]
-    return titles
-
-
-@action("private")
-async def look_up(ctx: ComponentContext, place: int, purpose: Purpose) -> Card:
-    if not (typed := titles_on(ctx).get(place)):
-        raise ExpiredError
-    if purpose == "film":
-        return await film_typed(ctx, typed)
-    if purpose == "like":
-        return await like_typed(ctx, typed, Listing())
-    return await rate_typed(ctx, typed, purpose, "conversation")

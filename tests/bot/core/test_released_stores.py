@@ -101,6 +101,7 @@ async def use_every_feature(club, member):
         await set_sharing(member, sharing)
     await member.slash("rate", title=SCARY[0], stars=4.5)
     await (await member.slash("recommend")).press("Save")
+    await member.slash("ask", words="a horror film")
     await (await member.slash("start")).press("Haven't seen")
     await member.slash("import", file=("a.csv", b"Title,Year,Rating,Date\nOur Wedding Video,2019,3.5,2020-02-20"))
     await member.slash("import", file=("b.csv", f"Title,Rating,Date\n{SCARY[1]},3.5,01/02/2024".encode()))

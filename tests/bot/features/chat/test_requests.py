@@ -1,20 +1,23 @@
 """Requests in conversation, and what a channel may see of their answers."""
 
+import re
+
+from bot import create_assistant
 from tests.bot.club import FAMILY, HORROR
 
 
-async def test_a_dm_gets_what_the_slash_command_would_answer(ann, bob):
+async def test_a_dm_gets_what_the_slash_command_would_answer(ann):
     await ann.rate_all(HORROR)
-    await bob.rate_all(HORROR)
+    await ann.slash("watchlist", add="Heat")
     commands = {
-        "something like Heat": ("like", {"title": "Heat"}),
-        "a 90s comedy": ("recommend", {"genre": "comedy", "from_year": 1990, "to_year": 1999}),
-        "a comedy under 100 minutes": ("recommend", {"genre": "comedy", "max_minutes": 100}),
         "popular horror": ("popular", {"genre": "horror"}),
         "would I enjoy Zodiac?": ("film", {"title": "Zodiac"}),
+        "who directed zodiac": ("film", {"title": "Zodiac"}),
+        "what's on my watchlist?": ("watchlist", {}),
+        "what's my top rated film": ("ratings", {"sort": "highest"}),
     }
     for message, (command, options) in commands.items():
-        assert (await ann.dm(message)).text == (await bob.slash_in_dm(command, **options)).text
+        assert (await ann.dm(message)).text == (await ann.slash_in_dm(command, **options)).text
 
 
 async def test_in_a_channel_anything_personal_is_behind_show_me(club, ann, bob):
@@ -38,10 +41,10 @@ async def test_a_rating_and_a_request_can_come_together(ann):
 
 
 async def test_a_doubtful_or_unknown_title_is_asked_about(ann):
-    reply = await ann.mention("something like harry potter and the")
+    reply = await ann.mention("who directed harry potter")
     shown = await reply.press(reply.labels[0])
     assert shown.private
-    assert "Films like Harry Potter" in shown.text
+    assert shown.text.startswith("### Harry Potter")
     unknown = await ann.mention("would I enjoy Qzxv Wplk?")
     assert "could not find “Qzxv Wplk”" in unknown.text
     assert (await unknown.press("Look it up: Qzxv Wplk")).private
@@ -65,3 +68,119 @@ async def test_what_should_we_watch_opens_a_group_in_the_channel(club, ann):
     offer = ann.seeing(await ann.actor.context_menu(club.channel, "Rate the films in this", ann.said))
     group = await offer.press("Choose together")
     assert (offer.private, group.private, "Join" in group.labels) == (True, False, True)
+
+
+def films_in(club, reply):
+    return [club.film(f"{title} ({year})") for title, year in re.findall(r"\*\*([^*\n]+)\*\* \((\d{4})\)", reply.text)]
+
+
+async def test_a_request_says_what_was_understood_and_why_each_film_fits(club, ann):
+    reply = await ann.slash("ask", words="a 90s heist film under two hours, no comedy, with a qzxvwplk")
+    assert reply.private
+    assert "heist · no comedy · 1990 to 1999 · up to 2 h 00 min" in reply.text
+    assert "I could not use “qzxvwplk”" in reply.text
+    films = films_in(club, reply)
+    assert len(films) == 5
+    assert all(1990 <= film.year <= 1999 and film.minutes <= 120 and "Comedy" not in film.genres for film in films)
+    assert reply.text.count("Heist") >= 4
+
+
+async def test_discord_and_python_give_the_same_films(ann):
+    assistant, message = create_assistant(), "like Alien but funnier"
+    titles = [assistant.model.film(pick.movie_id).title for pick in assistant.picks([message], n=5)]
+    assert (await ann.dm(message)).titles == (await ann.mention(message)).titles == titles
+
+
+async def test_what_was_seen_stays_out_of_a_private_list_only(ann):
+    first = (await ann.mention("a heist film")).titles
+    await ann.rate_all(first[:1])
+    assert (await ann.mention("a heist film")).titles == first
+    assert first[0] not in (await ann.dm("a heist film")).titles
+
+
+async def test_follow_ups_build_on_the_last_request_also_after_a_restart(club, ann):
+    first = await ann.dm("a horror film")
+    await club.restart()
+    more = await ann.dm("more")
+    assert len({*first.titles, *more.titles}) == 10
+    newer = films_in(club, await ann.dm("newer"))
+    assert min(film.year for film in newer) > sorted(film.year for film in films_in(club, more))[2]
+    mild = await ann.dm("less gory")
+    assert all("Horror" in film.genres and "gory" not in film.tags for film in films_in(club, mild))
+    rest = await ann.dm("not that one")
+    assert mild.titles[0] not in rest.titles
+    assert (await ann.dm("why?")).titles == rest.titles
+    await ann.dm("save the second one")
+    assert [title for title, entry in (await ann.entries()).items() if entry.has("saved")] == [rest.titles[1]]
+    fresh = await ann.dm("seen them all")
+    assert set(fresh.titles).isdisjoint(rest.titles)
+    assert {title for title, entry in (await ann.entries()).items() if entry.has("seen")} == set(rest.titles)
+    assert "horror" not in (await ann.dm("a western")).text
+
+
+async def test_a_place_in_the_list_follows_its_buttons(ann):
+    second_page = await (await ann.dm("a western")).press("More")
+    assert (await ann.dm("tell me about the first one")).text.startswith(f"### {second_page.titles[0]}")
+
+
+async def test_it_is_the_film_that_was_last_spoken_of(ann):
+    await ann.dm("I loved Heat")
+    assert "Films like Heat (1995)\n-# funny" in (await ann.dm("something like it, but funnier")).text
+
+
+async def test_a_reply_builds_on_the_message_replied_to_and_channels_are_apart(club, ann, bob):
+    westerns = await ann.mention("a western")
+    await ann.mention("a musical")
+    for person in (ann, bob):
+        assert "western · from" in (await person.say("newer", reply_to=westerns.message.message)).text
+    assert "western" not in (await ann.dm("newer")).text
+
+
+async def test_a_channel_learns_nothing_from_a_follow_up_to_a_private_list(ann):
+    await ann.rate_all(HORROR)
+    private = await ann.slash("ask", words="a western")
+    for message in ("save the first one", "why?", "who directed the second one", "newer"):
+        reply = await ann.mention(message)
+        assert not reply.titles
+        assert "western" not in reply.text.lower()
+        if "Show me" in reply.labels:
+            assert (await reply.press("Show me")).private
+    assert (await ann.entries())[private.titles[0]].has("saved")
+
+
+async def test_my_own_films(ann):
+    await ann.rate_all(["Fargo", "Heat"], stars=4)
+    assert (await ann.dm("what did I give Fargo?")).text.startswith("You gave it ★★★★")
+    assert "★" not in (await ann.mention("what did I give Fargo?")).text
+    removed = await ann.mention("remove my rating of Fargo")
+    assert await ann.ratings() == {"Heat": 4}
+    await removed.press("Undo")
+    assert await ann.ratings() == {"Fargo": 4, "Heat": 4}
+    await ann.dm("add Alien and Airplane! to my watchlist")
+    assert set((await ann.dm("pick something from my watchlist")).titles) == {"Alien", "Airplane!"}
+    assert (await ann.dm("a comedy from my watchlist")).titles == ["Airplane!"]
+    hidden = await ann.mention("a comedy from my watchlist")
+    assert (hidden.titles, (await hidden.press("Show me")).titles) == ([], ["Airplane!"])
+    assert set((await ann.dm("what should I rewatch")).titles) == {"Fargo", "Heat"}
+    assert set((await ann.dm("Alien or Heat tonight?")).titles) == {"Alien", "Heat"}
+
+
+async def test_what_usher_cannot_do_is_said_with_the_nearest_thing(ann):
+    for message, said in {"a horror on Netflix": "streaming services", "any good tv shows?": "no series"}.items():
+        reply = await ann.dm(message)
+        assert said in reply.text.splitlines()[0]
+        assert len(reply.titles) == 5
+    assert "Search JustWatch" in (await ann.mention("where can I stream Heat")).labels
+
+
+async def test_a_groups_card_is_steered_by_its_members(club, ann, bob):
+    group = await ann.slash("group")
+    await group.press("Join")
+    steered = await ann.mention("something lighter, under two hours")
+    assert "What should we watch?" in steered.text
+    assert all(film.minutes <= 120 for film in films_in(club, steered))
+    assert "Press Join first" in (await bob.say("no comedy", reply_to=steered.message.message)).text
+    again = await ann.say("no comedy", reply_to=steered.message.message)
+    assert "light · no comedy · up to 2 h" in again.text
+    assert all(film.minutes <= 120 and "Comedy" not in film.genres for film in films_in(club, again))
+    assert "What should we watch?" not in (await bob.mention("newer")).text

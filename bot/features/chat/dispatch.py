@@ -1,0 +1,130 @@
+"""Decides what a message is for, and hands it on. Ratings come first, and a request is the default."""
+
+import asyncio
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.core.context import Context
+from bot.features.chat.answers import how_to_talk, rate, undo_last, why_nothing
+from bot.features.chat.memory import Exchange
+from bot.features.chat.questions import ABOUT_FILMS, answer_question
+from bot.features.chat.requests import answer_request, preview, understand_beside_ratings
+from bot.screens.start import import_button
+from bot.ui import requests, text
+from bot.ui.actions import ComponentContext, action, action_named
+from bot.ui.card import Card, Style, button
+from bot.ui.shortcuts import SHORTCUTS
+from data.members.listing import PAGE_SIZE
+from data.members.messages import StoredRequest
+from data.store.panels import ExpiredError
+from engine.conversation.meanings import Reason, Understanding
+from engine.conversation.parser import understand
+from engine.errors import UsherError
+from engine.requests.assistant import ASK_FOR_FILMS
+from engine.requests.intents import Intent
+from engine.requests.reading import Asked, read
+
+_REMARKS: tuple[Intent, ...] = ("opinion", "greeting", "thanks", "other")
+_OPENINGS: dict[Intent, str] = {
+    "help": "Tell me what you made of a film, or ask for one.",
+    "greeting": "Hello! Tell me what you made of a film, or ask for one.",
+    "thanks": "Any time. Tell me what you make of it, or ask for more.",
+    "other": "That is beyond me, as I know only films. I can find you one, or keep your ratings.",
+}
+
+
+@dataclass(frozen=True)
+class Message:
+    understood: Understanding
+    """Its ratings."""
+    asked: Asked
+
+    @property
+    def rates(self) -> bool:
+        """A doubtful rating is asked about only if the message is not plainly something else."""
+        asked = self.asked
+        is_plainly_else = asked.has_asking_word if asked.intent in ("request", "film") else asked.intent not in _REMARKS
+        return bool(self.understood.ratings or (self.understood.questions and (asked.is_guess or not is_plainly_else)))
+
+    @property
+    def wants_an_answer(self) -> bool:
+        """Where it may be only a remark to the room."""
+        return self.rates or not (self.asked.is_guess or self.asked.intent in (*_REMARKS, "help"))
+
+
+async def read_message(ctx: Context, content: str, own_ids: Collection[int] = ()) -> Message:
+    titles, index = await ctx.film_service.titles_for(ctx.member_id), ctx.film_service.model.index
+    return await asyncio.to_thread(
+        lambda: Message(understand(content, titles, own_ids=own_ids), read(content, index, titles, own_ids))
+    )
+
+
+async def answer(exchange: Exchange, message: Message) -> Card:
+    ctx, asked, nothing = exchange.ctx, message.asked, message.understood.nothing
+    if message.rates:
+        return await _rate(exchange, message)
+    if asked.intent == "undo":
+        return await undo_last(ctx)
+    if asked.intent in ABOUT_FILMS:
+        return await answer_question(exchange, asked)
+    if asked.intent in SHORTCUTS:
+        return await _shortcut(exchange, asked)
+    if asked.intent == "import":
+        return Card("I can read your export from Letterboxd, IMDb, Trakt and others.").buttons(import_button())
+    if asked.intent == "privacy":
+        export = button("Export my data", action_named("open_export").id(ctx.member_id))
+        return Card("`/privacy` shows what I keep and who can see it, and deletes it if you wish.").buttons(export)
+    says_nothing = asked.is_guess and asked.request.is_open and not (asked.beyond or asked.together or asked.shifts)
+    if asked.intent in ASK_FOR_FILMS and not says_nothing and not await _is_only_a_remark(exchange, asked):
+        return await answer_request(exchange, asked)
+    if asked.movie_ids:
+        await exchange.note(asked, asked.movie_ids[-1])
+    if nothing and (nothing.movie_id or nothing.reason is Reason.NO_FILM) and asked.intent not in ("help", "thanks"):
+        return await why_nothing(ctx, nothing)
+    unused = f"I could not use “{text.plain(', '.join(asked.unused), 80)}”. " if asked.unused else ""
+    return how_to_talk(ctx, _OPENINGS.get(asked.intent, f"{unused}Tell me what you made of a film, or ask for one."))
+
+
+async def _is_only_a_remark(exchange: Exchange, asked: Asked) -> bool:
+    """ "I've seen Heat" turns down a pick only where there was a list."""
+    return (
+        asked.intent in ("seen", "reject")
+        and not (await exchange.recall()).conversation.turn.shown
+        and bool(asked.films)
+    )
+
+
+async def _rate(exchange: Exchange, message: Message) -> Card:
+    asked, rated = message.asked, [rating.movie_id for rating in message.understood.ratings]
+    if asked.intent not in ASK_FOR_FILMS or asked.is_guess or not asked.has_asking_word:
+        card = await rate(exchange.ctx, message.understood)
+        if rated:
+            await exchange.note(asked, rated[-1])
+        return card
+    understood = await understand_beside_ratings(exchange, asked, rated)
+    wanted = StoredRequest(kind="together" if asked.together else "recommend", request=understood.request)
+    card = await rate(exchange.ctx, message.understood, wanted)
+    if len(rated) + len(message.understood.questions) <= PAGE_SIZE and not asked.together:
+        # A request that cannot be served is no reason to hide the ratings that came with it.
+        with suppress(UsherError):
+            card.note(*await preview(exchange, understood.request), *requests.caveats(asked, understood)[:1])
+    return card
+
+
+async def _shortcut(exchange: Exchange, asked: Asked) -> Card:
+    ctx, name = exchange.ctx, str(asked.intent)
+    if name == "ratings" and asked.superlative:
+        name = f"{asked.superlative}_rated"
+    if ctx.private or not SHORTCUTS[name].is_personal:
+        return await SHORTCUTS[name].draw(ctx, exchange.channel_id)
+    return Card("That is for your eyes only.").buttons(
+        button("Show me", show_shortcut.id(ctx.member_id, name), Style.primary)
+    )
+
+
+@action("private")
+async def show_shortcut(ctx: ComponentContext, name: str) -> Card:
+    if name not in SHORTCUTS:
+        raise ExpiredError
+    return await SHORTCUTS[name].draw(ctx, ctx.interaction.channel_id or 0)

@@ -1,0 +1,189 @@
+"""Follows a conversation: each message makes a new request, or changes the last one."""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+
+import numpy as np
+
+from engine.errors import UsherError
+from engine.index import FilmIndex
+from engine.picks import NO_FILTERS, Filters, Pick
+from engine.recommender import Recommender
+from engine.requests import ranking
+from engine.requests.intents import Intent
+from engine.requests.reading import Asked, read
+from engine.requests.request import Request
+from engine.search.topics import Topic
+from engine.titles.index import TitleIndex
+
+FOLLOW_UPS: tuple[Intent, ...] = ("refine", "more", "reject", "seen")
+ASK_FOR_FILMS: tuple[Intent, ...] = ("request", "choose", *FOLLOW_UPS)
+
+_MOST_MESSAGES = 60
+_USUAL_MINUTES = 110
+_YEARS_IF_NEWER = 10
+_OLDER_UNTIL = 1989
+_GIVEN_UP_FIRST = ("words", "series", "mood", "subject", "genre", "place", "collection", "person")
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Where a conversation stands."""
+
+    request: Request = Request()  # noqa: RUF009 (it is frozen)
+    shown: tuple[int, ...] = ()
+    """The list that answered it, in order."""
+    focus: int | None = None
+    """The film that was last spoken of, which is what "it" means."""
+
+    def films_meant(self, asked: Asked) -> tuple[int, ...]:
+        """The films that a message names or points at."""
+        placed = tuple(self.shown[place] for place in asked.places if place < len(self.shown) and self.shown)
+        if asked.films or asked.places:
+            return (*asked.movie_ids, *placed)
+        if asked.means_all:
+            return self.shown
+        return self.shown[:1] if self.focus is None else (self.focus,)
+
+
+@dataclass(frozen=True, slots=True)
+class Understood:
+    request: Request
+    left_out: tuple[str, ...] = ()
+    """Topics that no film has along with the rest."""
+    unknown: tuple[str, ...] = ()
+    """Limits that the catalogue has no facts for."""
+
+
+@dataclass(frozen=True, eq=False)
+class Assistant:
+    """Answers requests in a person's own words. It never changes, so any number of threads may ask it at once."""
+
+    model: Recommender
+    titles: TitleIndex
+
+    def picks(
+        self,
+        messages: Sequence[str],
+        ratings: Mapping[int, float] | None = None,
+        n: int = 10,
+        filters: Filters = NO_FILTERS,
+        among: Iterable[int] | None = None,
+    ) -> list[Pick]:
+        """Films for the messages of a conversation, oldest first. None of them is a film that was named."""
+        pool = None if among is None else tuple(among)
+        request = self.request(messages, ratings, n, filters, pool).request
+        found = ranking.ranked(self.model, request, ratings or {}, n, filters=filters, among=pool)
+        return ranking.with_reasons(self.model, request, found)
+
+    def request(
+        self,
+        messages: Sequence[str],
+        ratings: Mapping[int, float] | None = None,
+        n: int = 10,
+        filters: Filters = NO_FILTERS,
+        among: Sequence[int] | None = None,
+    ) -> Understood:
+        """What `picks` takes the messages to ask for."""
+        messages = [messages] if isinstance(messages, str) else list(messages)
+        if not all(isinstance(message, str) for message in messages):
+            raise UsherError("Each message must be text.")
+        turn, understood, was_answered = Turn(), Understood(Request()), False
+        named: list[int] = []
+        since: list[int] = []
+        for message in messages[-_MOST_MESSAGES:]:
+            asked = self.read(message)
+            named += asked.movie_ids
+            if was_answered and (asked.intent in FOLLOW_UPS or asked.places) and not turn.shown:
+                shown = ranking.ranked(self.model, turn.request, ratings or {}, n, filters=filters, among=among)
+                turn = replace(turn, shown=tuple(pick.movie_id for pick in shown))
+            # Among other talk, a message that may be no request at all is only noted.
+            was_answered = asked.intent in ASK_FOR_FILMS and not (asked.is_guess and len(messages) > 1)
+            if was_answered:
+                understood = self.follow(turn, asked, filters)
+                turn = Turn(replace(understood.request, between=()), focus=next(reversed(asked.request.like), None))
+            else:
+                turn = self.note(turn, asked)
+            since = [] if was_answered else [*since, *asked.request.like]
+        return replace(understood, request=self._moved_on(turn.request, since).skipping(named))
+
+    def _moved_on(self, request: Request, films: Sequence[int]) -> Request:
+        """Once the talk has turned to other films, what they do not fit only orders the list. Limits stay."""
+        if not films:
+            return request
+        index = self.model.index
+        positions = index.catalogue.known(films)
+        kept = tuple(topic for topic in request.wanted if index.search.match(topic).fits[positions].all())
+        faded = Request(like=request.like, wanted=tuple(topic for topic in request.wanted if topic not in kept))
+        return replace(request, like=(), wanted=kept).noting(faded).noting(Request(like=tuple(films[-1:])))
+
+    def read(self, message: str, own_ids: Sequence[int] = ()) -> Asked:
+        return read(message, self.model.index, self.titles, own_ids)
+
+    def note(self, turn: Turn, asked: Asked) -> Turn:
+        """After a message that asks for no list."""
+        meant = turn.films_meant(asked) if asked.films or asked.places else ()
+        return replace(turn, request=turn.request.noting(asked.request), focus=meant[-1] if meant else turn.focus)
+
+    def follow(self, turn: Turn, asked: Asked, filters: Filters = NO_FILTERS) -> Understood:
+        """The request after a message that asks for films."""
+        before, said, meant = turn.request, asked.request, turn.films_meant(asked)
+        if asked.points_back and asked.intent != "more" and meant:
+            said = replace(said, like=meant).skipping(meant)
+        if said.surprise:
+            said = replace(said, surprise=1 + secrets.randbelow(1 << 30))
+        if asked.intent in ("reject", "seen"):
+            request = before.refined(replace(said, like=())).skipping(meant)
+            request = request.noting(Request(like=said.like)) if asked.intent == "seen" else request
+        elif asked.intent == "more":
+            request = before.refined(said).skipping(turn.shown)
+        elif asked.intent == "refine":
+            request = before.refined(said)
+        else:
+            request = before.replaced(said)
+        compared = said.like or (turn.shown if asked.intent in FOLLOW_UPS else ())
+        return _possible(self.model.index, self._shifted(request, asked, compared), filters)
+
+    def _shifted(self, request: Request, asked: Asked, compared: Sequence[int]) -> Request:
+        """ "Newer" is newer than most of the films that it is said of."""
+        if not asked.shifts:
+            return request
+        films, newest = [self.model.film(film) for film in compared if film in self.model], self.model.index.newest_year
+        years, lengths = [film.year for film in films if film.year], [film.minutes for film in films if film.minutes]
+        year, minutes = int(median(years or [0])), int(median(lengths or [_USUAL_MINUTES]))
+        said = asked.request
+        if "newer" in asked.shifts and not said.from_year:
+            first = max(year + 1, min(year + 5, newest - 2)) if year else newest - _YEARS_IF_NEWER
+            request = replace(request, from_year=min(first, newest), to_year=said.to_year)
+        if "older" in asked.shifts and not said.to_year:
+            request = replace(request, from_year=said.from_year, to_year=year - 5 if year else _OLDER_UNTIL)
+        if "shorter" in asked.shifts and not said.max_minutes:
+            request = replace(request, min_minutes=None, max_minutes=(minutes - 6) // 5 * 5)
+        if "longer" in asked.shifts and not said.min_minutes:
+            request = replace(request, min_minutes=(minutes + 10) // 5 * 5, max_minutes=None)
+        return request
+
+
+def _possible(index: FilmIndex, request: Request, filters: Filters) -> Understood:
+    """Without what the catalogue cannot tell and, if no film fits everything, without the least certain topics."""
+    catalogue, unknown = index.catalogue, list[str]()
+    if (request.from_year or request.to_year) and np.isnan(catalogue.years).all():
+        request, unknown = replace(request, from_year=None, to_year=None), [*unknown, "years"]
+    if (request.min_minutes or request.max_minutes) and np.isnan(catalogue.minutes).all():
+        request, unknown = replace(request, min_minutes=None, max_minutes=None), [*unknown, "runtimes"]
+    if request.age and np.isnan(catalogue.ages).all():
+        request, unknown = replace(request, age=None), [*unknown, "ages"]
+
+    allowed, left_out = index.allowed(replace(filters, about="")), list[Topic]()
+
+    def has_films(wanted: Iterable[Topic]) -> bool:
+        return bool((ranking.fitting(index, replace(request, wanted=tuple(wanted), skipped=())).fits & allowed).any())
+
+    while len(request.wanted) > 1 and not has_films(request.wanted):
+        weakest_first = sorted(request.wanted, key=lambda topic: _GIVEN_UP_FIRST.index(topic.kind))
+        enough = (topic for topic in weakest_first if has_films(each for each in request.wanted if each != topic))
+        left_out.append(next(enough, weakest_first[0]))
+        request = replace(request, wanted=tuple(topic for topic in request.wanted if topic not in left_out))
+    return Understood(request, tuple(map(index.search.label, left_out)), tuple(unknown))

@@ -1,0 +1,184 @@
+"""Picks for a request: ln score = ln taste + relevance of the topics + Σ weight · signal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Mask, best, unit_rows
+from engine.catalogue.texts import unpack
+from engine.errors import UnsupportedError
+from engine.index import FilmIndex
+from engine.picks import LIKED_STARS, NO_FILTERS, Filters, Pick
+from engine.recommender import Recommender
+from engine.requests.request import Request
+from engine.search.index import keyed, plain, spellings
+from engine.search.relevance import Relevance
+from engine.search.topics import FITS, Topic
+from engine.search.words import stemmed
+
+WEIGHTS = {
+    "like": 16.0,
+    "like, kindred": 2.0,
+    "unlike": -5.0,
+    "earlier films": 6.0,
+    "earlier films, kindred": 1.0,
+    "earlier topics": 2.0,
+    "fame, if described": -0.25,
+    "stars, if the best": 2.5,
+    "order": 1.0,
+}
+_NEAREST = 150
+_SIMILAR_WITHOUT_A_GUIDE = 400
+_MOST_REASONS = 4
+_VAGUE = ("words", "series")
+_A_HINT = 0.15
+
+
+def ranked(
+    model: Recommender,
+    request: Request,
+    ratings: Mapping[int, float],
+    n: int,
+    *,
+    filters: Filters = NO_FILTERS,
+    among: Iterable[int] | None = None,
+    exclude: Iterable[int] = (),
+    beside: Iterable[int] = (),
+) -> list[Pick]:
+    """The best `n` films that fit, or fewer. For a request from the watchlist, that is to be given as `among`."""
+    index, pool = model.index, None if among is None else set(among)
+    if request.between or request.source == "ratings":
+        # These may be films that the member has rated, which a scorer would leave out.
+        own = {film for film, stars in ratings.items() if stars >= min(LIKED_STARS, max(ratings.values()))}
+        pool = set(request.between or own) if pool is None else pool.intersection(request.between or own)
+        ratings = {film: stars for film, stars in ratings.items() if film not in pool}
+    allowed = index.allowed(replace(filters, about=""), (), pool)
+    return model.recommend(
+        ratings,
+        n,
+        filters=filters,
+        depth=request.depth,
+        exclude=exclude,
+        among=pool,
+        beside=beside,
+        surprise=request.surprise,
+        relevance=relevance(index, request, allowed),
+    )
+
+
+def with_reasons(model: Recommender, request: Request, picks: Iterable[Pick]) -> list[Pick]:
+    index = model.index
+    return [
+        replace(pick, fits=reasons(index, request, pick.movie_id)) if pick.movie_id in model else pick for pick in picks
+    ]
+
+
+def fitting(index: FilmIndex, request: Request) -> Relevance:
+    """By the request's topics and hard limits alone. A film fails a limit on what is not known of it."""
+    catalogue, found = index.catalogue, index.search.relevance(request.wanted, request.unwanted)
+    fits = found.fits & ~index.series.entries_of(catalogue.known(request.skipped))
+    for values, least, most in (
+        (catalogue.years, request.from_year, request.to_year),
+        (catalogue.minutes, request.min_minutes, request.max_minutes),
+        (catalogue.ages, None, request.age),
+    ):
+        fits &= True if least is None else values >= least
+        fits &= True if most is None else values <= most
+    return replace(found, fits=fits & index.little_known if request.depth == "hidden-gems" else fits)
+
+
+def relevance(index: FilmIndex, request: Request, allowed: Mask | bool = True) -> Relevance:
+    if request.between:
+        named = np.bincount(index.catalogue.known(request.between), minlength=len(index.catalogue)) > 0
+        return Relevance(named, -np.log1p(index.fame), whole_series=True)
+    found, given = fitting(index, request), signals(index, request)
+    fits = found.fits
+    if "like" in given:
+        nearest = best(given["like"], fits & allowed & (given["like"] > 0), _NEAREST)
+        fits = np.bincount(nearest, minlength=len(fits)) > 0
+    log_weights = sum((WEIGHTS[name] * values for name, values in given.items()), found.log_weights)
+    return Relevance(fits, log_weights, found.whole_series)
+
+
+def signals(index: FilmIndex, request: Request) -> dict[str, Floats]:
+    """A value for every film, under each name of `WEIGHTS` that the request has anything for."""
+    given: dict[str, Floats] = {}
+    everything = np.arange(len(index.catalogue))
+    for name, films in (
+        ("like", dict.fromkeys(request.like, 1.0)),
+        ("unlike", dict.fromkeys(request.unlike, 1.0)),
+        ("earlier films", {film: weight for film, weight in request.earlier_films if film not in request.like}),
+    ):
+        positions = index.catalogue.positions(films)
+        if (positions >= 0).any():
+            weights = np.array(list(films.values()), np.float32)[positions >= 0]
+            given[name], kindred = _likeness(index, positions[positions >= 0], weights)
+            given |= {f"{name}, kindred": kindred} if f"{name}, kindred" in WEIGHTS else {}
+    if request.earlier_topics:
+        total = sum(abs(weight) for _, weight in request.earlier_topics) ** 0.5
+        grades = [weight / total * index.search.match(topic).grade for topic, weight in request.earlier_topics]
+        given["earlier topics"] = np.sum(grades, axis=0)
+    if request.wanted or request.like:
+        given["fame, if described"] = np.log1p(index.fame)
+    if request.order == "top-rated":
+        given["stars, if the best"] = index.typical_stars(everything)
+    elif request.order:
+        with suppress(UnsupportedError):
+            scores = index.ranking(request.order)
+            given["order"] = np.log(scores.clip(0) / (scores.max() + 1e-9) + 1e-3)
+    return given
+
+
+def _likeness(index: FilmIndex, positions: Ints, weights: Floats) -> tuple[Floats, Floats]:
+    """Each film's cosine to the weighted sum of some films, and how strongly those are its kindred."""
+    cosines, kindred = np.zeros((2, len(index.catalogue)), np.float32)
+    if not (guide := index.guide):
+        for position, weight in zip(positions.tolist(), weights / np.abs(weights).sum(), strict=True):
+            near, scores = index.most_similar(position, index.catalogue.pickable, _SIMILAR_WITHOUT_A_GUIDE)
+            cosines[near] += weight * scores / 2
+        return cosines, kindred
+    centre = weights @ unit_rows(guide.embeddings[positions])
+    core, vectors = guide.core
+    cosines[core] = vectors @ centre / (guide.core_lengths * max(float(np.linalg.norm(centre)), 1) + 1e-6)
+    for position, weight in zip(positions.tolist(), weights, strict=True):
+        films, strengths = guide.kindred_of(position)
+        kindred[films] += weight * strengths
+    return cosines, kindred
+
+
+def reasons(index: FilmIndex, request: Request, movie_id: int) -> tuple[str, ...]:
+    """Why a film fits, in the catalogue's words."""
+    catalogue = index.catalogue
+    position = catalogue.position(movie_id)
+    said = [reason for topic in request.wanted for reason in _reasons(index, topic, position)]
+    said = list(dict.fromkeys(said))[:_MOST_REASONS]
+    if len(liked := catalogue.known(request.like)) and not request.between:
+        alike = index.guide.cosines if index.guide else index.content.pairwise
+        nearest = int(liked[alike(liked, np.array([position]))[:, 0].argmax()])
+        shared = [each for each in index.shared(position, [nearest]) if each not in said][: 3 - bool(said)]
+        said.append(f"like {catalogue.film(nearest).title}" + (f": {', '.join(shared)}" if shared else ""))
+    return tuple(said)
+
+
+def _reasons(index: FilmIndex, topic: Topic, position: int) -> Sequence[str]:
+    def has(term: str) -> float:
+        films, strengths = index.terms.films_with(term)
+        return float(strengths[films == position].sum())
+
+    strengths = sorted(((weight * has(term), term) for term, weight in topic.terms), reverse=True)
+    found = [term for strength, term in strengths if strength >= (_A_HINT if topic.kind in _VAGUE else FITS)]
+    if not found:
+        is_pitched = index.catalogue.movie_ids[position] in dict(topic.films)
+        return [f"in the manner of {topic.label}"] if topic.loosely else ["a story much like that"] * is_pitched
+    kind, _, name = found[0].partition(":")
+    if kind in ("actor", "director"):
+        people = unpack(index.catalogue.texts["cast" if kind == "actor" else "directors"][position])
+        return [("with " if kind == "actor" else "directed by ") + next(p for p in people if plain(p) == name)]
+    if topic.kind in ("genre", "place", "collection"):
+        return [topic.label]
+    spelt = spellings(index.catalogue, position)
+    named = [spelt.get(keyed(term)) or term.partition("genre:")[2] for term in found]
+    said = list({stemmed(name): name for name in reversed(named) if name}.values())[::-1]
+    return said[: 3 if topic.kind in _VAGUE else 2] or [index.search.label(topic)]

@@ -1,0 +1,221 @@
+"""Reads one message: what it is for, and what it asks for."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from engine.conversation.markup import unformatted
+from engine.index import FilmIndex
+from engine.requests import intents
+from engine.requests.films import FilmFinder, NamedFilm
+from engine.requests.intents import FILM, PERSON, Intent
+from engine.requests.limits import Beyond, Limits, Shift, limits_in
+from engine.requests.request import Request
+from engine.search.lexicon import WORDS
+from engine.search.topics import MOST_TOPICS, Found, Topic, TopicReader
+from engine.search.words import Word, words_in
+from engine.titles.index import TitleIndex
+
+MOST_CHARACTERS = 600
+"""The rest of a longer message is not read as a request."""
+
+_HEAD_START = 0.08
+"""Of a request, which is the default reading."""
+_ONLY_REFUSES = 0.3
+_LEAST_SCORE = 0.25
+_SURE_REQUEST = 0.45
+_LEAST_TO_CHANGE = 0.5
+_CHANGES = ("undo", "unrate", "unsave", "save")
+_ABOUT_A_FILM = ("film", "stream", "my_rating", "unrate", "unsave", "save", "why", "reject")
+_POINTERS = frozenset(("it", "that", "this", "those", "these", "them", "one", "its", "similar"))
+_NEEDS_ONE_OF: dict[Intent, frozenset[str]] = {
+    "seen": frozenset(("seen", "saw", "watched", "know", "already")),
+    "reject": WORDS["refusing"] | WORDS["disliking"] | WORDS["removing"] | {"but", "swap", "replace", "pass", "nah"},
+    "save": WORDS["saving"],
+    "unsave": WORDS["removing"] | {"dont"},
+    "unrate": WORDS["removing"],
+    "undo": WORDS["undoing"],
+}
+"""These change something, so they are not left to likeness alone."""
+_SCORE = re.compile(r"\b\d+(?:[.,]\d)? ?(?:/ ?|out of )(?:5|10)\b|\b\d(?:[.,]5)? stars?\b")
+_HEDGES = frozenset(("most", "some", "few", "half", "couple", "nearly", "almost", "think", "probably", "except", "but"))
+_SUPERLATIVES: dict[Literal["best", "worst"], tuple[str, ...]] = {
+    "worst": ("worst", "lowest", "least", "hated", "bottom"),
+    "best": ("best", "top", "highest", "favourite", "favorite", "favourites", "favorites", "5", "five", "loved"),
+}
+_CHILDREN_UNTIL = 10
+_CHILDREN_FROM = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """One message. `films` and `unused` hold its words, and must not be stored."""
+
+    intent: Intent
+    request: Request = Request()  # noqa: RUF009 (it is frozen)
+    films: tuple[NamedFilm, ...] = ()
+    places: tuple[int, ...] = ()
+    """In the list that was shown, from 0; -1 is the last."""
+    points_back: bool = False
+    """It asks for films like one that it does not name: "something like it"."""
+    means_all: bool = False
+    """It speaks of all the films that were shown."""
+    shifts: frozenset[Shift] = frozenset()
+    together: bool = False
+    beyond: Beyond | None = None
+    unused: tuple[str, ...] = ()
+    hedges: bool = False
+    """It says "most" or "some" of them."""
+    superlative: Literal["best", "worst"] | None = None
+    has_asking_word: bool = False
+    is_guess: bool = False
+    """It was taken for a request for want of any better reading."""
+
+    @property
+    def movie_ids(self) -> tuple[int, ...]:
+        return tuple(film.movie_id for film in self.films if film.movie_id is not None)
+
+
+def read(text: str, index: FilmIndex, titles: TitleIndex, own_ids: Collection[int] = ()) -> Asked:
+    """`own_ids` are the ids of the bot's user and role, whose mentions are not part of the message."""
+    message = unformatted(text[: 4 * MOST_CHARACTERS], own_ids)
+    text = "\n".join(message.lines)[:MOST_CHARACTERS]
+    if not (words := words_in(text)):
+        return Asked("help")
+    reader = index.search.reader()
+    known = reader.known(words)
+    # "Alien 4/5" is not the fourth Alien.
+    known += [
+        Found(at, at + 1, None)
+        for score in _SCORE.finditer(text)
+        for at, word in enumerate(words)
+        if score.start() <= word.start < score.end()
+    ]
+    films = FilmFinder(text, words, known, titles, message.emphasised).films()
+    asked = _read(text, words, films, reader, index.newest_year)
+    single = [film for film in films if not _is_whole_series(film, known)]
+    # "Who directed Harry Potter?" has to ask which one. "Something like Harry Potter" need not.
+    if single != films and asked.intent not in _ABOUT_A_FILM:
+        return _read(text, words, single, reader, index.newest_year)
+    return asked
+
+
+def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: TopicReader, newest_year: int) -> Asked:
+    limits = limits_in(_blanked(text, words, films), newest_year)
+    taken = {at for at, word in enumerate(words) if not limits.rest[word.start : word.end].strip()}
+    found = reader.read(words, taken)
+    request = _request(words, films, found, limits, reader)
+    texts = [word.text for at, word in enumerate(words) if at not in taken]
+    pairs = set(zip(texts, [*texts[1:], ""], strict=False))
+    points_back = not request.like and (
+        "similar" in texts or any(first == "like" and then in ("it", "that", "this") for first, then in pairs)
+    )
+    asked = Asked(
+        "request",
+        request,
+        tuple(films),
+        tuple(limits.places),
+        points_back or (bool(limits.places) and "like" in texts),
+        not {"all", "those", "these", "them", "em", "both"}.isdisjoint(texts) and not limits.places,
+        frozenset(limits.shifts),
+        limits.together,
+        "series" if any(each.topic and each.topic.kind == "series" for each in found) else limits.beyond,
+        tuple(text[words[each.start].start : words[each.end - 1].end] for each in found if not each.topic),
+        not _HEDGES.isdisjoint(texts),
+        next((name for name, signs in _SUPERLATIVES.items() if any(word.text in signs for word in words)), None),
+        "?" in text or not WORDS["asking"].isdisjoint(texts) or points_back,
+    )
+    scores = intents.scores(_with_placeholders(text, words, films, found), reader.semantics)
+    intent = _intent(scores, asked, [word.text for word in words])
+    if intent == "choose":
+        asked = replace(asked, request=replace(request, between=asked.movie_ids))
+    return replace(asked, intent=intent, is_guess=intent == "request" and scores[intent] < _SURE_REQUEST)
+
+
+def _is_whole_series(film: NamedFilm, known: Sequence[Found]) -> bool:
+    """ "Harry Potter" names no one film, and "Pixar" none at all."""
+    spans = ((each.start, each.end) for each in known if each.topic and each.topic.kind in ("collection", "series"))
+    return (film.start, film.end) in spans and (not film.is_sure or film.movie_id is None or film.is_part)
+
+
+def _blanked(text: str, words: Sequence[Word], films: Sequence[NamedFilm]) -> str:
+    for film in films:
+        start, end = words[film.start].start, words[film.end - 1].end
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
+
+
+def _with_placeholders(text: str, words: Sequence[Word], films: Sequence[NamedFilm], found: Sequence[Found]) -> str:
+    spans = [(film.start, film.end, FILM) for film in films]
+    spans += [(each.start, each.end, PERSON) for each in found if each.topic and each.topic.kind == "person"]
+    text = text.lower() if len(text.lower()) == len(text) else text
+    for start, end, placeholder in sorted(spans, reverse=True):
+        text = text[: words[start].start] + placeholder + text[words[end - 1].end :].removeprefix(")")
+    return _SCORE.sub("4 stars", text)
+
+
+def _request(
+    words: Sequence[Word], films: Sequence[NamedFilm], found: Sequence[Found], limits: Limits, reader: TopicReader
+) -> Request:
+    def topics(*, refused: bool) -> list[Topic]:
+        return list(
+            {each.topic.label: each.topic for each in found if each.topic and each.is_refused == refused}.values()
+        )
+
+    def named(*stances: str) -> tuple[int, ...]:
+        return tuple(film.movie_id for film in films if film.movie_id is not None and film.stance in stances)
+
+    wanted, fields = topics(refused=False), dict(limits.fields)
+    unwanted = topics(refused=True)
+    # Whoever wants something like Harry Potter has seen Harry Potter.
+    liked = [each.topic for each in found if each.topic and each.start and words[each.start - 1].text in ("like", "to")]
+    unwanted += [replace(t, loosely=False) for t in liked if t.kind == "collection" and t.loosely and t in wanted]
+    wanted += [Topic(f"set in the {decade}", "subject", ((f"tag:{decade}", 1),)) for decade in limits.set_in]
+    is_for_children = any(topic.label in ("for children", "family viewing") for topic in wanted)
+    has_ages = not np.isnan(reader.catalogue.ages).all()
+    if fields.get("age", 18) <= _CHILDREN_UNTIL and not is_for_children:
+        wanted += [each.topic for each in reader.known(words_in("for children")) if each.topic]
+    elif is_for_children and has_ages:
+        fields.setdefault("age", _CHILDREN_FROM if any(t.label == "for children" for t in wanted) else _CHILDREN_UNTIL)
+    return Request(
+        like=named("like"),
+        unlike=named("unlike"),
+        wanted=tuple(wanted[:MOST_TOPICS]),
+        unwanted=tuple(unwanted[:MOST_TOPICS]),
+        skipped=named("like", "unlike", "skip"),
+        surprise=1 if limits.surprise else None,
+        **fields,
+    )
+
+
+def _intent(scores: dict[Intent, float], asked: Asked, words: Sequence[str]) -> Intent:
+    """The classifier's likeliest intent, of those that the message has the parts for."""
+    request = asked.request
+    has_film = bool(asked.films or asked.places) or not _POINTERS.isdisjoint(words)
+    describes = bool(request.wanted or request.unwanted) and any(
+        t.kind != "words" for t in request.wanted + request.unwanted
+    )
+    scores["request"] += _HEAD_START * (1 + describes)
+    if request.unwanted and not request.wanted and not request.like:
+        scores["refine"] += _ONLY_REFUSES
+
+    def is_possible(intent: Intent) -> bool:
+        if intent == "choose":
+            return len(asked.movie_ids) > 1
+        if intent in _NEEDS_ONE_OF and _NEEDS_ONE_OF[intent].isdisjoint(words):
+            return False
+        is_negated = not WORDS["refusing"].union(("havent", "hasnt", "unseen")).isdisjoint(words)
+        if (intent in ("seen", "save") and is_negated) or (intent == "undo" and asked.films):
+            return False
+        if intent in ("other", "greeting", "thanks") and describes and len(words) <= 2:
+            return False  # "Food"
+        if intent == "refine":
+            return not request.is_open or bool(asked.shifts) or asked.points_back
+        if intent in _ABOUT_A_FILM and describes and not has_film:
+            return False
+        return scores[intent] >= (_LEAST_TO_CHANGE if intent in _CHANGES else _LEAST_SCORE)
+
+    return max((each for each in scores if each == "request" or is_possible(each)), key=scores.__getitem__)

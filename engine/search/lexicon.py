@@ -1,0 +1,75 @@
+"""Reads lexicon.toml: what people say for moods, occasions, kinds and places, and the small words around them."""
+
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from engine.catalogue.genres import genre_key
+from engine.conversation.everyday import are_common
+from engine.search.words import stemmed
+from engine.titles.words import plain_words
+
+Kind = Literal["genre", "subject", "mood", "place", "series", "person", "collection", "words"]
+
+_SECTIONS: dict[str, Kind] = {
+    "genres": "genre",
+    "subjects": "subject",
+    "moods": "mood",
+    "series": "series",
+    "places": "place",
+}
+_TABLES = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
+
+WORDS: dict[str, frozenset[str]] = {
+    name: frozenset(" ".join(plain_words(phrase)) for phrase in listed.replace("\n", " ").split(","))
+    for name, listed in _TABLES["words"].items()
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    label: str
+    kind: Kind
+    terms: tuple[tuple[str, float], ...]
+    """A negative weight rules out the films that have the term."""
+
+
+def entry(text: str, *, inflected: bool = False) -> Entry | None:
+    """For plain words as they are listed or, if `inflected`, in another form."""
+    listed, by_stem = _entries()
+    if not inflected or text in listed:
+        return listed.get(text)
+    found = by_stem.get(stemmed(text))
+    # "Thought" is not "thoughtful". Everyday words may differ only by being plural.
+    forms = (f"{text}s", text.removesuffix("s"), text.removesuffix("es"), f"{text.removesuffix('ies')}y")
+    return found if " " in text or not are_common([text]) or any(form in listed for form in forms) else None
+
+
+def phrases() -> Iterable[str]:
+    return _entries()[0]
+
+
+@cache
+def _entries() -> tuple[dict[str, Entry], dict[str, Entry]]:
+    listed: dict[str, Entry] = {}
+    for section, kind in _SECTIONS.items():
+        for line in _TABLES["phrases"][section].strip().splitlines():
+            said, _, meant = line.partition(" = ")
+            phrases = said.split(", ")
+            found = Entry(phrases[0], kind, tuple(map(_term, (meant or phrases[0]).split(", "))))
+            listed |= {" ".join(plain_words(phrase)): found for phrase in phrases}
+    return listed, {
+        stemmed(phrase): found for phrase, found in reversed(listed.items()) if found.kind not in ("place", "series")
+    }
+
+
+def _term(written: str) -> tuple[str, float]:
+    name, _, last = written.rpartition(" ")
+    name, weight = (name, float(last)) if last.startswith(".") else (written, 1.0)
+    name, weight = (name[1:], -weight) if name.startswith("-") else (name, weight)
+    if ":" in name:
+        return name, weight
+    return f"genre:{genre_key(name)}" if name[0].isupper() else f"tag:{' '.join(plain_words(name))}", weight
