@@ -12,6 +12,7 @@ from bot.screens.picks import more_like
 from bot.screens.sharing import may_share, share_button
 from bot.screens.title_search import ask_which, find_film
 from bot.ui import reasons, text
+from bot.ui.actions import ComponentContext, action
 from bot.ui.card import Button, Card, button, link
 from bot.ui.posters import credit, details_of, poster
 from data.guide.reading import SPOILERS
@@ -41,8 +42,8 @@ async def film_card(ctx: Context, film_id: int, status: Status) -> Card:
 
     details = await details_of(ctx, film_id)
     card = _facts_card(ctx, film, details)
-    forecast = await _forecast(ctx, film_id) if known and not entry.stars else []
-    card.text(entry_summary(entry), *forecast)
+    outlook = await forecast(ctx, film_id) if known and not entry.stars else []
+    card.text(entry_summary(entry), *outlook)
     card.note(await _in_this_server(ctx, film_id))
     card.note(status.text).buttons(*_CONTROLS.buttons(ctx, film_id, film_id, entry))
     card.buttons(
@@ -104,7 +105,7 @@ def _facts(film: Film) -> list[str]:
     ]
 
 
-async def _forecast(ctx: Context, film_id: int) -> list[str]:
+async def forecast(ctx: Context, film_id: int) -> list[str]:
     ratings = (await ctx.taste()).ratings
     if not ratings:
         return ["Rate a few films and I can say how much you would enjoy this one."]
@@ -148,3 +149,8 @@ def _links(record: FilmRecord) -> list[Button]:
 
 
 _CONTROLS = FilmControls("film", int, film_card)
+
+
+@action("private")
+async def open_film_card(ctx: ComponentContext, film_id: int) -> Card:
+    return await film_card(ctx, film_id, Status())

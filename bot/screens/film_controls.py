@@ -164,7 +164,7 @@ class FilmControls(Generic[Place]):
     """The controls of one kind of card. `draw` redraws it at a place: a small value, as it travels in button ids."""
 
     def __init__(
-        self, name: str, place: type[Place], draw: Callable[[Context, Place, Status], Awaitable[Card]]
+        self, name: str, place: type[Place] | Any, draw: Callable[[Context, Place, Status], Awaitable[Card]]
     ) -> None:
         self.name, self.place, self.draw = name, TypeAdapter(place), draw
         _CARDS[name] = self
@@ -216,6 +216,9 @@ class FilmControls(Generic[Place]):
         """Change the film's entry, and draw the card with word of it and Undo."""
         return await _edit(ctx, (self.name, place), film_id, edit)
 
+    def undo(self, ctx: Context, place: Place, change: Change) -> Button | None:
+        return _undo_button(ctx, (self.name, place), change)
+
     async def ask_stars(self, ctx: Context, place: Place, film_id: int, *more: Button) -> Card:
         card_ref = (self.name, place)
         card = await star_card(ctx, film_id, lambda stars: rate_here.id(ctx.member_id, card_ref, film_id, stars))
@@ -248,8 +251,12 @@ async def _redraw(ctx: Context, card_ref: CardRef, status: Status) -> Card:
 
 async def _edit(ctx: Context, card_ref: CardRef, film_id: int, edit: Edit) -> Card:
     change = await save(ctx, film_id, edit)
-    undo = button("Undo", undo_here.id(ctx.member_id, card_ref, change.id)) if change.altered else None
-    return await _redraw(ctx, card_ref, Status(await outcome(ctx, change.steps[0]), undo))
+    status = Status(await outcome(ctx, change.steps[0]), _undo_button(ctx, card_ref, change))
+    return await _redraw(ctx, card_ref, status)
+
+
+def _undo_button(ctx: Context, card_ref: CardRef, change: Change) -> Button | None:
+    return button("Undo", undo_here.id(ctx.member_id, card_ref, change.id)) if change.altered else None
 
 
 @action("update")

@@ -14,7 +14,7 @@ from bot.ui import text
 from bot.ui.errors import explain
 from bot.ui.replies import Interaction, context_of
 from data.nights.when import suggest_zones, zone_label
-from data.store import entries, shelves
+from data.store import entries, lists, shelves
 from engine.picks import Depth, Filters
 from engine.recommender import Recommender
 
@@ -106,11 +106,20 @@ class _Zone(_Suggested):
         return [Choice(name=zone_label(zone), value=zone) for zone in await asyncio.to_thread(suggest_zones, typed)]
 
 
+class _ListName(_Suggested):
+    async def suggest(self, ctx: Context, typed: str) -> list[Choice[str]]:
+        async with ctx.store.reading() as db:
+            names = [each.name for each in await lists.owned(db, ctx.member_id)]
+        return [Choice(name=name, value=name) for name in names if typed.casefold() in name.casefold()]
+
+
 if TYPE_CHECKING:
+    ListName = Annotated[str, _ListName]
     Title = Annotated[str, _Title]
     Zone = Annotated[str, _Zone]
     Genres = Annotated[str, _Genres]
 else:
+    ListName = app_commands.Transform[str, _ListName]
     Title = app_commands.Transform[str, _Title]
     Zone = app_commands.Transform[str, _Zone]
     Genres = app_commands.Transform[str, _Genres]

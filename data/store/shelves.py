@@ -21,7 +21,9 @@ async def sizes(db: Connection, member_id: int, shelves: tuple[Shelf, ...]) -> d
     return dict(zip(shelves, (await db.execute(counts.where(entries.c.member_id == member_id))).one(), strict=True))
 
 
-async def page(db: Connection, member_id: int, shelf: Shelf, order: Order, start: int, size: int) -> list[int]:
+async def page(
+    db: Connection, member_id: int, shelf: Shelf, order: Order, start: int = 0, size: int | None = None
+) -> list[int]:
     """Film ids. Ties go to the newest."""
     newest = entries.c[f"{shelf}_at"].desc()
     first = {

@@ -78,6 +78,7 @@ async def test_titles_and_names_stay_text_on_every_card(store_url, tmp_path, mon
             *(("recommend", options) for options in ({}, {"about": MARKUP}, {"without": f"{MARKUP} qzx"})),
             ("popular", {"genre": MARKUP}),
             ("watchlist", {"add": gentle[4]}),
+            *(("watchlist", {"add": title, "list": HOSTILE}) for title in gentle[4:6]),
             *(("diary", {"add": title, "when": when}) for title, when in ((gentle[4], "today"), (MARKUP, MARKUP))),
             ("group", {"start_from": "everyone"}),
             ("night start", {"when": MARKUP}),
