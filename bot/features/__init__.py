@@ -14,6 +14,7 @@ from bot.features.nights.cog import MovieNight, NightTimer
 from bot.features.privacy import Privacy, Retention
 from bot.features.ratings import Ratings
 from bot.features.server_settings import ServerSetup
+from bot.features.stats import Stats
 from bot.features.watchlist import Watchlist
 from bot.ui.actions import Dispatcher
 
@@ -23,6 +24,7 @@ COGS: tuple[type[Cog], ...] = (
     Discover,
     Ratings,
     Diary,
+    Stats,
     Watchlist,
     Group,
     MovieNight,

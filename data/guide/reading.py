@@ -68,6 +68,11 @@ def read_descriptors(folder: Path = FOLDER) -> dict[str, str]:
     return {descriptor: kind for kind, listed in lines for descriptor in listed.split(", ")}
 
 
+def read_countries(folder: Path = FOLDER) -> dict[str, str]:
+    """Names by code."""
+    return {row[0]: row[1] for row in _rows(folder / "countries.txt", 2)}
+
+
 def _rows(path: Path, width: int) -> list[list[str]]:
     rows = []
     for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
