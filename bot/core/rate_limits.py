@@ -14,6 +14,7 @@ PER_MINUTE = {
     **dict.fromkeys(("import", "export", "letterboxd"), 30),
     **dict.fromkeys(("ask", "recommend", "like", "popular", "ratings", "group", "night start", "compare"), 60),
     **dict.fromkeys(("watchlist", "diary", "button", "message"), 300),
+    **dict.fromkeys(("stats", "button open_stats", "button switch_stats", "button share_stats"), 30),
     "button open_export": 30,
     "button delete_everything": 10,  # it may rewrite the database file while everyone else waits
 }

@@ -3,6 +3,7 @@
 import asyncio
 import tomllib
 from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 
 import numpy as np
@@ -30,8 +31,16 @@ async def add_sample_members(
 
 async def _seed(services: Services, member_id: int, guild_id: int, ratings: dict[str, float]) -> None:
     found = {services.film_service.titles.match(title).movie_id: stars for title, stars in ratings.items()}
-    edits = {film_id: changes.rating(stars, "command") for film_id, stars in found.items() if film_id}
+    today = datetime.now(UTC).date()
+    # The first film listed is the latest, and was also watched a year before.
+    edits = {
+        film_id: changes.viewing(today - timedelta(days=1 + age * (age + 2)), stars, "command")
+        for age, (film_id, stars) in enumerate(found.items())
+        if film_id
+    }
+    rewatched = dict.fromkeys(list(edits)[:1], changes.viewing(today - timedelta(days=365), 4, "command"))
     async with services.store.writing() as db:
+        await changes.apply(db, member_id, rewatched)
         await changes.apply(db, member_id, edits)
         await members.set_sharing(db, member_id, guild_id, True)
         # Invented tastes must not end up in the model that later demos reuse.

@@ -14,8 +14,7 @@ _GUIDE = (
     "**Teach me your taste**\n"
     "`/start` ten quick taps\n"
     "`/rate` one film\n"
-    "`/import` your history\n"
-    "`/letterboxd` follow your diary\n"
+    "`/import` `/letterboxd` your history\n"
     "-# Or mention me, or write a DM: “loved Fargo”, “I give Heat 4/5”.",
     "**Find a film**\n"
     "`/ask` in your own words\n"
@@ -31,12 +30,12 @@ _GUIDE = (
     "**Your films**\n"
     "`/ratings` see or change them\n"
     "`/diary` what you watched\n"
-    "`/watchlist` what you saved\n"
-    "`/export` take a copy\n"
-    "`/privacy` share or delete",
+    "`/stats` your taste in a picture\n"
+    "`/watchlist` what tonight?\n"
+    "`/export` `/privacy` your data",
 )
 _PRIVACY = (
-    "I keep your Discord id, your ratings and the films that you mark, and never the text of your messages. "
+    "I keep your Discord id, your ratings, diary and lists, and never the text of your messages. "
     "Nobody sees them unless you share them. Your ratings help train the shared model, without your id, "
     "unless you opt out."
 )

@@ -26,7 +26,7 @@ from bot.screens.sharing import may_share, share_button
 from bot.screens.start import import_button
 from bot.screens.title_search import ask_which, find_film
 from bot.ui import text
-from bot.ui.actions import ComponentContext, action, form, opens_form
+from bot.ui.actions import ComponentContext, action, action_named, form, opens_form
 from bot.ui.card import Button, Card, Page, Style, button, select
 from data.members.diary import past_day
 from data.store import changes, viewings
@@ -98,7 +98,8 @@ async def _month_card(ctx: Context, place: Place, status: Status) -> Card:
         button(f"{later:%b %Y} ›", _CONTROLS.go(ctx, Place(later.toordinal()))) if later else None,
         *page.buttons(lambda number: _CONTROLS.go(ctx, Place(month.toordinal(), number))),
     )
-    return card.buttons(log, share_button(ctx))
+    review = button(f"{month.year} in review", action_named("open_year").id(me, month.year))
+    return card.buttons(log, review, share_button(ctx))
 
 
 def _summary(rows: list[DiaryRow]) -> str:
@@ -240,6 +241,11 @@ async def log_from_form(ctx: ComponentContext) -> Card:
 @action("update")
 async def log_viewing(ctx: ComponentContext, film_id: int, day: Day, stars: Stars | None) -> Card:
     return await log_film(ctx, film_id, date.fromordinal(day), stars, "button")
+
+
+@action("update")
+async def log_today(ctx: ComponentContext, film_id: int, stars: Stars | None) -> Card:
+    return await log_film(ctx, film_id, await ctx.today(), stars, "button")
 
 
 @action("update")

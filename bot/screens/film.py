@@ -7,6 +7,7 @@ from statistics import fmean
 
 from bot.core.context import Context
 from bot.core.roster import RosterError
+from bot.screens.diary import log_today
 from bot.screens.film_controls import FilmControls, Status, entry_of, entry_summary
 from bot.screens.picks import more_like
 from bot.screens.sharing import may_share, share_button
@@ -48,6 +49,7 @@ async def film_card(ctx: Context, film_id: int, status: Status) -> Card:
     card.note(status.text).buttons(*_CONTROLS.buttons(ctx, film_id, film_id, entry))
     card.buttons(
         status.undo,
+        button("Watched today", log_today.id(me, film_id, None)),
         button("More like this", more_like.id(me, film_id)) if known else None,
         share_button(ctx) if may_share(ctx, film_id) else None,
     )

@@ -6,7 +6,7 @@ from bot.core.context import Context
 from bot.screens.film_controls import Stars, entry_of, with_training_notice
 from bot.screens.pick_pages import open_listing
 from bot.ui import reasons, text
-from bot.ui.actions import ANYONE, ComponentContext, action
+from bot.ui.actions import ANYONE, ComponentContext, action, action_named
 from bot.ui.card import Button, Card, Style, button, link
 from bot.ui.posters import credit, details_of, poster
 from data.members.listing import Listing
@@ -64,6 +64,7 @@ async def _last_answer(ctx: Context, film_id: int) -> str:
 async def _picks(ctx: Context, given: list[int], *, more: bool) -> Card:
     offers = (
         button("More questions", ask_more.id(ctx.member_id)) if more else None,
+        button("My stats", action_named("open_stats").id(ctx.member_id)),
         import_button(),
         _undo_button(ctx, given[-1] if given else None),
     )

@@ -113,6 +113,11 @@ async def open_stats(ctx: ComponentContext) -> Card:
     return await stats_card(ctx)
 
 
+@action("private")
+async def open_year(ctx: ComponentContext, year: int) -> Card:
+    return await stats_card(ctx, year)
+
+
 @action("update")
 async def switch_stats(ctx: ComponentContext) -> Card:
     return await stats_card(ctx, ctx.chosen(int))

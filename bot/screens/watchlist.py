@@ -8,7 +8,7 @@ import discord
 from pydantic import BaseModel, BeforeValidator
 
 from bot.core.context import Context
-from bot.screens.diary import log_id
+from bot.screens.diary import log_today
 from bot.screens.film import forecast, open_film_card
 from bot.screens.film_controls import FilmControls, Status, add_star_buttons, entry_of
 from bot.screens.picks import open_picks
@@ -323,6 +323,15 @@ def watchlist_button(ctx: Context) -> Button:
     return button("My watchlist", open_watchlist.id(ctx.member_id))
 
 
+def lists_button(ctx: Context) -> Button:
+    return button("My lists", open_lists.id(ctx.member_id))
+
+
+@action("private")
+async def open_lists(ctx: ComponentContext) -> Card:
+    return await _lists_card(ctx, 0, Status())
+
+
 @action("private")
 async def open_watchlist(ctx: ComponentContext) -> Card:
     return await watchlist_card(ctx)
@@ -352,10 +361,10 @@ async def copy_to_list(ctx: ComponentContext, film_id: int) -> Card:
 
 @action("update")
 async def ask_how_it_was(ctx: ComponentContext, place: Place, film_id: int) -> Card:
-    film, today = await ctx.film_service.film(film_id, ctx.member_id), await ctx.today()
+    me, film = ctx.member_id, await ctx.film_service.film(film_id, ctx.member_id)
     card = Card(f"How was {text.name(film)}? It goes in your diary for today.")
-    return add_star_buttons(card, lambda stars: log_id(ctx, film_id, today, stars)).buttons(
-        button("No stars", log_id(ctx, film_id, today, None)), button("Back", _LIST.go(ctx, place._replace(page=0)))
+    return add_star_buttons(card, lambda stars: log_today.id(me, film_id, stars)).buttons(
+        button("No stars", log_today.id(me, film_id, None)), button("Back", _LIST.go(ctx, place._replace(page=0)))
     )
 
 

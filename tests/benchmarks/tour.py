@@ -89,6 +89,8 @@ class Tour:
             ("import", {"file": self.discord.attach("films.csv", f"Title,Rating\n{rows}".encode())}),
             ("import", {"file": self.discord.attach("films.csv", unclear.encode())}),
             ("watchlist", {"add": self.title()}),
+            ("diary", {"add": self.title(), "stars": 4.0}),
+            ("stats", {}),
             ("group", {}),
             ("group", {"start_from": "everyone"}),
             *((name, {}) for name in ("night start", "night show", "night history", "ratings")),

@@ -4,9 +4,12 @@ import asyncio
 from itertools import accumulate
 
 from bot.core.context import Context
+from bot.screens.diary import diary_button
 from bot.screens.film_controls import with_training_notice
 from bot.screens.picks import open_picks
+from bot.screens.stats import open_stats
 from bot.screens.title_search import chooser
+from bot.screens.watchlist import lists_button, watchlist_button
 from bot.ui import text
 from bot.ui.actions import ComponentContext, action, action_named
 from bot.ui.card import Button, Card, Style, button
@@ -40,6 +43,9 @@ async def report_card(ctx: Context, panel_id: int, receipt: Receipt) -> Card:
     doubts = f"Check {text.count(len(receipt.doubts), 'doubtful film')}"
     card.buttons(
         button("My picks", open_picks.id(member_id), Style.primary),
+        button("My stats", open_stats.id(member_id), Style.primary) if tally.rated else None,
+        diary_button(ctx) if tally.viewings else None,
+        lists_button(ctx) if tally.lists else watchlist_button(ctx) if tally.saved else None,
         button(doubts, check_import.id(member_id, panel_id)) if receipt.doubts else None,
         button("Undo import", undo_import.id(member_id, panel_id)) if receipt.change_ids else None,
         *_other_readings(member_id, panel_id, receipt),

@@ -43,3 +43,4 @@ async def test_every_sample_member_shares_and_can_be_compared_with_every_other(c
     assert [len(await sample.ratings()) for sample in samples] == [len(ratings) for ratings in listed.values()]
     for sample in samples:
         assert (await sample.slash("compare")).text.count("films in common") == len(samples) - 1
+        assert "↻ 1 rewatched" in (await sample.slash("diary")).text

@@ -5,6 +5,7 @@ import pytest
 from data.members.diary import past_day
 from data.store.viewings import Viewing
 from engine.errors import UsherError
+from tests.bot.nights import moderator, posts
 
 TODAY = datetime.now(UTC).date()
 
@@ -119,3 +120,18 @@ def test_days_as_people_type_them():
     assert {typed: past_day(typed, monday) for typed in expected} == expected
     with pytest.raises(UsherError, match="month"):
         past_day("3.4.2025", monday)
+
+
+async def test_rating_a_movie_night_logs_one_viewing_however_often_it_is_changed(club):
+    host = moderator(club)
+    await host.slash("night start", picks=0, when="in 5 hours")
+    await host.slash("night nominate", title="Heat 1995")
+    [ballot] = posts(host, "Movie night: vote")
+    for label in ("Vote", "Close vote", "We've watched it"):
+        await ballot.press(label)
+    [verdict] = posts(host, "How was")
+    await verdict.press("3 ★")
+    corrected = await verdict.press("4 ★")
+    assert [each.stars for each in await viewings_of(host, "Heat")] == [4]
+    await corrected.press("Undo")
+    assert [each.stars for each in await viewings_of(host, "Heat")] == [3]

@@ -89,7 +89,7 @@ async def test_titles_and_names_stay_text_on_every_card(store_url, tmp_path, mon
             ("import", {"file": ("nul.json", rb'[{"title": "Nul\u0000l", "year": 2001, "rating": 4}]')}),
             ("rate", {"title": "Nul\0l 2002", "stars": 3}),
             ("letterboxd", {"username": MARKUP}),
-            *((name, {}) for name in ("ratings", "start", "settings")),
+            *((name, {}) for name in ("ratings", "stats", "start", "settings")),
         ):
             await wander(await ann.slash(command, **options), HOSTILE, tried)
         [ballot] = posts(ann, "Movie night: vote")

@@ -88,6 +88,7 @@ async def test_every_personal_command_and_its_controls_work_wherever_the_member_
         "like": {"title": "Fargo"},
         "watchlist": {"add": "Jaws"},
         "diary": {"add": "Jaws"},
+        "stats": {},
         "import": {"file": ("mine.csv", b"Title,Year,Rating\nHeat,1995,4.5\n")},
         **{
             name: {} for name in ("recommend", "popular", "ratings", "start", "export", "letterboxd", "help", "privacy")

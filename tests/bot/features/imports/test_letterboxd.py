@@ -78,6 +78,7 @@ async def test_ratings_follow_the_feed_until_it_is_unlinked(ann, site):
     site.entries = [("Alien", 1979, 3, "2020-02-01", 348), HEAT]
     await sync(ann)
     assert await ann.ratings() == {"Alien": 3}
+    assert [(str(each.day), each.stars) for each in (await ann.entries())["Alien"].viewings] == [("2020-02-01", 3)]
 
     await (await ann.slash("letterboxd")).press("Unlink")
     await sync(ann)
