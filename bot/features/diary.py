@@ -7,6 +7,7 @@ from bot.screens.diary import diary_card, log_typed
 from bot.screens.film_controls import STAR_CHOICES
 from bot.ui import options
 from bot.ui.replies import Interaction, reply
+from bot.ui.shortcuts import shortcut
 from engine.errors import UsherError
 
 
@@ -32,3 +33,6 @@ class Diary(Cog):
             raise UsherError("Which film did you watch? Give its title as “add”.")
         else:
             await reply(interaction, diary_card)
+
+
+shortcut("diary", lambda ctx, _: diary_card(ctx))

@@ -6,6 +6,7 @@ from bot.core.cog import Cog
 from bot.screens.watchlist import add_typed, remove_typed, watchlist_card
 from bot.ui import options
 from bot.ui.replies import Interaction, reply
+from bot.ui.shortcuts import shortcut
 from engine.errors import UsherError
 from engine.picks import Filters
 
@@ -37,3 +38,6 @@ class Watchlist(Cog):
             await reply(interaction, remove_typed, remove, name)
         else:
             await reply(interaction, watchlist_card, filters, name)
+
+
+shortcut("watchlist", lambda ctx, _: watchlist_card(ctx))

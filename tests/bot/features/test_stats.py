@@ -115,3 +115,9 @@ async def test_a_year_goes_by_the_days_of_viewings(club, ann):
 
 def test_every_country_in_the_guide_has_a_name():
     assert {code for codes in read_guide()["countries"] for code in codes} <= read_countries().keys()
+
+
+async def test_chat_leads_to_the_same_cards(ann):
+    await ann.slash("diary", add="Heat 1995", stars=4)
+    for words, heading in {"my stats": "Taste portrait", "my diary": "Diary", "my watchlist": "Watchlist"}.items():
+        assert f"### {heading}" in (await ann.dm(words)).text
