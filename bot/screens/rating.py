@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import discord
 
@@ -9,7 +10,7 @@ from bot.core.context import Context
 from bot.screens.film_controls import Stars, outcome, save, star_card, take_back, with_training_notice
 from bot.screens.picks import more_like, open_picks
 from bot.screens.sharing import may_share, share_button
-from bot.screens.title_search import MAX_CANDIDATES, ask_which, chooser, find_film, title_form
+from bot.screens.title_search import MAX_CANDIDATES, add_button, alternatives, ask_which, chooser, find_film, title_form
 from bot.ui import text
 from bot.ui.actions import ComponentContext, action, opens_form
 from bot.ui.card import Button, Card, Style, button
@@ -17,15 +18,17 @@ from bot.ui.posters import credit, details_of, poster
 from data.store import changes
 from data.store.changes import NothingToUndoError
 from data.store.entries import Source
-from engine.picks import LIKED_STARS
+from engine.picks import LIKED_STARS, Film
 
 
-async def rate_typed(ctx: Context, typed: str, stars: float, source: Source) -> Card:
-    match = await find_film(ctx, typed)
+async def rate_typed(ctx: Context, typed: str, stars: float, source: Source, rejected: Sequence[int] = ()) -> Card:
+    match = await find_film(ctx, typed, rejected)
     if match.movie_id is not None:
         return await rate_film(ctx, match.movie_id, stars, source, match.others)
-    card = await ask_which(ctx, typed, match, lambda film_id: rate_this.id(ctx.member_id, film_id, stars, source))
-    return card.note("-# Nothing is saved yet.").buttons(_retype_button(ctx, stars, source))
+    card = await ask_which(
+        ctx, typed, match, lambda film_id: rate_this.id(ctx.member_id, film_id, stars, source), rejected
+    )
+    return card.note("-# Nothing is saved yet.").buttons(_retype_button(ctx, stars, source, rejected))
 
 
 async def rate_film(ctx: Context, film_id: int, stars: float, source: Source, others: Sequence[int] = ()) -> Card:
@@ -60,8 +63,8 @@ async def undo_change(ctx: Context, change_id: int) -> Card:
     return Card().text("Undone.", *[await outcome(ctx, step) for step in steps])
 
 
-def _retype_button(ctx: Context, stars: float, source: Source) -> Button:
-    return button("Type it again", retype.id(ctx.member_id, stars, source))
+def _retype_button(ctx: Context, stars: float, source: Source, rejected: Sequence[int]) -> Button:
+    return button("Type it again", retype.id(ctx.member_id, stars, source, rejected))
 
 
 @action("update")
@@ -84,24 +87,41 @@ async def undo(ctx: ComponentContext, change_id: int) -> Card:
 @action("update")
 async def wrong_film(ctx: ComponentContext, change_id: int, film_id: int, stars: Stars, others: Sequence[int]) -> Card:
     # Taken back at once: a member who walks away now must not be left with a rating that they said was wrong.
-    source: Source = "button"
+    steps = []
     with suppress(NothingToUndoError):
-        # Stars read from a sentence stay out of training, whichever film ends up with them.
-        if (await take_back(ctx, change_id, film_id))[0].before.source == "conversation":
-            source = "conversation"
-    wrong = await ctx.film_service.film(film_id, ctx.member_id)
-    question = f"I took that back from {text.name(wrong)}. Which film gets {text.stars(stars)}?"
+        steps = await take_back(ctx, change_id, film_id)
+    # Stars read from a sentence stay out of training, whichever film ends up with them.
+    source: Source = "conversation" if steps and steps[0].before.source == "conversation" else "button"
+    me, wrong = ctx.member_id, await ctx.film_service.film(film_id, ctx.member_id)
     # Through `film`, which refuses an id that is another member's own title.
-    others = [(await ctx.film_service.film(other, ctx.member_id)).movie_id for other in others[:MAX_CANDIDATES]]
-    card = await chooser(ctx, question, others, lambda other: rate_this.id(ctx.member_id, other, stars, source))
-    return card.buttons(_retype_button(ctx, stars, source))
+    others = [(await ctx.film_service.film(other, me)).movie_id for other in others[:MAX_CANDIDATES]]
+    question = f"{took_back(wrong, bool(steps))} Which film gets {text.stars(stars)}?"
+    rate_it, rejected = partial(rate_this.id, me, stars=stars, source=source), [wrong.movie_id]
+    card = await chooser(ctx, question, await alternatives(ctx, wrong, others), rate_it)
+    return card.buttons(
+        _retype_button(ctx, stars, source, rejected),
+        button("Look it up", look_up_namesake.id(me, wrong.movie_id, stars, source)) if ctx.wikidata else None,
+        await add_button(ctx, wrong.title, rate_it, rejected),
+    )
 
 
-@opens_form
-async def retype(ctx: ComponentContext, stars: Stars, source: Source) -> discord.ui.Modal:
-    return title_form(retyped.id(ctx.member_id, stars, source))
+def took_back(wrong: Film, was_taken: bool) -> str:
+    if was_taken:
+        return f"I took that back from {text.name(wrong)}."
+    return f"Your rating of {text.name(wrong)} has changed since, so I left it as it is."
 
 
 @action("update")
-async def retyped(ctx: ComponentContext, stars: Stars, source: Source) -> Card:
-    return await rate_typed(ctx, ctx.chosen(str), stars, source)
+async def look_up_namesake(ctx: ComponentContext, film_id: int, stars: Stars, source: Source) -> Card:
+    wrong = await ctx.film_service.film(film_id, ctx.member_id)
+    return await rate_typed(ctx, wrong.title, stars, source, [wrong.movie_id])
+
+
+@opens_form
+async def retype(ctx: ComponentContext, stars: Stars, source: Source, rejected: Sequence[int] = ()) -> discord.ui.Modal:
+    return title_form(retyped.id(ctx.member_id, stars, source, rejected[:1]))
+
+
+@action("update")
+async def retyped(ctx: ComponentContext, stars: Stars, source: Source, rejected: Sequence[int] = ()) -> Card:
+    return await rate_typed(ctx, ctx.chosen(str), stars, source, rejected[:1])

@@ -72,7 +72,12 @@ class Action(Generic[P]):
         return f"{self.name}:{member_id}:{json.dumps(bound.args[1:], separators=(',', ':'))}"
 
     def parse(self, arguments: str) -> tuple[Any, ...]:
-        return self._arguments.validate_python(json.loads(arguments, parse_int=_storable))
+        given = json.loads(arguments, parse_int=_storable)
+        if isinstance(given, list):
+            # A control that was posted before the handler gained a parameter gets its default.
+            later = list(self._signature.parameters.values())[1 + len(given) :]
+            given += [parameter.default for parameter in later if parameter.default is not parameter.empty]
+        return self._arguments.validate_python(given)
 
 
 def _storable(digits: str) -> int:

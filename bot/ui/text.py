@@ -35,6 +35,18 @@ def label(film: Film, limit: int = 80) -> str:
     return shorten(film.title, limit - len(year)) + year
 
 
+def labels(films: Sequence[Film], limit: int = 80) -> list[str]:
+    """As `label`, but no two alike: namesakes of one year get their director, or else a number."""
+    plain_labels = [label(film, limit) for film in films]
+    told_apart: list[str] = []
+    for film, own in zip(films, plain_labels, strict=True):
+        if plain_labels.count(own) > 1:
+            director = f" · {shorten(film.directors[0], limit // 3)}" if film.directors else ""
+            own = label(film, limit - len(director)) + director
+        told_apart.append(f"{label(film, limit - 5)} · {len(told_apart) + 1}" if own in told_apart else own)
+    return told_apart
+
+
 def title(film: Film) -> str:
     return plain(film.title, _TITLE_LENGTH)
 

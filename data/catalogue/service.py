@@ -150,7 +150,7 @@ class FilmService:
             # An import may bring thousands, too many to index again at every key press.
             if (cached := self._own_titles.get(member_id)) and (cached.shared, cached.version) == (shared, version):
                 return cached.extended
-            own = await films.added_by(db, member_id) | await films.confirmed(db, self._held.get(member_id, ()))
+            own = await films.own_in_use(db, member_id) | await films.confirmed(db, self._held.get(member_id, ()))
         titles = await asyncio.to_thread(lambda: shared.extended(frame_of(own)))
         self._own_titles[member_id] = _OwnTitles(shared, version, titles)
         return titles

@@ -14,7 +14,7 @@ from data.store.schema import entries
 from data.store.statements import KEYS, MEMBER, Row, batches, by_keys, upsert, write_rows
 from data.store.viewings import Viewing, in_order, unpaired
 from engine.errors import UsherError
-from engine.picks import MAX_STARS, MIN_STARS
+from engine.picks import DISLIKED_STARS, MAX_STARS, MIN_STARS
 
 Mark = Literal["seen", "saved", "dismissed"]
 Source = Literal["command", "button", "conversation", "import", "undated import", "letterboxd"]
@@ -41,9 +41,12 @@ class Entry:
     lists: tuple[ListItem, ...] = ()
 
     def rated(self, stars: float, source: Source, at: datetime | None = None) -> Self:
-        """With this rating, which also takes the film off the watchlist."""
+        """With this rating, which also takes the film off the watchlist and, unless it is a low one, off Not for me."""
         _check_stars(stars)
-        return replace(self, stars=float(stars), rated_at=at or datetime.now(UTC), source=source, saved_at=None)
+        at = at or datetime.now(UTC)
+        stays_dismissed = stars < DISLIKED_STARS or (self.dismissed_at or at) > at
+        dismissed_at = self.dismissed_at if stays_dismissed else None
+        return replace(self, stars=float(stars), rated_at=at, source=source, saved_at=None, dismissed_at=dismissed_at)
 
     def unrated(self) -> Self:
         return replace(self, stars=None, rated_at=None, source=None)

@@ -108,6 +108,11 @@ async def added_by(db: Connection, member_id: int) -> dict[int, FilmRecord]:
     return await _where(db, films.c.added_by == member_id)
 
 
+async def own_in_use(db: Connection, member_id: int) -> dict[int, FilmRecord]:
+    """Those that they have rated or marked. A mistyped one is gone from their searches once it is taken back."""
+    return await _where(db, films.c.added_by == member_id, _HAS_ENTRIES)
+
+
 async def own_merges(db: Connection, member_id: int) -> dict[int, int | None]:
     """Each film that the member ever added, and the one that it has turned out to be, if any."""
     own = sa.select(films.c.id, films.c.merged_into).where(films.c.added_by == member_id)
@@ -126,11 +131,11 @@ async def drop_unused_own(db: Connection, member_id: int, film_ids: Sequence[int
 
 
 async def own_version(db: Connection, member_id: int) -> tuple[int, ...] | None:
-    """A value that changes whenever the member's own films do. None if they have none."""
+    """A value that changes whenever `own_in_use` does. None if they have none."""
     if not (await by_key(db, _HAS_OWN, member=member_id)).scalar():
         return None
     counts = (sa.func.count(films.c[name]) for name in ("id", "imdb_id", "tmdb_id"))
-    query = sa.select(*counts, sa.func.sum(films.c.id)).where(films.c.added_by == member_id, LIVE)
+    query = sa.select(*counts, sa.func.sum(films.c.id)).where(films.c.added_by == member_id, LIVE, _HAS_ENTRIES)
     version = tuple((await db.execute(query)).one())
     return version if version[0] else None
 

@@ -11,6 +11,12 @@ from data.store.schema import entries, films
 Shelf = Literal["rated", Mark]
 Order = Literal["newest", "highest", "lowest", "title", "year"]
 
+_TITLE = sa.func.lower(films.c.title)
+_FILED_TITLE = sa.case(
+    *((_TITLE.startswith(article), sa.func.substr(_TITLE, len(article) + 1)) for article in ("the ", "a ", "an ")),
+    else_=_TITLE,
+)
+
 
 def _on(shelf: Shelf, member_id: int) -> sa.ColumnElement[bool]:
     return (entries.c.member_id == member_id) & entries.c[f"{shelf}_at"].is_not(None)
@@ -30,7 +36,7 @@ async def page(
         "newest": newest,
         "highest": entries.c.stars.desc().nulls_last(),
         "lowest": entries.c.stars.asc().nulls_last(),
-        "title": sa.func.lower(films.c.title).asc(),
+        "title": _FILED_TITLE.asc(),
         "year": films.c.year.desc().nulls_last(),
     }[order]
     query = sa.select(films.c.id).join_from(entries, films).where(_on(shelf, member_id))

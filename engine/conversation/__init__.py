@@ -5,7 +5,7 @@
     markup     takes out Discord's formatting, quotations and emoji
     lines      cuts each line at punctuation and conjunctions, and joins pieces again where a title spans them
     parses     lists the ways to read a piece as a title with known words around it
-    clauses    chooses one of those ways
+    clauses    chooses one of those ways, or else finds the one film among unknown words
     topics     follows the clauses in order, and pairs each film with its verdicts
     ratings    saves what is sure, and asks about the rest
 

@@ -8,7 +8,7 @@ from engine.conversation.everyday import is_name, is_plain_talk
 from engine.conversation.meanings import Reason
 from engine.conversation.mentions import Films, Mention
 from engine.conversation.vocabulary import TALK, as_phrase, has_phrase, words_of
-from engine.conversation.wording import NO_WORDS, SCORE, Kind, wording_of
+from engine.conversation.wording import NO_WORDS, OKAY_STARS, SCORE, Kind, Verdict, wording_of
 
 _MAX_SHORT_REMARK_WORDS = 5
 _SOURCE = re.compile(r"\(?(?:from|per|via) [A-Z]\w+\)?")  # (via Empire)
@@ -91,6 +91,11 @@ def strays_from_films(text: str, title: Mention, films: Films) -> bool:
     has_other_meaning = is_name(title.text) or is_plain_talk(title.text) or (title.felt_now and " " not in title.text)
     names_somebody = any(word.istitle() and len(word) > 1 and "'" not in word for word in text.split())
     return has_other_meaning and not names_somebody and not has_phrase(text, TALK["film_talk"])
+
+
+def undermines(text: str, feeling: Verdict) -> bool:
+    """Whether a remark makes praise sound like irony: "was great, best nap I ever had"."""
+    return (feeling.stars or 0) > OKAY_STARS and has_phrase(text, TALK["boredom"])
 
 
 def _is_person(text: str) -> bool:

@@ -64,7 +64,7 @@ WITH_A_TITLE = Orders(
     # 4 stars for Heat
     "(polite | self?) rate? (score (to | for)? | number (to | for)) TITLE",
     # Heat was great; Heat sucked
-    "self? (watched | think)? TITLE pronoun? (is not? adjective+ | not adjective+ | not? predicate) score?",
+    "self? (watched | think)? TITLE pronoun? (is not? adjective+ | not adjective+ | is? not? predicate) score?",
     # I found Heat boring
     "self? (watched | think) TITLE not? adjective+",
     # Heat I loved

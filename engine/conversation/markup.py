@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+
+from engine.conversation.vocabulary import VOCABULARY
 
 _PLAIN_TYPOGRAPHY = str.maketrans(
     dict.fromkeys("’‘´", "'")
@@ -18,6 +20,7 @@ _QUOTED_OR_STRUCK_OUT = re.compile(r"^>>> (?s:.*)|^> .*|~~[^~\n]*~~", re.MULTILI
 _SCARE_QUOTES = re.compile(r'\b(is|was|a|I) "[a-z][a-z ]{1,20}"')  # was "great"
 _IRONY_MARK = re.compile(r"[🙄🙃🤡]|:(?:rolling_eyes|upside_down|clown):| /[sj]\b")
 _MENTION = re.compile(r"<@[!&]?(?P<id>\d{1,20})>|(?<!\S)@\w+")
+_WE = re.compile(r"\b(?:[Mm]e and (?:my|the) [a-z]+|[Mm]y [a-z]+ and [Ii])(?= (?:\w+ed|saw|went|just|both)\b)")
 
 _STAR_CODE = re.compile(r":star2?:")
 _DECORATION = re.compile(
@@ -34,6 +37,15 @@ _LIST_MARK = re.compile(r"^ *(?:[-*•+]|#{1,3}|-#|\d{1,3}[.)]) +", re.MULTILINE
 
 _NUMBER_AND_STAR = re.compile(r"(?<![\w.,/])(?P<number>\d(?:[.,]5|½)?|10) ?[★⭐🌟](?! ?[★⭐🌟½☆])")  # 4★
 _STAR_ROW = re.compile(r"(?P<stars>(?:[★⭐🌟] ?)+)(?P<half>½|1/2)?(?: ?☆)*")  # ★★★½☆
+
+_FEELING_OF = {emoji: feeling for feeling, listed in VOCABULARY["emoji"].items() for emoji in listed}
+_FEELING_EMOJI = f"[{''.join(_FEELING_OF)}]"
+_EMOJI_AFTER_VERB = re.compile(rf"\b(?P<verb>is|was) ?(?P<emoji>{_FEELING_EMOJI})(?=\W*$)", re.MULTILINE)
+_BEFORE_EMOJI = re.compile(
+    rf"(?:^|(?<={_FEELING_EMOJI}))(?P<words>[^\n{''.join(_FEELING_OF)}]+)(?P<emoji>{_FEELING_EMOJI})", re.MULTILINE
+)
+_EMOJI_BETWEEN_TITLES = re.compile(rf"(?: ?{_FEELING_EMOJI}){{1,10}}(?= [A-Z])")
+_SAID_TWICE = re.compile(r"\b([a-z]+ed) (?=\1 )|\bfrom (?:10|\d(?:\.5)?) (?=to \d)")  # loved loved; from 4 to 5
 
 _EMPHASIS = re.compile(
     r"""
@@ -60,14 +72,22 @@ class Message:
     lines: tuple[str, ...]
     emphasised: frozenset[str]
     """What stood in quotes, bold or italics, which is how people mark a title."""
+    pictured: Mapping[str, str]
+    """The feeling that an emoji shows, by the words before it."""
 
 
 def unformatted(text: str, own_ids: Collection[int]) -> Message:
     text = _in_own_voice(_with_plain_typography(text), own_ids)
-    text = _without_pictures(_with_stars_spelt(_without_decoration(text)))
+    text = _with_stars_spelt(_without_decoration(text))
+    text = _EMOJI_AFTER_VERB.sub(lambda found: f"{found['verb']} {_FEELING_OF[found['emoji']]}", text)
+    pictured = {
+        " ".join(found["words"].replace("*", "").strip(" ,_:-").split()): _FEELING_OF[found["emoji"]]
+        for found in _BEFORE_EMOJI.finditer(text)
+    }
+    text = _SAID_TWICE.sub("", _without_pictures(_EMOJI_BETWEEN_TITLES.sub(",", text)))
     emphasised = frozenset(found["inside"] for found in _EMPHASIS.finditer(text))
     text = _without_signs(_EMPHASIS.sub(r"\g<inside>", text))
-    return Message(tuple(" ".join(line.split()) for line in text.splitlines() if line.strip()), emphasised)
+    return Message(tuple(" ".join(line.split()) for line in text.splitlines() if line.strip()), emphasised, pictured)
 
 
 def _with_plain_typography(text: str) -> str:
@@ -84,7 +104,7 @@ def _in_own_voice(text: str, own_ids: Collection[int]) -> str:
     text = _QUOTED_OR_STRUCK_OUT.sub("", text)
     text = _SCARE_QUOTES.sub(r"\1 supposedly", text)
     text = _IRONY_MARK.sub(", sarcasm ", text)
-    return _MENTION.sub(who, text)
+    return _WE.sub("we", _MENTION.sub(who, text))
 
 
 def _without_decoration(text: str) -> str:
@@ -108,6 +128,6 @@ def _without_pictures(text: str) -> str:
 
 
 def _without_signs(text: str) -> str:
-    text = _SIGN_WITHOUT_SPACE.sub(r"\g<0> ", text).replace("= ", " ")
+    text = _SIGN_WITHOUT_SPACE.sub(r"\g<0> ", re.sub(r" = (?=[^\W\d])", " is ", text)).replace("= ", " ")
     text = _LEFTOVER_SIGN.sub(" ", text)
     return _BRACKETED_SCORE.sub(r" \g<score>", text)

@@ -7,6 +7,15 @@ from engine.titles.typed import TypedTitle
 
 
 @dataclass(frozen=True, slots=True)
+class Viewing:
+    """`rewatched Alien last night`"""
+
+    day: str
+    """One of the vocabulary's `days`."""
+    rewatch: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Rating:
     """Safe to save at once."""
 
@@ -14,6 +23,7 @@ class Rating:
     stars: float
     others: tuple[int, ...] = ()
     """What Wrong film offers, best first. May be empty."""
+    viewing: Viewing | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +44,7 @@ class WhichFilm:
     stars: float
     candidates: tuple[int, ...]
     """Best first, never empty. The film may still be one that the catalogue lacks."""
+    viewing: Viewing | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +53,16 @@ class UnknownFilm:
 
     typed: TypedTitle
     stars: float
+    viewing: Viewing | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """A rating of a television series. Say so, and offer any films of the same title."""
+
+    name: str
+    stars: float
+    namesakes: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +72,10 @@ class HowManyStars:
     movie_id: int
     likely: tuple[float, ...] = ()
     """What the message may have meant, lowest first. May be empty."""
+    viewing: Viewing | None = None
 
 
-Question = SequelOrStars | WhichFilm | UnknownFilm | HowManyStars
+Question = SequelOrStars | WhichFilm | UnknownFilm | Series | HowManyStars
 
 
 class Reason(StrEnum):
@@ -92,3 +114,5 @@ class Understanding:
     """In the message's order, each film once. A long list can hold hundreds."""
     questions: tuple[Question, ...] = ()
     nothing: NothingSaved | None = None
+    unrated: tuple[int, ...] = ()
+    """Beside ratings or questions, the other films that the message names."""

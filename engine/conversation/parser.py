@@ -8,7 +8,7 @@ from engine.conversation.lines import clauses_of
 from engine.conversation.markup import unformatted
 from engine.conversation.meanings import NothingSaved, Reason, Understanding
 from engine.conversation.mentions import Films
-from engine.conversation.ratings import ratings_of
+from engine.conversation.ratings import evident, ratings_of, unrated_in
 from engine.conversation.topics import topics_in
 from engine.conversation.trust import is_sure, title_in
 from engine.conversation.vocabulary import TALK, has_phrase
@@ -22,20 +22,26 @@ _MAX_GREETING_WORDS = 4
 _MAX_SEARCHED_LENGTH = 300
 
 
-def understand(text: str, index: TitleIndex, own_ids: Collection[int] = ()) -> Understanding:
+def understand(
+    text: str, index: TitleIndex, own_ids: Collection[int] = (), *, overheard: bool = False
+) -> Understanding:
     """What `text` means, in time linear in its length.
 
     `text` is the message as Discord delivers it.
     `own_ids` are the ids of the bot's user and role: a mention of any other id is a person, as in "@Sam loved Heat".
+    A message that was `overheard` is likelier to be about life, so it takes more to make a rating of it.
     """
     if len(text) > MAX_MESSAGE_LENGTH:
         raise UsherError(f"That is too long to read. Send at most {MAX_MESSAGE_LENGTH:,} characters at a time.")
     message = unformatted(text, own_ids)
     films = Films(index, message.emphasised)
     clauses = [clause for line in message.lines for clause in clauses_of(line, films)]
-    ratings, questions = ratings_of(topics_in(clauses, films), films)
+    topics = topics_in(clauses, films, message.pictured)
+    ratings, questions = ratings_of(evident(topics, films) if overheard else topics, films)
     if ratings or questions:
-        return Understanding(tuple(ratings), tuple(questions))
+        return Understanding(
+            tuple(ratings), tuple(questions), unrated=unrated_in(clauses, [*ratings, *questions], films)
+        )
     return Understanding(nothing=_why_nothing(" ".join(message.lines), clauses, films))
 
 

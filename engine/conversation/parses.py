@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from engine.conversation.cues import may_be_date
 from engine.conversation.grammar import WITH_A_TITLE, Role
 from engine.conversation.mentions import Mention
-from engine.conversation.vocabulary import TALK, has_phrase
+from engine.conversation.vocabulary import TALK, as_phrase, has_phrase
 from engine.conversation.wording import (
+    EXCEPTIONS,
     NO_WORDS,
     SCORE,
     Kind,
@@ -89,7 +90,8 @@ def _wording_after(text: str, before: Wording) -> Wording | None:
     after = wording_of(text)
     if after and after.may_be_age and Role.RATE not in before.roles:
         return None
-    if after and WITH_A_TITLE.allow((*before.roles, Role.TITLE, *after.roles)):
+    needs_no_verb = not before.roles and as_phrase(text) in EXCEPTIONS["need_no_verb"]
+    if after and (needs_no_verb or WITH_A_TITLE.allow((*before.roles, Role.TITLE, *after.roles))):
         return after
     if Role.WATCHED in before.roles and not before.verdict and _are_circumstances(text):
         return _closing_score(text)

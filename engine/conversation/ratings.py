@@ -1,13 +1,16 @@
 """Turns what was said of each film into a rating to save or a question to ask."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.conversation.clauses import Clause
+from engine.conversation.everyday import is_everyday, is_name, is_plain_talk
 from engine.conversation.grammar import Role
-from engine.conversation.meanings import HowManyStars, Question, Rating, SequelOrStars, UnknownFilm, WhichFilm
+from engine.conversation.meanings import HowManyStars, Question, Rating, SequelOrStars, Series, UnknownFilm, WhichFilm
 from engine.conversation.mentions import Films
 from engine.conversation.topics import Topic
-from engine.conversation.trust import Trust, title_in, trust_in
-from engine.conversation.wording import SCORE, Kind, Verdict, verdict_of
+from engine.conversation.trust import Trust, is_sure, title_in, titles_in, trust_in
+from engine.conversation.wording import SCORE, Kind, Verdict, agree, verdict_of
 from engine.picks import MIN_STARS
 from engine.titles.fame import HEARD_OF
 from engine.titles.fit import Fit
@@ -20,6 +23,8 @@ def ratings_of(topics: list[Topic], films: Films) -> tuple[list[Rating], list[Qu
     questions: list[Question] = []
     for topic in topics:
         outcome = _sequel_question(topic, films, is_alone=len(topics) == 1) or _outcome(topic, films, counts_in_tens)
+        if isinstance(outcome, Rating | WhichFilm | UnknownFilm | HowManyStars):
+            outcome = replace(outcome, viewing=topic.viewing)
         if isinstance(outcome, Rating):
             by_film.setdefault(outcome.movie_id, []).append(outcome)
         elif outcome:
@@ -34,10 +39,39 @@ def ratings_of(topics: list[Topic], films: Films) -> tuple[list[Rating], list[Qu
     return ratings, list(dict.fromkeys(questions))
 
 
+def evident(topics: list[Topic], films: Films) -> list[Topic]:
+    """Those that are plainly talk of films, even unasked: "Anora 5/5", but not "rush hour was awful"."""
+
+    def is_evident(topic: Topic) -> bool:
+        title, match = topic.title, films.match(topic.title.text)
+        is_scored = title.scored or any(verdict.kind is Kind.SCORE for verdict in topic.verdicts)
+        has_other_meaning = is_plain_talk(title.text) or is_everyday(title.text) or is_name(title.text)
+        is_set_off = films.is_marked(title.text) or not has_other_meaning
+        if is_sure(replace(title, scored=is_scored), films):
+            return is_scored or is_set_off or title.of_films
+        return is_set_off and not match.series and (is_scored or (title.of_films and match.fit >= Fit.RESPELT))
+
+    return list(filter(is_evident, topics))
+
+
+def unrated_in(clauses: list[Clause], answered: Sequence[Rating | Question], films: Films) -> tuple[int, ...]:
+    """The films that are named and would otherwise be missing from the reply."""
+    shown = {getattr(each, name, None) for each in answered for name in ("movie_id", "sequel_id")}
+    shown.update(movie_id for each in answered if isinstance(each, WhichFilm) for movie_id in each.candidates)
+    titles: list[str] = []
+    for clause in clauses if answered else ():
+        if clause.title and is_sure(clause.title, films):
+            titles.append(clause.title.text)
+        elif not clause.understood or (clause.title and not clause.verdict):
+            titles += titles_in(clause.text, films)
+    named = (films.match(title).movie_id for title in titles if not (is_plain_talk(title) and " " not in title))
+    return tuple(movie_id for movie_id in dict.fromkeys(named) if movie_id is not None and movie_id not in shown)
+
+
 def _outcome(topic: Topic, films: Films, counts_in_tens: bool) -> Rating | Question | None:
     # A number beats a feeling.
     verdicts = [verdict for verdict in topic.verdicts if verdict.kind is not Kind.FEELING] or topic.verdicts
-    if not verdicts:
+    if not (verdicts := verdicts or ([topic.pictured] if topic.pictured else [])):
         return None
     verdict, stars = verdicts[0], verdicts[0].stars
     # A score in a later clause vouches for the title too.
@@ -47,7 +81,7 @@ def _outcome(topic: Topic, films: Films, counts_in_tens: bool) -> Rating | Quest
         return _film_question(title.text, stars, films) if stars and trust is not Trust.NONE else None
 
     likely = sorted({given.stars for given in verdicts if given.stars})
-    if stars is None or topic.stars_in_doubt or _are_unclear(verdict, likely):
+    if stars is None or topic.stars_in_doubt or _are_unclear(verdicts, topic.verdicts):
         return HowManyStars(match.movie_id, tuple(likely))
     if verdict.kind is Kind.BARE_NUMBER and counts_in_tens and not verdict.out_of_ten:
         # "Heat 8, Cars 4"
@@ -56,16 +90,20 @@ def _outcome(topic: Topic, films: Films, counts_in_tens: bool) -> Rating | Quest
     return Rating(match.movie_id, stars, match.others)
 
 
-def _are_unclear(first: Verdict, all_stars: list[float]) -> bool:
-    if first.kind is Kind.BARE_NUMBER and first.may_be_an_average:
-        return True
-    # "Great, amazing" agree well enough, but two numbers must be the same.
-    leeway = 1 if first.kind is Kind.FEELING else 0
-    return max(all_stars) - min(all_stars) > leeway
+def _are_unclear(counted: list[Verdict], said: list[Verdict]) -> bool:
+    first = counted[0]
+    if first.kind is Kind.FEELING:
+        return not agree([verdict.stars for verdict in counted])  # "Great, amazing" agree well enough.
+    # A number that may be a count needs the feelings on its side: not "hated Jaws, 4".
+    is_contradicted = first.may_be_a_count and any(abs((each.stars or 0) - (first.stars or 0)) > 1 for each in said)
+    is_average = first.kind is Kind.BARE_NUMBER and first.may_be_an_average
+    return is_contradicted or is_average or len({verdict.stars for verdict in counted if verdict.stars}) > 1
 
 
-def _film_question(title: str, stars: float, films: Films) -> WhichFilm | UnknownFilm:
+def _film_question(title: str, stars: float, films: Films) -> WhichFilm | UnknownFilm | Series:
     match = films.match(title)
+    if match.series:
+        return Series(match.series, stars, match.others)
     candidates = [match.movie_id, *(match.others if match.fit else ())]
     if candidates == [None] and (inner_title := title_in(title, films)):
         candidates = [films.match(inner_title).movie_id]

@@ -1,6 +1,7 @@
 """Follows a message from clause to clause, and pairs each film with the verdicts that its author gave it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from engine.conversation import corrections
@@ -8,15 +9,15 @@ from engine.conversation.clauses import Clause
 from engine.conversation.cues import may_be_date
 from engine.conversation.everyday import is_aspect, is_everyday
 from engine.conversation.grammar import Role
-from engine.conversation.meanings import Reason
+from engine.conversation.meanings import Reason, Viewing
 from engine.conversation.mentions import Films, Mention
-from engine.conversation.trust import Trust, subject_of, title_in, trust_in
-from engine.conversation.vocabulary import TALK, as_phrase, words_of
+from engine.conversation.trust import Trust, title_in, trust_in
+from engine.conversation.vocabulary import TALK, as_phrase, has_phrase, split_phrases, words_of
 from engine.conversation.voice import Voice, may_have_other_subject, reason_to_set_aside
-from engine.conversation.wording import SCORE, Kind, Verdict, is_past, verdict_of, wording_of
+from engine.conversation.wording import NO_WORDS, SCORE, Kind, Verdict, is_past, verdict_of, wording_of
 from engine.titles.fit import Fit
 
-_MAX_REMARKS = 2
+_MAX_REMARKS = 4
 
 
 @dataclass(slots=True)
@@ -26,6 +27,11 @@ class Topic:
     title: Mention
     clause: Clause
     verdicts: list[Verdict] = field(default_factory=list)
+    pictured: Verdict | None = None
+    """An emoji's verdict, which any other beats."""
+    remarks: list[str] = field(default_factory=list)
+    """Unknown words that followed it, which may hold a feeling."""
+    viewing: Viewing | None = None
     withdrawn: bool = False
     stars_in_doubt: bool = False
     """A verdict may have been meant for something else, or not quite meant."""
@@ -33,17 +39,18 @@ class Topic:
     """A remark suggests a namesake of the film, or no film at all."""
 
 
-def topics_in(clauses: list[Clause], films: Films) -> list[Topic]:
-    reader = _Reader(films)
+def topics_in(clauses: list[Clause], films: Films, pictured: Mapping[str, str]) -> list[Topic]:
+    reader = _Reader(films, pictured)
     for clause, following in zip_longest(clauses, clauses[1:]):
         reader.read(clause, following)
     return [topic for topic in reader.topics if not topic.withdrawn]
 
 
 class _Reader:
-    def __init__(self, films: Films) -> None:
+    def __init__(self, films: Films, pictured: Mapping[str, str]) -> None:
         self.topics: list[Topic] = []
         self._films = films
+        self._pictured = pictured
         self._voice = Voice()
         self._previous = Clause("", "\n")
         self._current: list[Topic] = []
@@ -53,6 +60,9 @@ class _Reader:
         self._shared: Verdict | None = None
         """A verdict that further titles share: "loved Alien and Aliens", "5 stars: ..."."""
         self._shared_across_lines = False
+        self._several: list[Topic] = []
+        """The films that the last verdict went to, of which the first `_handed_out` have a number of their own."""
+        self._handed_out = 0
 
     def read(self, clause: Clause, following: Clause | None) -> None:
         trust = trust_in(clause.title, self._films)
@@ -95,6 +105,8 @@ class _Reader:
         strays = only_felt and corrections.strays_from_films(clause.text, topic.title, self._films)
         if strays or corrections.names_other_work(clause.text):
             topic.film_in_doubt = True
+        if only_felt and corrections.undermines(clause.text, topic.verdicts[-1]):
+            topic.stars_in_doubt = True
 
     def _take_correction(self, clause: Clause, trust: Trust) -> bool:
         """Doubts the last verdict after "no wait 5/5", and drops it after "I meant Aliens". True if that is all."""
@@ -115,8 +127,10 @@ class _Reader:
             self._set_aside(clause, reason)
         elif not self._voice.is_authors:
             self._current = []
-        elif trust is not Trust.SURE and not clause.verdict and (subject := subject_of(clause.text, self._films)):
-            self._introduce(subject, clause)
+        elif clause.title and clause.remark:
+            self._introduce(clause.title, clause)
+        elif self._opens_with_awaited_score(clause, trust) and clause.verdict:
+            self._take_lone_verdict(clause, clause.verdict)
         elif clause.title and trust is not Trust.NONE and not self._is_aside(clause, clause.title, trust):
             self._take_film(clause, clause.title, trust)
         elif clause.title or not clause.understood:
@@ -127,16 +141,33 @@ class _Reader:
             self._take_lone_verdict(clause, clause.verdict)
 
     def _set_aside(self, clause: Clause, reason: Reason) -> None:
-        self._current, self._remarks, self._shared = [], [], None
+        # "Watched Heat, my dad fell asleep but I loved it" is still about the film.
+        is_same_film = reason in (Reason.SOMEONE_ELSE, Reason.COMPARISON) and not title_in(clause.text, self._films)
+        if is_same_film and self._awaits_verdict and not self._previous.ends_line:
+            self._remarks.append(clause)
+        else:
+            self._current, self._remarks = [], []
+        self._shared = None
         self._voice.hear_cue(reason, clause, before_any_film=not self.topics)
         # The film is still the topic in "my friend hated Drive but I loved it".
-        title = title_in(clause.text, self._films) if reason is Reason.SOMEONE_ELSE else None
+        turns = reason is Reason.HYPOTHETICAL and "but" in clause.joint  # "expected to hate Drive but I loved it"
+        title = title_in(clause.text, self._films) if reason is Reason.SOMEONE_ELSE or turns else None
         if title and not title_in(clause.text.replace(title, ""), self._films):
             self._introduce(Mention(title), clause)
 
     def _introduce(self, title: Mention, clause: Clause) -> None:
-        self._current, self._remarks, self._shared = [Topic(title, clause)], [], None
+        topic = Topic(title, clause, stars_in_doubt=has_phrase(clause.remark, TALK["errands"]))
+        if clause.remark and self._voice.is_authors:
+            topic.verdicts, topic.remarks = [clause.verdict] if clause.verdict else [], [clause.remark]
+        self._current, self._remarks, self._shared = [topic], [], None
         self.topics += self._current
+
+    def _opens_with_awaited_score(self, clause: Clause, trust: Trust) -> bool:
+        """As in "Heat?? 9/10 that shootout", where what follows the score is no film."""
+        if not (clause.title and self._awaits_verdict and clause.before.roles == (Role.SCORE,)):
+            return False
+        is_remark = " " in clause.title.text and not clause.title.has_own_capital
+        return is_remark and trust is not Trust.SURE and not self._previous.ends_line
 
     def _is_aside(self, clause: Clause, title: Mention, trust: Trust) -> bool:
         """Whether this is "Pacino" or "Pacino is great" after a film, rather than another film."""
@@ -159,9 +190,12 @@ class _Reader:
         extends_list = self._awaits_verdict and not self._remarks
         if verdict := clause.verdict:
             # "Alien and Aliens are both great"
-            for rated in (*self._current, topic) if extends_list and clause.of_several else (topic,):
+            self._several = [*self._current, topic] if extends_list and clause.of_several else [topic]
+            self._handed_out = 1
+            for rated in self._several:
                 rated.verdicts.append(verdict)
             is_count = clause.before.roles == (Role.NUMBER, Role.FOR) and verdict.may_be_a_count  # "two for Heat"
+            is_count &= not any(earlier.verdicts and not earlier.stars_in_doubt for earlier in self.topics[-1:])
             topic.stars_in_doubt = is_count or (bool(clause.before.verdict) and self._has_other_subject(clause))
             # One film is not plural: "the birds are amazing".
             is_plural = clause.after.of_several and not extends_list
@@ -171,11 +205,25 @@ class _Reader:
             self._shared, self._shared_across_lines = None if stops_here else verdict, False
         elif self._shared and not clause.roles and not clause.ends_in_question_mark:
             topic.verdicts.append(self._shared)
+            if self._current:
+                self._weigh_pair(self._current[-1], title)
+        elif (feeling := self._pictured.get(clause.text)) and (clause.text == title.text or title.of_films):
+            topic.pictured = (wording_of(feeling) or NO_WORDS).verdict
         if topic.verdicts or not extends_list or self._previous.ends_line:
             self._current = []
         self._current.append(topic)
         self.topics.append(topic)
+        # "Watched Alien and Aliens last night"
+        if Role.WATCHED in self._current[0].clause.roles and (viewing := _viewing_of(self._current[0], topic)):
+            for listed in self._current:
+                listed.viewing = listed.viewing or viewing
         self._remarks = []
+
+    def _weigh_pair(self, first: Topic, second: Mention) -> None:
+        """Two names of which the second is no title may be one film that is missing: "Deadpool and Wolverine"."""
+        is_pair = first.clause is self._previous and first.clause.verdict and first.clause.joint in ("and", "&")
+        if is_pair and " " not in first.title.text + second.text and self._films.match(second.text).fit < Fit.RESPELT:
+            first.title = replace(first.title, text=f"{first.title.text}{first.clause.gap}{second.text}")
 
     def _take_remark(self, clause: Clause) -> None:
         """A later verdict belongs to the film only while nothing else could be what it rates."""
@@ -183,9 +231,10 @@ class _Reader:
         self._shared = None
         subject = clause.title.text if clause.title else ""
         changes_subject = " " in subject and is_everyday(subject) and not (clause.verdict and is_aspect(subject))
-        is_established = bool(self._current) and (self._current[-1].title.of_films or self._current[-1].verdicts)
-        if changes_subject or len(self._remarks) > _MAX_REMARKS or not is_established:
+        if changes_subject or len(self._remarks) > _MAX_REMARKS:
             self._current = []
+        elif self._awaits_verdict:
+            self._current[-1].remarks.append(clause.text)
 
     def _is_heading(self, clause: Clause, following: Clause | None) -> bool:
         """As in "5 stars: Heat" and "5/5 - Heat"."""
@@ -202,6 +251,8 @@ class _Reader:
 
     def _take_lone_verdict(self, clause: Clause, verdict: Verdict) -> None:
         self._shared = None
+        if self._take_next_of_several(clause, verdict):
+            return
         if not self._current or self._is_of_something_else(clause, verdict):
             return
         in_doubt = self._may_be_of_something_else(clause, verdict)
@@ -211,6 +262,20 @@ class _Reader:
         # A list shares one verdict; whatever follows is about its last film.
         self._current = self._current[-1:]
 
+    def _take_next_of_several(self, clause: Clause, verdict: Verdict) -> bool:
+        """Hands out "Jaws and Alien get 5 and 3" in order. Until each film has its own, all are in doubt."""
+        previous = self._previous
+        if clause.roles not in ((Role.NUMBER,), (Role.SCORE,)) or not previous.verdict or previous.ends_sentence:
+            self._several = []
+        if len(self._several) < 2:
+            return False
+        self._handed_out += 1
+        for topic in self._several:
+            topic.stars_in_doubt = self._handed_out != len(self._several)
+        if self._handed_out <= len(self._several):
+            self._several[self._handed_out - 1].verdicts = [verdict]
+        return True
+
     def _is_of_something_else(self, clause: Clause, verdict: Verdict) -> bool:
         previous, is_lone_number = self._previous, clause.roles == (Role.NUMBER,)
         if is_lone_number and previous.joint in ("and", "&") and previous.text[-1].isdigit():
@@ -218,8 +283,7 @@ class _Reader:
         if is_lone_number and verdict.may_be_a_count:
             return bool(self._remarks) or (previous.ends_line and not self._awaits_verdict)
         # After a remark on something else, only a number or "I loved it" is still about the film.
-        points_back = Role.SELF in clause.roles and Role.PRONOUN in clause.roles
-        return bool(self._remarks) and verdict.kind is Kind.FEELING and not points_back
+        return bool(self._remarks) and verdict.kind is Kind.FEELING and not _points_back(clause)
 
     def _may_be_of_something_else(self, clause: Clause, verdict: Verdict) -> bool:
         topic, is_feeling = self._current[-1], verdict.kind is Kind.FEELING
@@ -228,8 +292,13 @@ class _Reader:
         if self._remarks:
             remark = self._remarks[-1]
             contradicts = any(abs((given.stars or 0) - (verdict.stars or 0)) > 1 for given in topic.verdicts)
-            return contradicts or (not is_aspect(remark.text) and (remark.verdict is not None or is_feeling))
-        if topic.verdicts or topic.title.of_films or not is_feeling:
+            names_a_thing = not {"a", "an", "some"}.isdisjoint(words_of(remark.text))  # "had a curry, loved it"
+            is_of_the_remark = remark.verdict is not None or (
+                is_feeling and (names_a_thing or not _points_back(clause))
+            )
+            return contradicts or (is_of_the_remark and not is_aspect(remark.text))
+        turns = topic.remarks and self._previous.joint.endswith("but")  # "was brutal but great"
+        if topic.verdicts or self._current[0].title.of_films or turns or not is_feeling:
             return self._has_other_subject(clause)
         # Nothing says that the film was watched, so a feeling may be about news of it: "Heat is sold out, awful".
         if topic.clause.text == topic.title.text and not self._previous.ends_in_question_mark:
@@ -238,6 +307,19 @@ class _Reader:
 
     def _has_other_subject(self, clause: Clause) -> bool:
         return may_have_other_subject(clause, self._previous, self._films)
+
+
+def _viewing_of(first: Topic, last: Topic) -> Viewing | None:
+    """Only where the words say on which day a film, or a list of films, was watched."""
+    said = " ".join(topic.clause.text.replace(topic.title.text, ",") for topic in (last, first))
+    days = (phrase for phrase in split_phrases(said, TALK["days"]) if phrase in TALK["days"])
+    day = next(days, "today" if has_phrase(said, TALK["just_now"]) else None)
+    return Viewing(day, has_phrase(said, TALK["rewatching"])) if day else None
+
+
+def _points_back(clause: Clause) -> bool:
+    """As "I loved it" and "loved it" do."""
+    return Role.PRONOUN in clause.roles and not {Role.SELF, Role.VERB}.isdisjoint(clause.roles)
 
 
 def _looks_back(feeling: str) -> bool:

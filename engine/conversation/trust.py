@@ -1,8 +1,17 @@
 """Judges whether some words of a message name a film, when nearly any word is the title of one."""
 
+from collections.abc import Iterator
 from enum import Enum, auto
 
-from engine.conversation.everyday import EVERYDAY, are_common, are_familiar, is_capitalised, is_everyday, is_name
+from engine.conversation.everyday import (
+    EVERYDAY,
+    are_common,
+    are_familiar,
+    is_capitalised,
+    is_everyday,
+    is_name,
+    is_plain_talk,
+)
 from engine.conversation.grammar import Role
 from engine.conversation.mentions import MAX_TITLE_WORDS, Films, Mention
 from engine.conversation.vocabulary import TALK, words_of
@@ -24,25 +33,18 @@ from engine.titles.words import plain_words
 
 def title_in(text: str, films: Films) -> str | None:
     """The longest run of words that is surely a film."""
-    words = text.split()
-    longest = ""
-    for start in range(len(words)):
-        for end in range(start + 1, min(start + MAX_TITLE_WORDS, len(words)) + 1):
-            title = " ".join(words[start:end]).strip(".,!?;:")
-            if len(title) > len(longest) and _is_film(title, start == 0, films):
-                longest = title
-    return longest or None
+    return max(titles_in(text, films), key=len, default=None)
 
 
-def subject_of(text: str, films: Films) -> Mention | None:
-    """The film that "Heat was way too long" is about, where no other film is named."""
-    words = text.split()[:MAX_TITLE_WORDS]
-    for verb_at in reversed(range(1, len(words))):
-        title = Mention(" ".join(words[:verb_at]), opens_sentence=True, is_subject=True)
-        is_verb = words[verb_at].replace("'", "") in TALK["verbs_of_a_film"]
-        if is_verb and films.index.has_title(title.text) and is_sure(title, films):
-            return None if title_in(text[len(title.text) :], films) else title
-    return None
+def titles_in(text: str, films: Films) -> Iterator[str]:
+    """The runs of words that are surely films, from left to right, each as long as it can be."""
+    words, start = text.split(), 0
+    while start < len(words):
+        for end in range(min(start + MAX_TITLE_WORDS, len(words)), start, -1):
+            if _is_film(title := " ".join(words[start:end]).strip(".,!?;:"), start == 0, films):
+                yield title
+                break
+        start = end
 
 
 def _is_film(title: str, opens_sentence: bool, films: Films) -> bool:
@@ -86,7 +88,10 @@ def trust_in(mention: Mention | None, films: Films) -> Trust:
     if text.split()[-1] in TALK["circumstances"]:
         return Trust.NONE  # "see you on 4/5"
     resembles_a_film = match.fit is not Fit.NONE and (match.fame >= WELL_KNOWN or mention.of_films)
-    return Trust.ASK if mention.scored or is_marked or mention.has_own_capital or resembles_a_film else Trust.NONE
+    # "Anora was amazing" may be of a film that the catalogue lacks.
+    may_be_new = mention.is_subject and not mention.felt_now and not is_name(text) and not is_plain_talk(text)
+    is_set_off = mention.scored or is_marked or mention.has_own_capital
+    return Trust.ASK if is_set_off or resembles_a_film or may_be_new else Trust.NONE
 
 
 def is_sure(mention: Mention | None, films: Films) -> bool:

@@ -1,5 +1,7 @@
 """Keeps track of whether a message is giving its author's own opinion."""
 
+import re
+
 from engine.conversation.clauses import Clause
 from engine.conversation.cues import cue_in, is_question
 from engine.conversation.everyday import is_everyday
@@ -13,6 +15,7 @@ from engine.titles.fit import Fit
 
 _COVER_THE_SENTENCE = (Reason.SOMEONE_ELSE, Reason.HYPOTHETICAL, Reason.QUESTION, Reason.WANTS_TO_SEE)
 _COVER_THE_MESSAGE = (Reason.SOMEONE_ELSE, Reason.HYPOTHETICAL)
+_COMPANY = re.compile(r"\b(?:took|made|had|with|showed|me and) (?:my|the) \w+", re.IGNORECASE)
 _GO_WITHOUT_SUBJECT = (Role.VERB, Role.NOT, Role.RATE, Role.THINK)
 
 
@@ -29,7 +32,8 @@ class Voice:
 
     def start_clause(self, clause: Clause, previous: Clause) -> None:
         # "I" is the author again, except in what somebody is quoted as saying.
-        if self._reason is Reason.SOMEONE_ELSE and Role.SELF in clause.roles and not previous.ends_in_colon:
+        is_author = Role.SELF in clause.roles or (clause.understood and has_phrase(clause.text, TALK["own_view"]))
+        if self._reason is Reason.SOMEONE_ELSE and is_author and not previous.ends_in_colon:
             self._reason = None
 
     def hear_cue(self, reason: Reason, clause: Clause, before_any_film: bool) -> None:
@@ -48,6 +52,8 @@ def reason_to_set_aside(clause: Clause, following: Clause | None, films: Films) 
     """Why this clause is no rating by the author, if there is a sign of that."""
     if _questions_its_verdict(clause):
         return Reason.QUESTION
+    if clause.remark:
+        return _cue_in_remark(clause)
     if is_sure(clause.title, films):
         return None
     if not clause.ends_in_colon:
@@ -58,6 +64,14 @@ def reason_to_set_aside(clause: Clause, following: Clause | None, films: Films) 
     elif following and following.title and _is_speakers_name(clause):
         return Reason.SOMEONE_ELSE
     return cue_in(clause.text)
+
+
+def _cue_in_remark(clause: Clause) -> Reason | None:
+    """Who came along is no cue, nor is it one that the film beat the author's hopes."""
+    if clause.ends_in_question_mark:
+        return Reason.QUESTION
+    reason = cue_in("I " + _COMPANY.sub("", clause.remark))
+    return None if reason is Reason.COMPARISON else reason
 
 
 def may_have_other_subject(clause: Clause, previous: Clause, films: Films) -> bool:

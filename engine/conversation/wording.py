@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import zip_longest
 
 from engine.conversation.grammar import Role
 from engine.conversation.vocabulary import TALK, VOCABULARY, names_by_phrase, phrases_by_name, split_phrases, words_of
@@ -92,10 +93,12 @@ _FEELINGS = {
     for role, by_stars in VOCABULARY["feelings"].items()
     for phrase, stars in names_by_phrase(by_stars).items()
 }
-_KNOWN = _ROLES.keys() | _FEELINGS.keys()
-_EXCEPTIONS = phrases_by_name(VOCABULARY["exceptions"])
+EXCEPTIONS = phrases_by_name(VOCABULARY["exceptions"])
+_KNOWN = _ROLES.keys() | _FEELINGS.keys() | EXCEPTIONS["kinds"]
+# What "goes so hard" and "best film of 2024" can do without.
+_PADDING = re.compile(r"(?:(?<=goes )|(?<=went ))(?:\w+ ){1,2}(?=hard\b)|(?:(?<=film)|(?<=movie)) of (?:19|20)\d\d")
 _STAND_ANYWHERE = (Role.DEGREE, Role.FILM, Role.EACH)
-_OKAY_STARS = 3.0
+OKAY_STARS = 3.0
 _DISLIKED_STARS = 2.0
 
 
@@ -122,34 +125,48 @@ def wording_of(text: str) -> Wording | None:
     roles: list[Role] = []
     verdicts: list[Verdict] = []
     last_word, may_be_age, is_guess = "", False, False
-    for part in _phrases_and_numbers(text):
+    parts = list(_phrases_and_numbers(_PADDING.sub("", text)))
+    for part, following in zip_longest(parts, parts[1:]):
         if isinstance(part, Verdict):
-            if part.kind is Kind.BARE_NUMBER and last_word in _EXCEPTIONS["before_an_age"] and "." not in text:
+            if part.kind is Kind.BARE_NUMBER and last_word in EXCEPTIONS["before_an_age"] and "." not in text:
                 may_be_age = True
-            if last_word in _EXCEPTIONS["before_a_number"] and roles[-1:] == [Role.ADJECTIVE]:
+            if last_word in EXCEPTIONS["before_a_number"] and roles[-1:] == [Role.ADJECTIVE]:
                 roles.pop()
             roles.append(Role.SCORE if part.kind is Kind.SCORE else Role.NUMBER)
             verdicts.append(part)
-        elif part not in _KNOWN or _lacks_its_subject(part, roles):
+        elif _lacks_its_subject(part, roles):
             return None
         elif part in _FEELINGS:
             role, stars = _FEELINGS[part]
             meant = _negated(part, stars) if Role.NOT in roles else stars
             roles.append(role)
             verdicts.append(Verdict(Kind.FEELING, None if is_guess else meant))
-        else:
+        elif part in _ROLES:
             roles += (role for role in _ROLES[part] if role is not Role.FILLER)
-            is_guess |= part in _EXCEPTIONS["guesses"]
+            is_guess |= part in EXCEPTIONS["guesses"] and EXCEPTIONS["looking_back"].isdisjoint(parts)
+        elif not _only_colours(part, following, roles):
+            return None
         last_word = part.split()[-1] if isinstance(part, str) else ""
     return Wording(
         roles=tuple(role for role in roles if role not in _STAND_ANYWHERE),
-        # A number beats a feeling, and of two alike the later counts.
-        verdict=max(reversed(verdicts), key=lambda verdict: verdict.kind, default=None),
+        verdict=_strongest(verdicts),
         of_films=Role.FILM in roles,
         of_several=Role.EACH in roles,
         ends_in_degree=roles[-1:] == [Role.DEGREE],
         may_be_age=may_be_age,
     )
+
+
+def _strongest(verdicts: list[Verdict]) -> Verdict | None:
+    """A number beats a feeling, and of two alike the later counts, unless they pull apart: "a beautiful mess"."""
+    last = max(reversed(verdicts), key=lambda verdict: verdict.kind, default=None)
+    is_mixed = last and last.kind is Kind.FEELING and not agree([verdict.stars for verdict in verdicts])
+    return Verdict(Kind.FEELING, None) if is_mixed else last
+
+
+def agree(feelings: Sequence[float | None]) -> bool:
+    """Whether these stars are all clear, and all on the same side of okay."""
+    return None not in feelings and len({(stars > OKAY_STARS, stars < OKAY_STARS) for stars in feelings if stars}) < 2
 
 
 def reads_as(text: str, *roles: Role) -> bool:
@@ -182,14 +199,26 @@ def _phrases_and_numbers(text: str) -> Iterator[str | Verdict]:
     yield from split_phrases(text[read:], _KNOWN)
 
 
+def _only_colours(word: str, following: str | Verdict | None, earlier: list[Role]) -> bool:
+    """Whether a word with no role only adds to a feeling: "weirdly good", "a quiet masterpiece", "a great thriller"."""
+    if word in EXCEPTIONS["kinds"] and Role.ADJECTIVE in earlier:
+        return True
+    if word in EXCEPTIONS["stress"] and (isinstance(following, Verdict) or (earlier and following in _FEELINGS)):
+        return True
+    if word in EXCEPTIONS["hedges"] or not earlier or Role.NOT in earlier:
+        return False
+    is_adverb = word.endswith("ly") and (following in _FEELINGS or following in ("a", "an", "so"))
+    return is_adverb or (following in EXCEPTIONS["nouns"] and Role.IS in earlier)
+
+
 def _lacks_its_subject(phrase: str, earlier: list[Role]) -> bool:
-    return phrase in _EXCEPTIONS["need_a_subject"] and Role.SELF not in earlier and Role.NOT not in earlier
+    return phrase in EXCEPTIONS["need_a_subject"] and Role.SELF not in earlier and Role.NOT not in earlier
 
 
 def _negated(feeling: str, stars: float) -> float | None:
     """The stars for "not" and a feeling. Most are too vague: "didn't love it"."""
-    if feeling in _EXCEPTIONS["faint_praise"]:
-        return _OKAY_STARS
-    if stars == LIKED_STARS or feeling in _EXCEPTIONS["understated"]:
+    if feeling in EXCEPTIONS["faint_praise"]:
+        return OKAY_STARS
+    if stars == LIKED_STARS or feeling in EXCEPTIONS["understated"]:
         return _DISLIKED_STARS
     return None

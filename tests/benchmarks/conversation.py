@@ -12,10 +12,14 @@ from rich.table import Table
 from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
 from engine.titles.fit import name_of
 from engine.titles.spelling import display_title, names_in
+from tests.benchmarks.today import default_model
 from tests.datasets import dataset_path
 from tests.engine.labelled_messages import Marker
 from tests.engine.real_titles import catalogue
 
+DEFAULT = "default model"
+TODAYS_SETS = ("today", "today_held_out")
+"""Nothing is ever mended against the second, so only its totals are shown."""
 CATALOGUES = ("starter pack", "ml-latest-small", "ml-32m-catalogue")
 
 
@@ -23,7 +27,7 @@ def labelled(markers):
     columns = ("catalogue", "set", "messages", "ratings", "understood", "saved wrongly", "asked about", "ms a message")
     table = Table(*columns, title="model-labelled messages")
     for name, marker in markers.items():
-        for messages in ("tuning", "hard", "held_out", "everyday"):
+        for messages in TODAYS_SETS if name == DEFAULT else ("tuning", "hard", "held_out", "everyday"):
             start = time.perf_counter()
             tally = marker.tally(messages)
             each = 1000 * (time.perf_counter() - start) / tally.messages
@@ -81,7 +85,7 @@ def growth(index):
 
 def main():
     markers, console = {name: Marker(catalogue(name)) for name in CATALOGUES}, Console(width=120)
-    console.print(labelled(markers))
+    console.print(labelled({DEFAULT: Marker(default_model().films), **markers}))
     console.print(false_saves(markers))
     console.print(growth(markers["ml-32m-catalogue"].index))
 

@@ -2,14 +2,14 @@
 
 A line of a file in messages/ is `message => label`, with \\n for a line break. The label is the ratings
 (`Heat=4; Drive (2011)=3.5`), a request (`like Heat`, `enjoy Heat`, `recommend`, `popular`, `group`, `undo`, `help`),
-`ask` or `none`. A label without a year accepts any film of that title.
+`ask` or `none`. A label without a year accepts any film of that title, and `Heat=4|5` either number of stars.
 """
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from data.guide.reading import title_index
 from engine.conversation.parser import understand
-from engine.titles.index import TitleIndex
 from engine.titles.spelling import display_title
 
 FOLDER = Path(__file__).with_name("messages")
@@ -32,12 +32,12 @@ class Tally:
 
 
 def _folded(title):
-    return title.casefold().replace(" ", "")
+    return "".join(filter(str.isalnum, title.casefold()))
 
 
 class Marker:
     def __init__(self, films):
-        self.index = TitleIndex(films)
+        self.index = title_index(films)
         self.ids = {}
         for movie_id, raw, year in zip(films["movie_id"], films["title"], films["year"], strict=True):
             for label in (display_title(raw), f"{display_title(raw)} ({year})"):
@@ -56,12 +56,12 @@ class Marker:
     def _mark(self, text, label, tally):
         heard = understand(text, self.index, [BOT_ID])
         pairs = [item.rsplit("=", 1) for item in label.split("; ") if "=" in item]
-        expected = [(self._films(title), float(stars)) for title, stars in pairs if self._films(title)]
+        expected = [(ids, set(map(float, stars.split("|")))) for title, stars in pairs if (ids := self._films(title))]
         saved = [(rating.movie_id, rating.stars) for rating in heard.ratings]
         tally.messages += 1
         tally.ratings += len(expected)
-        tally.missed += [text for ids, stars in expected if not any((id_, stars) in saved for id_ in ids)]
-        tally.wrong += [text for id_, given in saved if not any(id_ in ids and given == s for ids, s in expected)]
+        tally.missed += [text for ids, stars in expected if not any(i in ids and s in stars for i, s in saved)]
+        tally.wrong += [text for i, s in saved if not any(i in ids and s in stars for ids, stars in expected)]
         if label == "ask":
             tally.doubtful += 1
             tally.unasked += [] if heard.questions else [text]

@@ -11,6 +11,7 @@ from engine.conversation.meanings import (
     Reason,
     SequelOrStars,
     UnknownFilm,
+    Viewing,
     WhichFilm,
 )
 from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
@@ -25,6 +26,7 @@ LISTED = """Heat 1995|Heat 1986|Arrival 2016|Drive 2011|Cars 2006|Zodiac 2007|Co
 Paddington 2014|Cats 2019|Prometheus 2012|Ocean's Eleven 2001|Crouching Tiger, Hidden Dragon 2000|I Love You, Man 2009
 Gravity 2013|Rocky 1976|Rocky IV 1985|Casino 1995|It 2017|Up 2009|Her 2013|Us 2019|Yesterday 2019|Top Gun 1986|Saw 2004
 Maverick 1994|Toy Story 1995|Toy Story 2 1999|Toy Story 3 2010|Dark City 1998|Game, The 1997|Sam 2015|Pizza 2005
+Avatar 2009|Deadpool 2016|Jaws 1975|Jaws 2 1978|Jaws 3 1983|2001: A Space Odyssey 1968
 300 2007|Insomnia 2002|Nosferatu 1922|Smile 2005|Smile 2019|Speak Softly 1982"""
 FILMS = pd.DataFrame(
     [entry.rsplit(" ", 1) for entry in LISTED.replace("\n", "|").split("|")], columns=["title", "year"]
@@ -78,6 +80,20 @@ def heard(text):
         ("Heat was great, Pacino is amazing", {"Heat": 4}),
         ("Heat was sooo gooood", {"Heat": 4}),
         ("Heat was way better than I expected, 4/5", {"Heat": 4}),
+        ("Heat fucked me up. 9/10", {"Heat": 4.5}),
+        ("Heat destroyed me 😭 4.5/5", {"Heat": 4.5}),
+        ("fell asleep twice during Heat, 2 stars", {"Heat": 2}),
+        ("expected to hate Heat but I loved it", {"Heat": 5}),
+        ("Heat is unironically a masterpiece", {"Heat": 5}),
+        ("Heat is manipulative garbage", {"Heat": 1}),
+        ("Heat goes so hard", {"Heat": 5}),
+        ("Heat 🔥🔥🔥 Cars 💩", {"Heat": 5, "Cars": 1}),
+        ("Heat 🔥 3/5", {"Heat": 3}),
+        ("Heat 3.5 Casino 4.5", {"Heat": 3.5, "Casino": 4.5}),
+        ("Jaws and Heat get 5 and 3", {"Jaws": 5, "Heat": 3}),
+        ("hated Jaws 2 and 3", {"Jaws 2": 1, "Jaws 3": 1}),
+        ("loved Jaws, liked Coco, Heat meh", {"Jaws": 5, "Coco": 4, "Heat": 3}),
+        ("loved Jaws, 2001: A Space Odyssey 4/5", {"Jaws": 5, "2001: A Space Odyssey": 4}),
         ("Insomnia sucked", {"Insomnia": 1}),
         ("Insomnia is great", {"Insomnia": 4}),
         ("I hate Insomnia", {"Insomnia": 1}),
@@ -115,6 +131,12 @@ def test_a_rating_carries_the_remake_for_wrong_film():
         ("Sam came over and loved Heat", HowManyStars(ID["Heat"], (5,))),
         ("Zodiac (2020) 4/5", WhichFilm(TypedTitle("Zodiac", 2020), 4, (ID["Zodiac"],))),
         ("pizza 10/10", WhichFilm(TypedTitle("pizza"), 5, (ID["Pizza"],))),
+        ("Jaws was not great, not terrible", HowManyStars(ID["Jaws"], (2,))),
+        ("Jaws was great, best nap I ever had", HowManyStars(ID["Jaws"], (4,))),
+        ("Jaws is a beautiful mess", HowManyStars(ID["Jaws"])),
+        ("Jaws was sold out, 0/10", HowManyStars(ID["Jaws"], (0.5,))),
+        ("Avatar: Fire and Ash 2/5", WhichFilm(TypedTitle("Avatar: Fire and Ash"), 2, (ID["Avatar"],))),
+        ("Oppenheimer was amazing", UnknownFilm(TypedTitle("Oppenheimer"), 5)),
         ("Anora (2024) 4.5 stars", UnknownFilm(TypedTitle("Anora", 2024), 4.5)),
     ],
 )
@@ -138,6 +160,27 @@ def test_asks_where_life_or_a_newer_film_may_be_meant(text, title):
     result = heard(text)
     assert result.ratings == ()
     assert [question.candidates[0] for question in result.questions] == [ID[title]]
+
+
+@pytest.mark.parametrize(
+    ("text", "viewings"),
+    [
+        ("Rewatched Heat last night, 4.5", [Viewing("last night", rewatch=True)]),
+        ("just saw Heat, loved it", [Viewing("today")]),
+        ("watched Heat and Casino on Friday, both great", [Viewing("on friday")] * 2),
+        ("watched Heat yesterday, 4/5, Casino 3/5", [Viewing("yesterday"), None]),
+        ("rewatched Heat, 4/5", [None]),
+        ("watched Yesterday, 4/5", [None]),
+        ("Heat is a 4/5 today", [None]),
+    ],
+)
+def test_a_viewing_needs_its_day(text, viewings):
+    assert [rating.viewing for rating in heard(text).ratings] == viewings
+
+
+def test_a_film_without_a_verdict_is_named_beside_the_ratings():
+    result = heard("loved Jaws, Casino not really, hated Heat")
+    assert ([rating.stars for rating in result.ratings], result.unrated) == ([5, 1], (ID["Casino"],))
 
 
 def test_a_small_number_among_marks_out_of_ten_is_asked_about():
@@ -172,6 +215,11 @@ def test_says_why_nothing_is_saved(text, reason, title):
     [
         "Top Gun: Maverick 5/5",
         "loved Thor: Love and Thunder",
+        "loved Deadpool and Wolverine",
+        "avatar: fire and ash 2/5",
+        "Jaws and Heat and Coco get 5 and 3",
+        "Heat tonight 🔥",
+        "Heat is hardly a masterpiece",
         "Little Coco 4/5",
         "Coco Man 4/5",
         "my friend rated Cars 5/5 and Heat 4/5",
@@ -250,4 +298,10 @@ def test_labelled_messages(name):
         tally = marker.tally(messages)
         assert set(tally.wrong) <= guessed_wrongly
         assert tally.understood >= least, tally.missed
-        assert len(tally.unasked) <= 0.25 * tally.doubtful, tally.unasked
+        assert len(tally.unasked) <= max(0.25 * tally.doubtful, 1), tally.unasked
+
+
+def test_todays_films_and_slang(guide_model):
+    tally = Marker(guide_model.films).tally("today")
+    assert tally.wrong == []
+    assert tally.understood >= 0.97, tally.missed

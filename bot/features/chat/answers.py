@@ -56,9 +56,10 @@ def own_ids(message: discord.Message) -> list[int]:
     return [own.id for own in (me, message.guild.self_role if message.guild else None) if own]
 
 
-async def understand_message(ctx: Context, message: discord.Message) -> Understanding:
+async def overhear(ctx: Context, message: discord.Message) -> Understanding:
+    """For a message that was not meant for the bot."""
     titles = await ctx.film_service.titles_for(ctx.member_id)
-    return await asyncio.to_thread(understand, message.content, titles, own_ids(message))
+    return await asyncio.to_thread(understand, message.content, titles, own_ids(message), overheard=True)
 
 
 async def undo_last(ctx: Context) -> Card:
@@ -87,8 +88,10 @@ async def show_undone(ctx: ComponentContext, panel_id: int) -> Card:
 async def rate(ctx: Context, understood: Understanding, wanted: StoredRequest | None = None) -> Card:
     """`wanted` is a request that came with the ratings."""
     meanings = (*understood.ratings, *understood.questions)
-    parsed = ParsedMessage(lines=[Line.of(meaning) for meaning in meanings], wish=wanted)
-    return await open_receipt(ctx, parsed, await _titles_to_look_up(ctx, meanings))
+    today, asked_about = await ctx.today(), wanted.request.like if wanted and wanted.request else ()
+    lines = await asyncio.to_thread(lambda: [Line.of(meaning, today) for meaning in meanings])
+    lines += (Line(state="named", film_id=film_id) for film_id in understood.unrated if film_id not in asked_about)
+    return await open_receipt(ctx, ParsedMessage(lines=lines, wish=wanted), await _titles_to_look_up(ctx, meanings))
 
 
 async def _titles_to_look_up(ctx: Context, meanings: Sequence[Rating | Question]) -> Titles:

@@ -1,5 +1,6 @@
 """Titles that are doubtful or unknown. An unknown one travels in its button's label, so nothing stores it."""
 
+import re
 from collections.abc import Collection
 from typing import Literal
 
@@ -17,6 +18,8 @@ from data.members.listing import Listing
 from data.store.films import added_by
 from data.store.panels import ExpiredError
 
+_LOOK_UP_ID = re.compile(r"(?:look_up|look_up_line|add_line):\d+:\[(\d+),")
+
 Purpose = Stars | Literal["film", "like"]
 """The stars to give the film, or the screen to show for it."""
 Titles = dict[int, str]
@@ -33,17 +36,15 @@ async def films_to_offer(ctx: Context, film_ids: tuple[int, ...]) -> tuple[int, 
 
 
 def look_up_button(ctx: Context, place: int, typed: str, purpose: Purpose) -> Button:
-    verb = "Add it" if ctx.settings.offline and not isinstance(purpose, str) else "Look it up"
-    return button(f"{verb}: {typed}", look_up.id(ctx.member_id, place, purpose))
+    return button(f"Look it up: {typed}", look_up.id(ctx.member_id, place, purpose))
 
 
 def titles_on(ctx: ComponentContext) -> Titles:
     """Read back from the buttons of the pressed message."""
     message, titles = ctx.interaction.message, {}
     for part in ui.LayoutView.from_message(message).walk_children() if message else ():
-        if isinstance(part, ui.Button) and (part.custom_id or "").startswith(f"{look_up.name}:"):
-            place, _ = look_up.parse(str(part.custom_id).split(":", 2)[2])
-            titles[place] = str(part.label).partition(": ")[2]
+        if isinstance(part, ui.Button) and (place := _LOOK_UP_ID.match(part.custom_id or "")):
+            titles[int(place[1])] = str(part.label).partition(": ")[2]
     return titles
 
 

@@ -1,6 +1,6 @@
 """The one reply to a message with ratings: what was saved, what is in doubt, and every way to put it right."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
@@ -11,7 +11,18 @@ from bot.core.context import Context
 from bot.features.chat.lookups import Titles, films_to_offer, look_up_button, titles_on
 from bot.features.chat.requests import show_button
 from bot.screens.film_controls import Stars, add_star_buttons, with_training_notice
-from bot.screens.title_search import MAX_CANDIDATES, find_film, title_form
+from bot.screens.rating import took_back
+from bot.screens.title_search import (
+    MAX_CANDIDATES,
+    add_form,
+    alternatives,
+    film_buttons,
+    film_in_form,
+    find_film,
+    is_a_series,
+    title_form,
+    trouble_with,
+)
 from bot.ui import text
 from bot.ui.actions import ComponentContext, action, opens_form
 from bot.ui.card import Button, Card, button
@@ -19,7 +30,9 @@ from bot.ui.posters import credit, details_of, poster
 from data.members.messages import Line, ParsedMessage, State
 from data.store import panels
 from data.store.database import Connection
+from data.store.panels import ExpiredError
 from engine.picks import Film
+from engine.titles.typed import split_typed
 
 Fix = Literal["film", "stars"]
 
@@ -44,6 +57,7 @@ class Receipt:
     async def card(self, *, choosing: Fix | None = None, asking: int | None = None) -> Card:
         """Asks which line needs a fix, or else about a line: by default the first that is in doubt."""
         questions, rated = self.parsed.having(*_QUESTIONS), self.parsed.having("rated")
+        rated |= self.parsed.having("named")
         if asking not in questions and asking not in rated:
             asking = next(iter(questions), None)
         drawn = await self._with_films(asking)
@@ -54,6 +68,7 @@ class Receipt:
             drawn._ask_stars(card, asking)
             card.buttons(button("Back", self._page_id(self.page)))
         else:
+            drawn._add_unrated(card)
             card.buttons(*drawn._controls())
             if asking is not None:
                 drawn._ask(card, asking, waiting=len(questions) - 1)
@@ -61,7 +76,7 @@ class Receipt:
         return card
 
     async def _with_films(self, asking: int | None) -> Self:
-        lines = list(self._on_page().values())
+        lines = [*self._on_page().values(), *self._unrated().values()]
         if asking is not None:
             lines.append(self.parsed.lines[asking])
         film_ids = {film_id for line in lines for film_id in (line.film_id, *line.others) if film_id}
@@ -76,11 +91,26 @@ class Receipt:
     def _on_page(self) -> dict[int, Line]:
         return dict(list(self.parsed.having("rated").items())[self.page * _PAGE_SIZE :][:_PAGE_SIZE])
 
+    def _unrated(self) -> dict[int, Line]:
+        return dict(list(self.parsed.having("named").items())[:_MOST_QUOTED])
+
+    def _add_unrated(self, card: Card) -> None:
+        """Every film or series that the message names is in the reply."""
+        lines = self._unrated()
+        card.text(*dict.fromkeys(is_a_series(line.series) for line in lines.values() if line.series))
+        if films := {index: self.films[line.film_id] for index, line in lines.items() if line.film_id}:
+            rest = len(self.parsed.having("named")) - len(lines)
+            names = [*map(text.title, films.values()), *([text.count(rest, "other")] if rest else [])]
+            card.text(f"I saved no rating for {text.listed(names, 'or')}.")
+            for index, film in list(films.items())[:1]:
+                card.buttons(button(f"Rate {text.label(film, 60)}", self._fix_id(index, "stars")))
+
     def _rated(self) -> list[str]:
         total = len(self.parsed.having("rated"))
         lines = [
             f"{text.name(self.films[line.film_id])} {text.stars(line.stars)}"
             + (f" · was {text.stars(line.replaced)}" if self.ctx.private and line.replaced else "")
+            + (f" · in your diary for {text.day(line.watched_on)}" if line.watched_on else "")
             for line in self._on_page().values()
         ]
         if total <= 1:
@@ -90,10 +120,9 @@ class Receipt:
         return [text.dotted(f"Rated {total} films", shown), *lines]
 
     def _ask_which_line(self, card: Card, fix: Fix) -> None:
-        choices = (
-            button(text.label(self.films[line.film_id], 40), self._fix_id(index, fix))
-            for index, line in self._on_page().items()
-        )
+        shown = self._on_page()
+        labels = text.labels([self.films[line.film_id] for line in shown.values()], 40)
+        choices = (button(label, self._fix_id(index, fix)) for index, label in zip(shown, labels, strict=True))
         card.text("Which one is the wrong film?" if fix == "film" else "Change the stars of which one?")
         card.buttons(*choices, button("Back", self._page_id(self.page)))
 
@@ -118,9 +147,11 @@ class Receipt:
         line = self.parsed.lines[index]
         stars, films = text.stars(line.stars), [self.films[film_id] for film_id in line.others]
         question = f"Which film gets {stars}?"
-        if index in self.titles:
+        if line.series:
+            question = f"{is_a_series(line.series)} Does a film of that name get {stars}?"
+        elif index in self.titles and not line.rejected:
             question = f"Which film do you mean by “{text.plain(self.titles[index], 60)}”, with {stars}?"
-        choices = [button(text.label(film), self._settle_id(index, film.movie_id, line.stars)) for film in films]
+        choices = film_buttons(films, lambda film_id: self._settle_id(index, film_id, line.stars))
         retype = button("Type it again", retype_line.id(self.ctx.member_id, self.panel_id, index))
         return "\n".join((question, *map(text.name, films))), [*choices, retype]
 
@@ -141,12 +172,20 @@ class Receipt:
             rest = [text.count(len(unknown) - len(quoted), "other title")] if len(unknown) > len(quoted) else []
             card.text(f"I did not find {text.listed([*quoted, *rest], 'or')} in my catalogue, so that is not saved.")
         doubtful = self.parsed.having("unknown film", *_QUESTIONS)
-        offers = [
-            look_up_button(self.ctx, index, self.titles[index], "film" if line.film_id else line.stars)
-            for index, line in doubtful.items()
-            if index in self.titles
-        ]
+        offers = [offer for index in doubtful if index in self.titles for offer in self._look_ups(index)]
         card.buttons(*offers[:_MOST_LOOK_UPS])
+
+    def _look_ups(self, index: int) -> Iterator[Button]:
+        """Their labels carry the title from one drawing to the next, so that nothing has to store it."""
+        me, line, typed = self.ctx.member_id, self.parsed.lines[index], self.titles[index]
+        if line.film_id:  # a sequel that the catalogue lacks, and has no stars for yet
+            yield look_up_button(self.ctx, index, typed, "film")
+            return
+        may_look_up = not (self.ctx.settings.offline or line.looked_up)
+        if may_look_up:
+            yield button(f"Look it up: {typed}", look_up_line.id(me, index, self.panel_id))
+        if line.rejected or not may_look_up:
+            yield button(f"Add it: {typed}", add_line.id(me, index, self.panel_id))
 
     def _controls(self) -> list[Button | None]:
         me, rated = self.ctx.member_id, self.parsed.having("rated")
@@ -235,14 +274,18 @@ async def settle_line(ctx: ComponentContext, panel_id: int, index: int, film_id:
 @action("update")
 async def doubt_line(ctx: ComponentContext, panel_id: int, index: int) -> Card:
     # Taken back at once: a member who walks away now must not be left with a rating that they said was wrong.
+    line = (await ctx.panel(panel_id, ParsedMessage)).line(index)
+    if line.state != "rated":
+        return await (await _receipt(ctx, panel_id, line=index)).card(asking=index)
+    wrong, rejected = await ctx.film_service.film(line.film_id, ctx.member_id), (*line.rejected, line.film_id)
+    others = [other for other in await alternatives(ctx, wrong, line.others) if other not in rejected]
+    offered = await films_to_offer(ctx, tuple(others))
     async with _editing(ctx, panel_id) as (db, parsed):
         line = parsed.line(index)
-        if line.state == "rated":
-            await parsed.take_back(db, ctx.member_id, line)
-        wrong, line.film_id, line.state = line.film_id, 0, "which film"
-    films = await ctx.film_service.films([wrong] if wrong else [])
-    status = f"I took that back from {text.name(films[wrong])}." if wrong else ""
-    return await (await _receipt(ctx, panel_id, status=status, line=index)).card(asking=index)
+        was_taken = await parsed.take_back(db, ctx.member_id, line)
+        line.state, line.film_id, line.others, line.rejected, line.looked_up = "which film", 0, offered, rejected, False
+    receipt = await _receipt(ctx, panel_id, status=took_back(wrong, was_taken), line=index)
+    return await replace(receipt, titles={**receipt.titles, index: wrong.title}).card(asking=index)
 
 
 @action("update")
@@ -280,16 +323,53 @@ async def retype_line(ctx: ComponentContext, panel_id: int, index: int) -> disco
 
 @action("update")
 async def line_retyped(ctx: ComponentContext, panel_id: int, index: int) -> Card:
-    typed = ctx.values[0]
-    match = await find_film(ctx, typed)
+    return await _find_for_line(ctx, panel_id, index, ctx.chosen(str))
+
+
+@action("update")
+async def look_up_line(ctx: ComponentContext, index: int, panel_id: int) -> Card:
+    return await _find_for_line(ctx, panel_id, index, _title_on(ctx, index))
+
+
+async def _find_for_line(ctx: ComponentContext, panel_id: int, index: int, typed: str) -> Card:
+    match = await find_film(ctx, typed, (await ctx.panel(panel_id, ParsedMessage)).line(index).rejected)
     others = await films_to_offer(ctx, match.others)
     async with _editing(ctx, panel_id) as (db, parsed):
-        line = parsed.line(index)
-        line.others = others
+        line = _open_line(parsed, index)
+        line.others, line.looked_up, line.series = others, True, match.series
         if match.movie_id is not None:
             await parsed.settle(db, ctx.member_id, index, match.movie_id, line.stars)
+        elif others:
+            line.state = "which film"
     receipt = await _receipt(ctx, panel_id, line=index)
     if match.movie_id is not None:
         return await with_training_notice(ctx, await receipt.card())
-    status = "" if line.others else f"I could not find “{text.plain(typed)}”."
+    status = trouble_with(match) + ("" if others else f"I could not find “{text.plain(typed)}”.")
     return await replace(receipt, status=status, titles={**receipt.titles, index: typed}).card(asking=index)
+
+
+@opens_form
+async def add_line(ctx: ComponentContext, index: int, panel_id: int) -> discord.ui.Modal:
+    typed = split_typed(_title_on(ctx, index))
+    return add_form(line_added.id(ctx.member_id, panel_id, index), typed.title, typed.year)
+
+
+@action("update")
+async def line_added(ctx: ComponentContext, panel_id: int, index: int) -> Card:
+    typed, line = split_typed(_title_on(ctx, index)), _open_line(await ctx.panel(panel_id, ParsedMessage), index)
+    film_id, note = await film_in_form(ctx, typed.imdb_id, typed.tmdb_id, line.rejected)
+    card: Card = await settle_line.handler(ctx, panel_id, index, film_id, line.stars)
+    return card.note(note)
+
+
+def _title_on(ctx: ComponentContext, index: int) -> str:
+    if not (typed := titles_on(ctx).get(index)):
+        raise ExpiredError
+    return typed
+
+
+def _open_line(parsed: ParsedMessage, index: int) -> Line:
+    """A line that has stars and waits for its film. A form can outlast that."""
+    if index not in parsed.having("which film", "unknown film"):
+        raise ExpiredError
+    return parsed.lines[index]

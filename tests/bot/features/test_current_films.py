@@ -82,6 +82,8 @@ async def test_a_title_from_a_message_leaves_only_when_look_it_up_is_pressed(ann
     answer = await ann.mention("The Hollow Lantern 9/10")
     assert not wikimedia.requests
     await answer.press("Look it up: The Hollow Lantern")
+    assert "Rated **The Hollow Lantern** (2024)" in answer.text
+    assert "not saved" not in answer.text
     entry = (await ann.entries())["The Hollow Lantern"]
     assert (entry.stars, entry.source) == (4.5, "conversation")
 
@@ -177,3 +179,18 @@ async def test_a_title_in_a_message_is_looked_up_only_when_asked_and_stays_out_o
     await rated.press("Wrong film")
     await rated.fill_in("Type it again", title="Fargo")
     assert {title: entry.source for title, entry in (await ann.entries()).items()} == {"Fargo": "conversation"}
+
+
+async def test_wrong_film_looks_up_a_namesake_and_a_failed_look_up_leads_to_add_it(ann, bob, wikimedia):
+    wikimedia.add("Fargo", "2026-03-01", editions=3)
+    for reply, label in (
+        (await ann.dm("Fargo 4/5"), "Look it up: Fargo"),
+        (await bob.slash("rate", title="Fargo", stars=4), "Look it up"),
+    ):
+        for pressed in ("Wrong film", label, "Fargo (2026)"):
+            await reply.press(pressed)
+        assert "Rated **Fargo** (2026) ★★★★" in reply.text
+    reply = await ann.dm("Qzxv 3/5")
+    await reply.press("Look it up: Qzxv")
+    await reply.fill_in("Add it: Qzxv", title="Qzxv", year="2024")
+    assert await ann.ratings() == {"Fargo": 4, "Qzxv": 3}

@@ -1,6 +1,8 @@
 import pytest
 
+from bot.ui import text
 from data.store import members
+from engine.picks import Film
 from tests.bot.club import FAMILY
 
 
@@ -119,3 +121,28 @@ async def test_share_posts_the_rating_without_the_notes(ann):
     shared = await (await ann.slash("rate", title="Fargo", stars=4)).press("Share")
     assert not shared.private
     assert shared.text == f"-# Shared by <@{ann.id}>\nRated **Fargo** (1996) ★★★★"
+
+
+async def test_a_mistyped_own_film_leaves_the_suggestions_with_its_rating(ann):
+    reply = await ann.slash("rate", title="Qzxv Wplk", stars=4)
+    await reply.fill_in("Add it", title="Qzxv Wplk", year="2024")
+    assert "Qzxv" in str(await ann.suggestions("rate", "title", "Qzxv"))
+    await reply.press("Undo")
+    assert "Qzxv" not in str(await ann.suggestions("rate", "title", "Qzxv"))
+
+
+@pytest.mark.parametrize(("stars", "stays"), [(5, False), (1, True)])
+async def test_only_a_low_rating_leaves_a_film_under_not_for_me(ann, stars, stays):
+    await (await ann.slash("film", title="Fargo")).press("Not for me")
+    reply = await ann.slash("rate", title="Fargo", stars=stars)
+    assert (await ann.entries())["Fargo"].has("dismissed") == stays
+    await reply.press("Undo")
+    assert (await ann.entries())["Fargo"].has("dismissed")
+
+
+def test_namesakes_of_one_year_get_different_buttons():
+    films = [
+        Film(1, "Hamlet", 2000, (), directors=("Michael Almereyda",)),
+        *(Film(n, "Hamlet", 2000, ()) for n in (2, 3)),
+    ]
+    assert text.labels(films) == ["Hamlet (2000) · Michael Almereyda", "Hamlet (2000)", "Hamlet (2000) · 3"]

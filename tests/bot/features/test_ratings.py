@@ -21,7 +21,7 @@ async def test_pages_sorting_and_histogram(ann):
     assert (await reply.press("Next")).titles == ["Halloween"]
     assert (await reply.choose("Order", "Lowest")).titles[0] == "The Evil Dead"
     assert (await reply.choose("Order", "By year")).titles[0] == "Finding Nemo"
-    assert (await ann.slash("ratings", sort="title")).titles[:2] == ["A Nightmare on Elm Street", "Aladdin"]
+    assert (await ann.slash("ratings", sort="title")).titles[:2] == ["Aladdin", "The Evil Dead"]
 
 
 async def test_change_remove_and_undo(ann):
@@ -45,3 +45,9 @@ async def test_a_dismissal_can_be_taken_back_later(ann):
     await reply.choose("Change or remove", dismissed)
     await reply.press("Remove")
     assert not (await ann.entries()).get(dismissed)
+
+
+async def test_sorting_by_title_passes_over_an_article(ann):
+    titles = ["Alien", "A Beautiful Mind", "The Big Lebowski", "Fargo"]
+    await ann.rate_all(titles)
+    assert (await ann.slash("ratings", sort="title")).titles == titles

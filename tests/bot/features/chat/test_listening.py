@@ -110,3 +110,13 @@ async def test_a_mention_of_the_bots_role_is_read_or_explained(data_dir, monkeyp
         # simcord has no roles that belong to a bot.
         club.bot.get_guild(club.guild.id).get_role(role.id).tags = discord.RoleTags({"bot_id": club.bot.user.id})
         assert answer in (await ann.say(f"{role.mention} Heat 4/5")).text
+
+
+async def test_the_film_channel_tells_films_from_life(ann, lounge):
+    for chatter in ("rush hour was awful", "New Year's Eve was amazing", "Emma was great", "Breaking Bad 5/5"):
+        assert await ann.say(chatter, lounge) is None, chatter
+    assert (await ann.say("watched rush hour, loved it", lounge)).titles == ["Rush Hour"]
+    offer = await ann.say("Qzxv 5/5", lounge)
+    await offer.press("Save rating")
+    await offer.fill_in("Add it: Qzxv", title="Qzxv", year="2024")
+    assert await ann.ratings() == {"Qzxv": 5}

@@ -1,5 +1,7 @@
 """Ratings in conversation, and putting them right."""
 
+from datetime import UTC, datetime, timedelta
+
 
 async def sources(person):
     return {entry.source for entry in (await person.entries()).values()}
@@ -105,10 +107,11 @@ async def test_an_unknown_film_keeps_its_button_through_redraws_and_restarts(clu
     await club.restart()
     for label in ("Change stars", "3 ★"):
         await reply.press(label)
-    found = await reply.press("Add it: Qzxv Wplk (2024)")
-    assert found.private
-    assert "Qzxv Wplk" in found.text
-    assert await ann.ratings() == {"Alien": 3}
+    await reply.fill_in("Add it: Qzxv Wplk (2024)", title="Qzxv Wplk", year="2024")
+    assert (reply.titles, await ann.ratings()) == (["Alien", "Qzxv Wplk"], {"Alien": 3, "Qzxv Wplk": 4})
+    assert "not saved" not in reply.text
+    await reply.press("Undo")
+    assert await ann.ratings() == {}
 
 
 async def test_a_long_list_is_saved_whole_and_paged(club, ann):
@@ -127,3 +130,59 @@ async def test_a_long_list_is_saved_whole_and_paged(club, ann):
     assert "16–30" in reply.text
     await reply.press("Undo")
     assert await ann.ratings() == {}
+
+
+async def test_undo_after_change_stars_restores_the_stars(ann):
+    reply = await ann.dm("Alien 5/5")
+    for label in ("Change stars", "3 ★", "Change stars", "2 ★"):
+        await reply.press(label)
+    await ann.dm("undo")
+    assert await ann.ratings() == {"Alien": 3}
+    await reply.press("Wrong film")
+    assert "I took that back" in reply.text
+    assert await ann.ratings() == {}
+
+
+async def test_wrong_film_on_an_older_reply_says_that_it_took_nothing(ann):
+    for reply in (await ann.dm("Alien 4/5"), await ann.slash("rate", title="Alien", stars=3)):
+        await ann.slash("rate", title="Alien", stars=5)
+        await reply.press("Wrong film")
+        assert "has changed since, so I left it" in reply.text
+        assert await ann.ratings() == {"Alien": 5}
+
+
+async def test_wrong_film_never_lands_on_the_rejected_film_and_keeps_offering(ann, bob):
+    for person, reply in ((ann, await ann.dm("Alien 4/5")), (bob, await bob.slash("rate", title="Alien", stars=4))):
+        await reply.press("Wrong film")
+        await reply.fill_in("Type it again", title="Alien")
+        assert await person.ratings() == {}
+        await reply.press("Aliens (1986)")
+        await reply.press("Wrong film")
+        assert len(reply.titles) > 2
+        await reply.fill_in(next(label for label in reply.labels if "Add it" in label), title="Aliens", year="1986")
+        assert "Only you see this film" in reply.text
+        assert await person.ratings() == {"Aliens": 4}
+
+
+async def test_every_film_or_series_that_is_named_is_in_the_reply(ann):
+    reply = await ann.dm("loved Jaws, Alien not really, hated Heat\nBreaking Bad 5/5")
+    assert await ann.ratings() == {"Jaws": 5, "Heat": 1}
+    assert "Breaking Bad is a series" in reply.text
+    assert "no rating for Alien" in reply.text
+    for label in ("Rate Alien (1979)", "2 ★"):
+        await reply.press(label)
+    assert (await ann.ratings())["Alien"] == 2
+    assert "no rating for" not in reply.text
+
+
+async def test_a_rating_with_its_day_goes_in_the_diary(ann):
+    reply = await ann.dm("Rewatched Alien last night, 4.5. Jaws 3/5")
+    assert reply.text.count("in your diary") == 1
+    for label in ("Change stars", "Alien (1979)", "4 ★"):
+        await reply.press(label)
+    entries = await ann.entries()
+    [viewing] = entries["Alien"].viewings
+    assert (viewing.day, viewing.stars, viewing.rewatch) == (datetime.now(UTC).date() - timedelta(days=1), 4, True)
+    assert (entries["Alien"].stars, entries["Jaws"].viewings) == (4, ())
+    await reply.press("Undo")
+    assert await ann.entries() == {}
