@@ -223,12 +223,18 @@ class Recommender:
         beside: Iterable[int] = (),
         rewatch: bool = False,
         relevance: Relevance | None = None,
+        member_weights: Sequence[float] | None = None,
     ) -> list[Pick]:
-        """Films for several members to watch together. Without `rewatch`, none that any of them has rated."""
+        """Films for several members to watch together. Without `rewatch`, none that any of them has rated.
+
+        `member_weights` say how much each member counts in the fair strategy.
+        """
         check_choice("strategy", strategy, Strategy)
         check_choice("depth", depth, Depth)
         if not members:
             raise UsherError("A group needs at least one member.")
+        if member_weights is not None and (len(member_weights) != len(members) or not min(member_weights) > 0):
+            raise UsherError("Each member of a group needs one weight, above zero.")
         index, beside = self.index, tuple(beside)
         group = [index.catalogue.member(ratings) for ratings in members]
         allowed, relevance = index.searched(filters, (*exclude, *beside), among, relevance)
@@ -239,7 +245,7 @@ class Recommender:
         if relevance:
             allowed &= index.little_known if depth == "hidden-gems" else True
             allowed, weights = relevance.shortlist(allowed, index.fame, n)
-        return group_picks(index, scorer_for, group, allowed, n, strategy, depth, shown, self.config.groups, weights)
+        return group_picks(index, scorer_for, group, allowed, n, strategy, depth, shown, self.config.groups, weights, member_weights)
 
     def next_question(self, ratings: Ratings, asked: Iterable[int] = (), *, exclude: Iterable[int] = ()) -> int | None:
         """The film to ask a member about, or None if none is left. Those of `asked` that are unrated were not seen."""

@@ -26,6 +26,9 @@ PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
     create_events=True,
+    create_public_threads=True,
+    manage_roles=True,  # to hand out a club's role
+    mention_everyone=True,  # to mention that role, which members cannot
 )
 """What the invite link asks for."""
 

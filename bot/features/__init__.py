@@ -10,6 +10,7 @@ from bot.features.help import Help
 from bot.features.imports.files import Importing
 from bot.features.imports.letterboxd import Letterboxd
 from bot.features.maintenance import Health, Maintenance
+from bot.features.nights.club.cog import FilmClub
 from bot.features.nights.cog import MovieNight, NightTimer
 from bot.features.privacy import Privacy, Retention
 from bot.features.ratings import Ratings
@@ -28,6 +29,7 @@ COGS: tuple[type[Cog], ...] = (
     Watchlist,
     Group,
     MovieNight,
+    FilmClub,
     NightTimer,
     Compare,
     Importing,

@@ -44,6 +44,7 @@ STRATEGIES: dict[Strategy, str] = {
     "least-misery": "Least misery",
 }
 _NO_CHANGE = 0
+_ONLY_SHARERS = "I can add only members who share here. Ask the others to press Join."
 
 
 @dataclass(frozen=True)
@@ -203,12 +204,15 @@ async def open_group(ctx: Context, channel_id: int, chosen: GroupOptions, named:
         group_id = await groups.create(db, ctx.server_id, channel_id, listing, utcnow())
     try:
         await add_sharing_members(ctx, await load_group(ctx, group_id), [ctx.member_id, *named])
-        return await _draw(ctx, group_id)
+        card = await _draw(ctx, group_id)
     except UsherError:
         # Or /night start would take up a group that nobody ever saw.
         async with ctx.store.writing() as db:
             await groups.remove(db, group_id)
         raise
+    if not (missing := len(set(named) - {ctx.member_id, *(await load_group(ctx, group_id)).names})):
+        return card
+    return card.text(f"-# {missing} of those named {'is' if missing == 1 else 'are'} not in. {_ONLY_SHARERS}")
 
 
 async def steer_group(ctx: Context, group_id: int, request: Request) -> Card:
@@ -291,7 +295,21 @@ async def leave_group(ctx: ComponentContext, group_id: int) -> Card:
         raise UsherError("You are not in this group.")
     async with ctx.store.writing() as db:
         await groups.set_standing(db, group_id, [ctx.member_id], "left")
+        for night in await nights.under_way(db, ctx.server_id):
+            if night.group_id == group_id:
+                await nights.remove_guest(db, night.id, ctx.member_id)
+    await _tell_nights(ctx, group_id)
     return await _draw(ctx, group_id)
+
+
+async def _tell_nights(ctx: ComponentContext, group_id: int, vetoed: int | None = None) -> str:
+    """Have the nights that came from the group follow it. Returns a warning if one is too far on to drop the film."""
+    async with ctx.store.reading() as db:
+        own = [night for night in await nights.under_way(db, ctx.server_id) if night.group_id == group_id]
+    for night in own:
+        ctx.interaction.client.dispatch("night_changed", night.id)
+    is_chosen = vetoed is not None and any(night.film_id == vetoed for night in own)
+    return "It has already won the vote, so that night goes ahead unless its organiser cancels it." if is_chosen else ""
 
 
 @action("update")
@@ -301,7 +319,7 @@ async def add_members(ctx: ComponentContext, group_id: int) -> Card:
     card = await _draw(ctx, group_id)
     if (await group_here(ctx, group_id)).names.keys() >= set(named):
         return card
-    return card.with_followup(Card("I can add only members who share here. Ask the others to press Join."))
+    return card.with_followup(Card(_ONLY_SHARERS))
 
 
 @action("update")
@@ -328,6 +346,7 @@ async def veto_pick(ctx: ComponentContext, group_id: int, film_id: int) -> Card:
     state, film = await group_as_member(ctx, group_id), await ctx.film_service.film(film_id, ctx.member_id)
     await veto(ctx, state, film.movie_id)
     followup = Card(f"You vetoed {text.name(film)} for this group. Nobody is told who did.")
+    followup.text(await _tell_nights(ctx, group_id, film.movie_id))
     return (await _draw(ctx, group_id)).with_followup(followup.buttons(_undo_button(ctx, group_id, film.movie_id)))
 
 
@@ -342,6 +361,7 @@ async def seen_pick(ctx: ComponentContext, group_id: int, film_id: int) -> Card:
     elif state.listing.options.rewatches:
         # Being seen closes no slot here, but whoever presses this wants another film.
         await veto(ctx, state, step.film_id)
+        followup.text(await _tell_nights(ctx, group_id, step.film_id))
     followup.buttons(_undo_button(ctx, group_id, step.film_id, change.id if change.altered else _NO_CHANGE))
     return (await _draw(ctx, group_id)).with_followup(followup)
 
@@ -361,6 +381,7 @@ async def undo_in_group(ctx: ComponentContext, group_id: int, message_id: int, f
     async with ctx.store.writing() as db:
         film_id = (await films.current_ids(db, [film_id], ctx.member_id))[film_id]
         await groups.set_veto(db, group_id, ctx.member_id, film_id, False)
+    await _tell_nights(ctx, group_id)
     message = ctx.interaction.client.get_partial_messageable(channel_id).get_partial_message(message_id)
     try:
         async with lock_for(message_id):

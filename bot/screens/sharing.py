@@ -12,6 +12,7 @@ from data.store.panels import ExpiredError
 WHAT_SHARING_SHOWS = (
     "If you share in this server, its members can see your ratings in `/film` and `/compare`, and can add you to "
     "groups, which may pick from your watchlist. You also count in the server's favourites and movie nights. "
+    "A club's weekly digest shows what you rate, and may name a film that you and others have saved. "
     "You can stop at any time in `/privacy`."
 )
 

@@ -7,6 +7,7 @@ import inspect
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from types import GenericAlias
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
@@ -45,9 +46,14 @@ class ComponentContext(Context):
 
     def chosen(self, kind: type[T] | Any) -> T:
         """A menu's value, checked against the type that its options have."""
+        if not self.values:
+            raise ExpiredError
+        return self.all_chosen(kind)[0]
+
+    def all_chosen(self, kind: type[T] | Any) -> list[T]:
         try:
-            return TypeAdapter[T](kind).validate_python(self.values[0])
-        except (IndexError, ValueError):
+            return list(map(TypeAdapter[T](kind).validate_python, self.values))
+        except ValueError:
             raise ExpiredError from None
 
 
@@ -69,7 +75,7 @@ class Action(Generic[P]):
         """The id for a control that calls the handler with these arguments when this member uses it."""
         bound = self._signature.bind(None, *args, **kwargs)
         bound.apply_defaults()
-        return f"{self.name}:{member_id}:{json.dumps(bound.args[1:], separators=(',', ':'))}"
+        return f"{self.name}:{member_id}:{json.dumps(bound.args[1:], separators=(',', ':'), default=date.isoformat)}"
 
     def parse(self, arguments: str) -> tuple[Any, ...]:
         given = json.loads(arguments, parse_int=_storable)

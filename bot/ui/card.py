@@ -21,6 +21,7 @@ Style = discord.ButtonStyle
 
 _BUTTONS_IN_A_ROW = 5
 _MOST_PARTS = 40
+_MOST_CHARACTERS = 4000
 
 PAGE_SIZE = 10
 
@@ -105,6 +106,11 @@ class Card:
         """Give the frame an id that nobody sees, by which the message can be found again."""
         self._stamp = stamp
         return self
+
+    @property
+    def room(self) -> int:
+        """How many more characters of text fit."""
+        return _MOST_CHARACTERS - self._view().content_length()
 
     def sending(self) -> dict[str, Any]:
         """Keyword arguments for any of discord.py's `send` methods."""

@@ -17,8 +17,8 @@ from engine.recommender import Recommender
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_BACKGROUND, _INK, _FAINT, _AMBER = "#232428", "#f2f3f5", "#b5bac1", "#e8a33d"
-_LINE_COLOURS = (_AMBER, "#6fb1ff", "#8bd3a0", "#d99be8", _FAINT)
+_BACKGROUND, INK, FAINT, AMBER = "#232428", "#f2f3f5", "#b5bac1", "#e8a33d"
+_LINE_COLOURS = (AMBER, "#6fb1ff", "#8bd3a0", "#d99be8", FAINT)
 # matplotlib shares fonts and caches between figures.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -42,12 +42,12 @@ class Bar(NamedTuple):
 @lru_cache(maxsize=64)
 def bar_chart(bars: tuple[Bar, ...]) -> bytes:
     """Horizontal bars, each under its label so that long titles fit."""
-    with _canvas(height=0.2 + 0.52 * len(bars), margins=(0.03, 0.01, 0.94, 0.98)) as (axes, png):
+    with canvas(height=0.2 + 0.52 * len(bars), margins=(0.03, 0.01, 0.94, 0.98)) as (axes, png):
         longest = max(bar.value for bar in bars) or 1
-        axes.barh(range(len(bars)), [bar.value / longest for bar in bars], height=0.3, color=_AMBER)
+        axes.barh(range(len(bars)), [bar.value / longest for bar in bars], height=0.3, color=AMBER)
         for row, bar in enumerate(bars):
-            axes.text(0, row - 0.28, bar.label, color=_INK, size=13, parse_math=False)
-            axes.text(1, row - 0.28, bar.caption, color=_FAINT, size=12, ha="right", parse_math=False)
+            axes.text(0, row - 0.28, bar.label, color=INK, size=13, parse_math=False)
+            axes.text(1, row - 0.28, bar.caption, color=FAINT, size=12, ha="right", parse_math=False)
         axes.set(xlim=(0, 1), ylim=(len(bars) - 0.6, -0.8))
     return png.getvalue()
 
@@ -55,33 +55,33 @@ def bar_chart(bars: tuple[Bar, ...]) -> bytes:
 def histogram(counts: Mapping[float, int]) -> bytes:
     """How often each number of stars was given."""
     steps = [half / 2 for half in range(1, 11)]
-    with _canvas(height=2.2, margins=(0.02, 0.02, 0.96, 0.96)) as (axes, png):
+    with canvas(height=2.2, margins=(0.02, 0.02, 0.96, 0.96)) as (axes, png):
         tallest = max(counts.values())
-        axes.bar(steps, [counts.get(stars, 0) / tallest for stars in steps], width=0.42, color=_AMBER)
+        axes.bar(steps, [counts.get(stars, 0) / tallest for stars in steps], width=0.42, color=AMBER)
         for stars in steps:
-            axes.text(stars, -0.17, f"{stars:g}★", color=_FAINT, size=12, ha="center")
+            axes.text(stars, -0.17, f"{stars:g}★", color=FAINT, size=12, ha="center")
             if count := counts.get(stars):
-                axes.text(stars, count / tallest + 0.04, f"{count:,}", color=_INK, size=12, ha="center")
+                axes.text(stars, count / tallest + 0.04, f"{count:,}", color=INK, size=12, ha="center")
         axes.set(xlim=(0.2, 5.3), ylim=(-0.24, 1.2))
     return png.getvalue()
 
 
 def line_chart(lines: Mapping[str, Sequence[float]], steps: Sequence[str], across: str, up: str) -> bytes:
-    with _canvas(height=4.2, margins=(0.12, 0.13, 0.85, 0.83)) as (axes, png):
+    with canvas(height=4.2, margins=(0.12, 0.13, 0.85, 0.83)) as (axes, png):
         axes.set_axis_on()
         axes.set_prop_cycle(color=_LINE_COLOURS)
         for name, values in lines.items():
             axes.plot(steps, values, marker="o", label=name)
-        axes.set_xlabel(across, color=_INK)
-        axes.set_ylabel(up, color=_INK)
-        axes.tick_params(colors=_FAINT)
-        axes.grid(color=_FAINT, alpha=0.15)
-        axes.legend(frameon=False, labelcolor=_INK)
+        axes.set_xlabel(across, color=INK)
+        axes.set_ylabel(up, color=INK)
+        axes.tick_params(colors=FAINT)
+        axes.grid(color=FAINT, alpha=0.15)
+        axes.legend(frameon=False, labelcolor=INK)
     return png.getvalue()
 
 
 @contextmanager
-def _canvas(height: float, margins: tuple[float, float, float, float]) -> Iterator[tuple["Axes", io.BytesIO]]:
+def canvas(height: float, margins: tuple[float, float, float, float]) -> Iterator[tuple["Axes", io.BytesIO]]:
     from matplotlib.figure import Figure
 
     with _ONE_AT_A_TIME, warnings.catch_warnings():

@@ -47,13 +47,13 @@ def labels(films: Sequence[Film], limit: int = 80) -> list[str]:
     return told_apart
 
 
-def title(film: Film) -> str:
-    return plain(film.title, _TITLE_LENGTH)
+def title(film: Film, limit: int = _TITLE_LENGTH) -> str:
+    return plain(film.title, limit)
 
 
-def name(film: Film) -> str:
+def name(film: Film, limit: int = _TITLE_LENGTH) -> str:
     """Title and year for message text."""
-    return f"**{title(film)}**" + (f" ({film.year})" if film.year else "")
+    return f"**{title(film, limit)}**" + (f" ({film.year})" if film.year else "")
 
 
 def member(display_name: str, limit: int = 32) -> str:
@@ -67,7 +67,8 @@ def stars(value: float) -> str:
 
 
 def predicted(value: float) -> str:
-    return f"★ {value:.1f}"
+    """Halves round up, as people expect. Python's own formatting would make 4.2 of 4.25."""
+    return f"★ {value + 1e-9:.1f}"
 
 
 def count(number: int, noun: str) -> str:

@@ -155,6 +155,11 @@ class FilmService:
         self._own_titles[member_id] = _OwnTitles(shared, version, titles)
         return titles
 
+    def hold(self, member_id: int, film_id: int) -> None:
+        """Let the member find a film by its title although the catalogue does not list it."""
+        self._held.setdefault(member_id, []).append(film_id)
+        self._own_titles.pop(member_id, None)
+
     def forget(self, member_id: int) -> None:
         self._own_titles.pop(member_id, None)
         self._held.pop(member_id, None)

@@ -2,14 +2,19 @@
 
 from dataclasses import replace
 
-from data.store import changes, groups, members, nights, servers
+from data.store import changes, members, nights, servers
 from data.store.database import Connection
 from data.store.nights import Night, NightRating
 from engine.errors import UsherError
 
 
-async def rate(db: Connection, night_id: int, member_id: int, stars: float) -> tuple[int, float | None]:
-    """Save it as a rating, a viewing and the night's. Returns what `undo` needs: the change and earlier stars."""
+async def rate(
+    db: Connection, night_id: int, member_id: int, stars: float, shown: bool | None
+) -> tuple[int, float | None]:
+    """Save it as a rating, a viewing and the night's. Returns what `undo` needs: the change and earlier stars.
+
+    `shown` is what the pressed card promised. A rating that the member has kept out stays out.
+    """
     night = await nights.read(db, night_id)
     if night.stage != "watched" or night.film_id is None:
         raise UsherError("That night was called off. You can still use /rate.")
@@ -17,7 +22,10 @@ async def rate(db: Connection, night_id: int, member_id: int, stars: float) -> t
     day = (await servers.read(db, night.guild_id)).day_at(night.starts_at or night.closes_at)
     edit = changes.viewing(day, stars, "button")
     change = await changes.apply(db, member_id, {night.film_id: lambda entry: edit(entry).rated(stars, "button")})
-    shown = earlier.shown if earlier else await _agreed_by_joining(db, night, member_id)
+    if earlier and earlier.shown is not None and shown is not False:
+        shown = earlier.shown
+    elif shown and await shares(db, night, member_id):
+        shown = None  # left to their sharing, so that it ends with that
     await nights.set_rating(db, night_id, member_id, NightRating(stars, shown))
     return change.id, earlier.stars if earlier else None
 
@@ -37,19 +45,10 @@ async def set_shown(db: Connection, night: Night, member_id: int, shown: bool) -
 async def own_rating(db: Connection, night: Night, member_id: int) -> tuple[float, bool]:
     """The member's stars, and whether they are in the verdict."""
     rating = await _kept_rating(db, night, member_id)
-    return rating.stars, await _shares(db, night, member_id) if rating.shown is None else rating.shown
+    return rating.stars, await shares(db, night, member_id) if rating.shown is None else rating.shown
 
 
-async def _agreed_by_joining(db: Connection, night: Night, member_id: int) -> bool | None:
-    """Join covers the group's own channel. For a member who shares it is left to that, which they can end."""
-    if night.group_id is None or await _shares(db, night, member_id):
-        return None
-    group = await groups.read(db, night.guild_id, night.group_id)
-    joined_here = group.standings.get(member_id) == "joined" and group.channel_id == night.channel_id
-    return True if joined_here else None
-
-
-async def _shares(db: Connection, night: Night, member_id: int) -> bool:
+async def shares(db: Connection, night: Night, member_id: int) -> bool:
     return night.guild_id in await members.shared_guilds(db, member_id)
 
 

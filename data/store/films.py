@@ -125,6 +125,11 @@ async def identify_own(db: Connection, member_id: int, own_id: int, film_id: int
     await db.execute(own.values(merged_into=film_id))
 
 
+async def vouch_for(db: Connection, film_id: int) -> None:
+    """Let others see a member's own film where it is named to them. It is still in no search and no list of picks."""
+    await db.execute(sa.update(films).where(films.c.id == film_id).values(added_by=None))
+
+
 async def drop_unused_own(db: Connection, member_id: int, film_ids: Sequence[int]) -> None:
     for batch in batches(film_ids):
         await db.execute(sa.delete(films).where(films.c.id.in_(batch), films.c.added_by == member_id, ~_HAS_ENTRIES))

@@ -244,7 +244,7 @@ nights = sa.Table(
     sa.Column("group_id", sa.Integer, sa.ForeignKey("groups.id", ondelete="SET NULL"), index=True),
     sa.Column("stage", sa.Text, nullable=False),
     sa.Column("closes_at", UtcDateTime, nullable=False),
-    sa.Column("starts_at", UtcDateTime),
+    sa.Column("starts_at", UtcDateTime, index=True),
     film_column(nullable=True),
     sa.Column("decided_by", sa.Text),
     sa.Column("news", sa.Text),
@@ -253,6 +253,14 @@ nights = sa.Table(
     sa.Column("ballot_message_id", sa.BigInteger),
     sa.Column("verdict_message_id", sa.BigInteger),
     sa.Column("event_id", sa.BigInteger),
+    sa.Column("method", sa.Text, nullable=False, server_default="vote"),
+    sa.Column("club_date", sa.Text),  # for a club's round, its day in the club's calendar
+    sa.Column("filters", sa.Text, nullable=False, server_default="{}"),  # Filters as JSON
+    sa.Column("nudge_at", UtcDateTime),
+    sa.Column("posts", sa.JSON, nullable=False, server_default="[]"),
+    # From an imported sheet: a picker who is no known member, and the stars that the club gave.
+    sa.Column("picker_name", sa.Text),
+    sa.Column("score", sa.Float),
     sqlite_autoincrement=True,
 )
 
@@ -271,18 +279,79 @@ night_votes = sa.Table(
     _part_of("nights", "night_id"),
     member_column(key=True),
     film_column(key=True),
+    sa.Column("rank", sa.Integer, nullable=False, server_default="1"),  # above 1 only in a ranked vote
 )
 
-night_guests = sa.Table("night_guests", metadata, _part_of("nights", "night_id"), member_column(key=True))
+night_guests = sa.Table(
+    "night_guests",
+    metadata,
+    _part_of("nights", "night_id"),
+    member_column(key=True),
+    sa.Column("answer", sa.Text, nullable=False, server_default="going"),
+)
+
+night_turns = sa.Table(
+    "night_turns",
+    metadata,
+    _part_of("nights", "night_id"),
+    member_column(key=True),
+    sa.Column("passed", sa.Boolean, nullable=False),
+)
+
+night_predictions = sa.Table(
+    "night_predictions",
+    metadata,
+    _part_of("nights", "night_id"),
+    member_column(key=True),
+    sa.Column("stars", sa.Float, nullable=False),
+)
 
 night_ratings = sa.Table(
     "night_ratings",
     metadata,
     _part_of("nights", "night_id"),
     member_column(key=True),
-    sa.Column("stars", sa.Float, nullable=False),
+    sa.Column("stars", sa.Float, nullable=False),  # the member's rating when the verdict was last drawn; 0 for none
     # Whether the member has put this rating in the verdict or kept it out. With neither, their sharing decides.
     sa.Column("shown", sa.Boolean),
+)
+
+clubs = sa.Table(
+    "clubs",
+    metadata,
+    sa.Column("guild_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("channel_id", sa.BigInteger, nullable=False),
+    _credit("organiser_id"),
+    sa.Column("calendar", sa.Text, nullable=False),  # a Calendar as JSON, with nothing of any one member
+    sa.Column("method", sa.Text, nullable=False),
+    sa.Column("paused", sa.Text),
+    sa.Column("active_since", UtcDateTime, nullable=False),
+    sa.Column("role_id", sa.BigInteger),
+    sa.Column("digest_at", UtcDateTime),
+    sa.Column("message_id", sa.BigInteger),
+    sa.Column("news", sa.Text),
+    sa.Column("news_at", UtcDateTime),
+    sa.Column("due_at", UtcDateTime, index=True),
+)
+
+club_members = sa.Table(
+    "club_members",
+    metadata,
+    member_column(key=True),
+    sa.Column("guild_id", sa.BigInteger, primary_key=True, index=True),
+    sa.Column("notified", sa.Boolean, nullable=False, default=False),
+    sa.Column("predicted", sa.Boolean, nullable=False, default=False),
+)
+
+club_queue = sa.Table(
+    "club_queue",
+    metadata,
+    sa.Column("guild_id", sa.BigInteger, primary_key=True),
+    film_column(key=True),
+    member_column(nullable=True),
+    sa.Column("member_name", sa.Text),  # from an imported sheet, where it names no known member
+    sa.Column("added_at", UtcDateTime, nullable=False),
+    sa.Column("wanted_at", UtcDateTime, nullable=False),
 )
 
 film_details = sa.Table(

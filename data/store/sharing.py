@@ -6,6 +6,7 @@ that they get back.
 
 from collections import defaultdict
 from collections.abc import Collection
+from datetime import datetime
 
 import sqlalchemy as sa
 
@@ -51,3 +52,15 @@ async def overlaps(db: Connection, member_id: int, others: Collection[int]) -> d
             for other, film_id, stars in rows:
                 found[other][film_id] = stars
     return dict(found)
+
+
+async def rated_since(db: Connection, member_ids: Collection[int], since: datetime) -> list[tuple[int, int, float]]:
+    """Member, film and stars, the latest first. An import's ratings are not news."""
+    query = sa.select(entries.c.member_id, entries.c.film_id, entries.c.stars).join(films)
+    query = query.where(entries.c.rated_at > since, entries.c.source != "import", CONFIRMED)
+    query = query.order_by(entries.c.rated_at.desc())
+    return [
+        (member_id, film_id, stars)
+        for batch in batches(list(member_ids))
+        for member_id, film_id, stars in await db.execute(query.where(entries.c.member_id.in_(batch)))
+    ]

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from data.store.database import Connection
 from data.store.schema import (
+    club_members,
     group_members,
     groups,
     letterboxd_links,
@@ -39,13 +40,17 @@ TRAINING = Consent("training", members.c.id, refusal=(members.c.trains, False))
 SHARING = Consent("sharing", shares.c.member_id, shares.c.guild_id)
 LETTERBOXD = Consent("letterboxd", letterboxd_links.c.member_id, detail=letterboxd_links.c.username)
 GROUP = Consent("group", group_members.c.member_id, group_members.c.group_id, (group_members.c.standing, "left"))
-ATTENDANCE = Consent("attendance", night_guests.c.member_id, night_guests.c.night_id)
+ATTENDANCE = Consent("attendance", night_guests.c.member_id, night_guests.c.night_id, detail=night_guests.c.answer)
 VERDICT = Consent("verdict", night_ratings.c.member_id, night_ratings.c.night_id, (night_ratings.c.shown, False))
-_CONSENTS = (TRAINING, SHARING, LETTERBOXD, GROUP, ATTENDANCE, VERDICT)
+NOTICES = Consent("notices", club_members.c.member_id, club_members.c.guild_id, (club_members.c.notified, False))
+PREDICTIONS = Consent(
+    "predictions", club_members.c.member_id, club_members.c.guild_id, (club_members.c.predicted, False)
+)
+_CONSENTS = (TRAINING, SHARING, LETTERBOXD, GROUP, ATTENDANCE, VERDICT, NOTICES, PREDICTIONS)
 
 
 async def record(db: Connection, consent: Consent, member_id: int, scope_id: int = 0) -> None:
-    guild_id = scope_id if consent is SHARING else None
+    guild_id = scope_id if consent.scope is not None and consent.scope.name == "guild_id" else None
     row = {"member_id": member_id, "consent": consent.name, "scope_id": scope_id, "guild_id": guild_id}
     await upsert(db, withdrawals, [row | {"made_at": datetime.now(UTC)}])
 

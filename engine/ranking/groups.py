@@ -5,6 +5,7 @@ Arrays are members × films of the pool.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,8 @@ _POOL = 240
 _SHORTLIST = 40
 _SMALL_GROUP = 8
 _TOP = 10
+_HATE_COST_IN_A_SEASON = 0.03
+"""Of the usual. A member who dislikes one night is made up to on the next, so that need not rule a film out."""
 
 
 def group_picks(
@@ -34,12 +37,18 @@ def group_picks(
     beside: Ints,
     config: GroupConfig,
     weights: Floats | None = None,
+    member_weights: Sequence[float] | None = None,
 ) -> list[Pick]:
     """The best `n` allowed films. Those `beside` them are on the page already, and count towards who is served.
 
-    Each film's scores are multiplied by its `weights`.
+    Each film's scores are multiplied by its `weights`. `member_weights` say how much each member counts in the fair
+    strategy, when the pick is one of a season's.
     """
-    places = np.unique(np.linspace(0, len(members) - 1, _MOST_PROPOSERS).round().astype(int)).tolist()
+    say = np.ones(len(members)) if member_weights is None else np.array(member_weights, float)
+    # Proposers are spread evenly over the members' say, so whoever counts for most is sure to be one.
+    marks = (np.arange(_MOST_PROPOSERS) + 0.5) * say.sum() / _MOST_PROPOSERS
+    everyone = len(members) <= _MOST_PROPOSERS
+    places = list(range(len(members))) if everyone else np.unique(say.cumsum().searchsorted(marks)).tolist()
     proposers = {place: scorer_for(members[place]) for place in places}
     each = max(_POOL // len(proposers), 4 * n)
     proposed = np.unique(
@@ -59,8 +68,11 @@ def group_picks(
 
     if weights is not None:
         scores *= weights[pool] ** config.exponent
+    if member_weights is not None:
+        config = replace(config, hate_cost=config.hate_cost * _HATE_COST_IN_A_SEASON)
     gains, taken = _gains(scores, stars, members, config), len(beside)
-    order = _in_turn(gains, taken, n, config) if strategy == "fair" else _by_stars(gains, stars, strategy, taken, n)
+    is_fair = strategy == "fair"
+    order = _in_turn(gains, say, taken, n, config) if is_fair else _by_stars(gains, stars, strategy, taken, n)
     columns = {position: column for column, position in enumerate(pool.tolist())}
     page = index.series.page((pool[column] for column in order), n, beside.tolist())
     genres = _common_genres(index, members)
@@ -86,7 +98,7 @@ def _gains(scores: Floats, stars: Floats, members: Sequence[Member], config: Gro
     return gains
 
 
-def _in_turn(gains: Floats, taken: int, n: int, config: GroupConfig) -> Iterator[int]:
+def _in_turn(gains: Floats, say: Floats, taken: int, n: int, config: GroupConfig) -> Iterator[int]:
     """Next is always the film with the most gain, each member counting for less the more they have so far.
 
     A member's weight is what they have to the power of −need. The need rises down the page, so its top is the best
@@ -96,7 +108,7 @@ def _in_turn(gains: Floats, taken: int, n: int, config: GroupConfig) -> Iterator
     is_open = np.arange(gains.shape[1]) >= taken
     for place in range(taken, gains.shape[1]):
         need = config.fairness * min((place + 1) / max(taken + n, 1), 1)
-        column = int(np.where(is_open, served**-need @ gains, -1).argmax())
+        column = int(np.where(is_open, (say * served**-need) @ gains, -1).argmax())
         yield column
         is_open[column] = False
         served += gains[:, column]

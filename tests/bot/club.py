@@ -143,13 +143,15 @@ class Club:
         self.env = env
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("films")
+        self.people = []
 
     @property
     def bot(self):
         return self.env.bot
 
     def join(self, name, **options):
-        return Person(self, self.guild.add_member(self.env.create_user(name), **options))
+        self.people.append(Person(self, self.guild.add_member(self.env.create_user(name), **options)))
+        return self.people[-1]
 
     def film(self, typed):
         film_service = self.bot.services.film_service

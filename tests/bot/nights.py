@@ -77,3 +77,15 @@ async def outage(club, seconds):
     await club.env.advance_time(seconds)
     await club.restart()
     await club.env.advance_time(20)
+
+
+async def until(club, moment):
+    """An outage that ends just as the timer next fires, 20 seconds after this moment."""
+    await outage(club, (moment - club.env.now()).total_seconds())
+
+
+def pinged_roles(club):
+    """The first line of each message that was allowed to ping a role."""
+    sent = [r.json for r in club.env.http_requests if isinstance(r.json, dict)]
+    pinging = [body for body in sent if body.get("allowed_mentions", {}).get("roles")]
+    return [body["components"][0]["components"][0]["content"].splitlines()[0] for body in pinging]

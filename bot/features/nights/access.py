@@ -1,10 +1,13 @@
 """How a command or a button reaches a night, and who may do what with it."""
 
 import discord
+from discord.utils import utcnow
 
 from bot.core.context import Context
 from bot.ui.replies import Interaction
+from data.nights.voting import is_open
 from data.store import nights
+from data.store.clubs import Club
 from data.store.nights import Night
 from data.store.panels import ExpiredError
 from engine.errors import UsherError
@@ -19,19 +22,31 @@ async def night_here(ctx: Context, interaction: Interaction, night_id: int) -> N
     return night
 
 
-async def next_night(ctx: Context, interaction: Interaction) -> Night:
-    """An open vote if there is one, and otherwise the next film."""
+async def nights_here(ctx: Context, interaction: Interaction) -> list[Night]:
+    """Those to come: open votes first, and then the soonest."""
     async with ctx.store.reading() as db:
         under_way = await nights.under_way(db, ctx.server_id)
     found = [night for night in under_way if await _is_visible_here(ctx, interaction, night)]
-    if not found:
-        raise UsherError("No movie night is planned here. Begin one with /night start.")
-    return min(found, key=lambda night: (night.stage != "voting", night.starts_at or night.closes_at))
+    return sorted(found, key=lambda night: (night.stage != "voting", night.starts_at or night.closes_at))
+
+
+async def open_ballot_here(ctx: Context, interaction: Interaction) -> Night | None:
+    coming = await nights_here(ctx, interaction)
+    return next((night for night in coming if night.has_ballot and is_open(night, utcnow())), None)
+
+
+def channels_of(interaction: Interaction) -> set[int]:
+    """This channel and, for a thread, its parent, whose messages everyone here can read."""
+    parent_id = interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else None
+    return set(filter(None, (interaction.channel_id, parent_id)))
 
 
 async def _is_visible_here(ctx: Context, interaction: Interaction, night: Night) -> bool:
-    """In this channel or the server's channel for nights. Any other may be private."""
-    if night.channel_id == interaction.channel_id:
+    """In this channel or the server's channel for nights, or a club's that the member sees. Others may be private."""
+    if night.channel_id in channels_of(interaction):
+        return True
+    channel = interaction.guild.get_channel(night.channel_id) if interaction.guild and night.club_date else None
+    if channel and isinstance(user := interaction.user, discord.Member) and channel.permissions_for(user).view_channel:
         return True
     return night.channel_id == (await ctx.server_settings()).night_channel_id
 
@@ -41,7 +56,7 @@ def refresh_night(interaction: Interaction, night_id: int) -> None:
     interaction.client.dispatch("night_changed", night_id)
 
 
-def _is_moderator(interaction: Interaction) -> bool:
+def is_moderator(interaction: Interaction) -> bool:
     granted = interaction.permissions
     return granted.manage_guild or granted.manage_events or granted.manage_messages
 
@@ -50,10 +65,19 @@ async def must_be_allowed_to_start(ctx: Context, interaction: Interaction) -> No
     settings, user = await ctx.server_settings(), interaction.user
     role_id = settings.organiser_role_id if settings.organisers == "role" else None
     has_role = isinstance(user, discord.Member) and any(role.id == role_id for role in user.roles)
-    if not (settings.organisers == "everyone" or has_role or _is_moderator(interaction)):
+    if not (settings.organisers == "everyone" or has_role or is_moderator(interaction)):
         raise UsherError(f"In this server only moderators{' and one role' if role_id else ''} may start a night.")
 
 
-def must_be_organiser(interaction: Interaction, night: Night) -> None:
-    if interaction.user.id != night.organiser_id and not _is_moderator(interaction):
+def must_be_moderator(interaction: Interaction) -> None:
+    if not is_moderator(interaction):
+        raise UsherError("Only a moderator may do that.")
+
+
+def is_organiser(interaction: Interaction, of: Night | Club) -> bool:
+    return interaction.user.id == of.organiser_id or is_moderator(interaction)
+
+
+def must_be_organiser(interaction: Interaction, of: Night | Club) -> None:
+    if not is_organiser(interaction, of):
         raise UsherError("Only the organiser or a moderator may do that.")

@@ -1,94 +1,99 @@
-"""What anyone can do with a ballot: vote, nominate, and sign up. Each answers in private, as votes are secret."""
+"""What anyone can do with a ballot: back films, or rank them. Each answers in private, as votes are secret."""
 
-from discord import ui
+from collections.abc import Mapping, Sequence
+
 from discord.utils import utcnow
 
 from bot.core.context import Context
 from bot.features.nights.access import night_here, refresh_night
-from bot.screens.title_search import ask_which, find_film, title_form
 from bot.ui import text
-from bot.ui.actions import ComponentContext, action, opens_form
-from bot.ui.card import Card, Style, button
-from bot.ui.replies import Interaction
+from bot.ui.actions import ComponentContext, action
+from bot.ui.card import Card, Select, button, select
 from data.nights import voting
 from data.store import nights
+from data.store.nights import Night
+from engine.picks import Film
+
+LISTED_TITLE_LENGTH = 36  # 25 of them, with their counts and names, must fit in one message
+
+
+async def films_on(ctx: Context, night: Night) -> dict[int, Film]:
+    """In ballot order."""
+    async with ctx.store.reading() as db:
+        film_ids = [candidate.film_id for candidate in await nights.ballot(db, night.id)]
+    films = await ctx.film_service.films(film_ids)
+    return {film_id: films[film_id] for film_id in film_ids}
+
+
+def film_menu(prompt: str, action_id: str, films: Mapping[int, Film], *, several: bool = False) -> Select:
+    menu = select(prompt, action_id, {film_id: text.label(film) for film_id, film in films.items()})
+    menu.max_values = len(films) if several else 1
+    return menu
+
+
+async def _own_votes(ctx: ComponentContext, night: Night) -> list[int]:
+    async with ctx.store.reading() as db:
+        return (await voting.standing_votes(db, night.id)).get(ctx.member_id, [])
 
 
 @action("private")
 async def cast_vote(ctx: ComponentContext, night_id: int, film_id: int) -> Card:
-    await night_here(ctx, ctx.interaction, night_id)
-    me, film = ctx.member_id, await ctx.film_service.film(film_id, ctx.member_id)
+    night = await night_here(ctx, ctx.interaction, night_id)
+    film = await ctx.film_service.film(film_id, ctx.member_id)
     async with ctx.store.writing() as db:
-        backing = await voting.toggle_vote(db, night_id, me, film.movie_id, utcnow())
-        backed = await nights.backed_by(db, night_id, me)
+        backing = await voting.toggle_vote(db, night_id, ctx.member_id, film.movie_id, utcnow())
     refresh_night(ctx.interaction, night_id)
-    others = [text.title(other) for other in (await ctx.film_service.films(backed - {film.movie_id})).values()]
+    if night.method == "ranked":
+        return await _ballot_paper(ctx, night)
+    others = _titles(await ctx.film_service.films(set(await _own_votes(ctx, night)) - {film.movie_id}))
     return Card().text(
         f"You back {text.name(film)}." if backing else f"You no longer back {text.name(film)}.",
-        f"You {'also' if backing else 'still'} back {text.listed(others)}." if others else "",
+        f"You {'also' if backing else 'still'} back {others}." if others else "",
         "-# Press its button again to change your mind.",
     )
 
 
-@action("private")
-async def sign_up(ctx: ComponentContext, night_id: int) -> Card:
-    return await _set_coming(ctx, night_id, True)
-
-
-@action("update")
-async def switch_coming(ctx: ComponentContext, night_id: int, coming: bool) -> Card:
-    return await _set_coming(ctx, night_id, coming)
-
-
-async def _set_coming(ctx: ComponentContext, night_id: int, coming: bool) -> Card:
-    await night_here(ctx, ctx.interaction, night_id)
-    async with ctx.store.writing() as db:
-        await voting.set_coming(db, night_id, ctx.member_id, coming)
-    refresh_night(ctx.interaction, night_id)
-    said = "You are in. I will mention you in the channel before the film." if coming else "I will not remind you."
-    switch = switch_coming.id(ctx.member_id, night_id, not coming)
-    return Card(said).buttons(button("Count me out" if coming else "Count me in", switch))
-
-
-@opens_form
-async def ask_nomination(ctx: ComponentContext, night_id: int) -> ui.Modal:
-    return title_form(nominate_from_form.id(ctx.member_id, night_id))
+def _titles(films: Mapping[int, Film]) -> str:
+    return text.listed([text.plain(film.title, LISTED_TITLE_LENGTH) for film in films.values()])
 
 
 @action("private")
-async def nominate_from_form(ctx: ComponentContext, night_id: int) -> Card:
-    return await nominate_typed(ctx, ctx.interaction, night_id, ctx.chosen(str))
-
-
-async def nominate_typed(ctx: Context, interaction: Interaction, night_id: int, typed: str) -> Card:
-    match = await find_film(ctx, typed)
-    if match.movie_id is None:
-        return await ask_which(ctx, typed, match, lambda film: nominate_this.id(ctx.member_id, night_id, film))
-    return await _nominate(ctx, interaction, night_id, match.movie_id)
+async def vote_from_menu(ctx: ComponentContext, night_id: int) -> Card:
+    """The ballot's own menu cannot show what a member backs, so it only ever adds to that."""
+    return await _vote(ctx, night_id, ctx.all_chosen(int), afresh=False)
 
 
 @action("update")
-async def nominate_this(ctx: ComponentContext, night_id: int, film_id: int) -> Card:
-    return await _nominate(ctx, ctx.interaction, night_id, film_id)
-
-
-async def _nominate(ctx: Context, interaction: Interaction, night_id: int, film_id: int) -> Card:
-    await night_here(ctx, interaction, night_id)
-    me, film = ctx.member_id, await ctx.film_service.film(film_id, ctx.member_id)
-    async with ctx.store.writing() as db:
-        await voting.nominate(db, night_id, me, film.movie_id, utcnow())
-    refresh_night(interaction, night_id)
-    return Card(f"{text.name(film)} is on the ballot.").buttons(
-        button("Vote for it", cast_vote.id(me, night_id, film.movie_id), Style.primary),
-        button("Take it back", withdraw_nomination.id(me, night_id, film.movie_id)),
-    )
+async def rank_next(ctx: ComponentContext, night_id: int) -> Card:
+    return await _vote(ctx, night_id, [ctx.chosen(int)], afresh=False)
 
 
 @action("update")
-async def withdraw_nomination(ctx: ComponentContext, night_id: int, film_id: int) -> Card:
-    await night_here(ctx, ctx.interaction, night_id)
+async def replace_votes(ctx: ComponentContext, night_id: int) -> Card:
+    return await _vote(ctx, night_id, ctx.all_chosen(int), afresh=True)
+
+
+async def _vote(ctx: ComponentContext, night_id: int, film_ids: Sequence[int], *, afresh: bool) -> Card:
+    night = await night_here(ctx, ctx.interaction, night_id)
     async with ctx.store.writing() as db:
-        await voting.withdraw(db, night_id, ctx.member_id, film_id, utcnow())
+        await voting.vote(db, night_id, ctx.member_id, film_ids, utcnow(), afresh=afresh)
     refresh_night(ctx.interaction, night_id)
-    again = button("Nominate another", ask_nomination.id(ctx.member_id, night_id))
-    return Card("It is off the ballot.").buttons(again)
+    return await _ballot_paper(ctx, night)
+
+
+async def _ballot_paper(ctx: ComponentContext, night: Night) -> Card:
+    me, films = ctx.member_id, await films_on(ctx, night)
+    own = {film_id: films[film_id] for film_id in await _own_votes(ctx, night) if film_id in films}
+    if night.method != "ranked":
+        menu = film_menu("Your votes", replace_votes.id(me, night.id), films, several=True)
+        menu.min_values = 0
+        for option in menu.options:
+            option.default = int(option.value) in own
+        card = Card(f"You back {_titles(own)}." if own else "You back no film.")
+        return card.menu(menu) if films else card
+    ranks = (f"{rank}. {text.name(film, LISTED_TITLE_LENGTH)}" for rank, film in enumerate(own.values(), 1))
+    card = Card().text("**Your ranking**" if own else "You have ranked nothing.", *ranks)
+    if rest := {film_id: film for film_id, film in films.items() if film_id not in own}:
+        card.text("-# It is saved. If your choice drops out, your vote moves to your next." if own else "")
+        card.menu(film_menu("Your next choice" if own else "Your first choice", rank_next.id(me, night.id), rest))
+    return card.buttons(button("Start again", replace_votes.id(me, night.id)) if own else None)

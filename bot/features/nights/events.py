@@ -7,6 +7,7 @@ import discord
 from discord.utils import utcnow
 
 from bot.core.client import UsherBot
+from bot.features.nights.channel import ballot_link
 from bot.ui import text
 from data.nights.schedule import AWAITING_FILM, ends_at
 from data.store import nights
@@ -46,22 +47,18 @@ def _in_future(moment: datetime) -> bool:
     return moment > utcnow() + _SOONEST
 
 
-def _ballot_link(night: Night) -> str:
-    return f"https://discord.com/channels/{night.guild_id}/{night.channel_id}/{night.ballot_message_id}"
-
-
 def _find(guild: discord.Guild, night: Night) -> discord.ScheduledEvent | None:
     if night.event_id and (event := guild.get_scheduled_event(night.event_id)):
         return event
     # The link also finds one that was made just before the bot was stopped, and never recorded.
-    return discord.utils.get(guild.scheduled_events, description=_ballot_link(night))
+    return discord.utils.get(guild.scheduled_events, description=ballot_link(night))
 
 
 async def _create(guild: discord.Guild, night: Night, film: Film, start: datetime) -> discord.ScheduledEvent:
     channel = guild.get_channel_or_thread(night.channel_id)
     return await guild.create_scheduled_event(
         name=f"Movie night: {text.label(film)}",
-        description=_ballot_link(night),
+        description=ballot_link(night),
         start_time=start,
         end_time=ends_at(start, film.minutes),
         entity_type=discord.EntityType.external,

@@ -6,8 +6,9 @@ from datetime import datetime
 from discord import ui
 from discord.utils import utcnow
 
-from bot.features.nights.access import must_be_organiser, night_here, refresh_night
+from bot.features.nights.access import must_be_allowed_to_start, must_be_organiser, night_here, refresh_night
 from bot.features.nights.times import read_times, times_form, timestamp
+from bot.ui import text
 from bot.ui.actions import ComponentContext, action, opens_form
 from bot.ui.card import Card, Style, button
 from data.nights import schedule
@@ -24,6 +25,16 @@ async def _managed_night(ctx: ComponentContext, night_id: int) -> Night:
     return night
 
 
+async def _movable_night(ctx: ComponentContext, night_id: int) -> Night:
+    """Holding a vote again is starting a night, so it takes the same permission."""
+    night = await _managed_night(ctx, night_id)
+    if night.stage in ("watched", "cancelled"):
+        raise UsherError("That night is over.")
+    if night.stage == "unvoted":
+        await must_be_allowed_to_start(ctx, ctx.interaction)
+    return night
+
+
 async def _change(
     ctx: ComponentContext, night_id: int, step: Callable[[Connection, Night, datetime], Awaitable[Night]]
 ) -> Night:
@@ -36,8 +47,8 @@ async def _change(
 
 @action("private")
 async def close_vote(ctx: ComponentContext, night_id: int) -> Card:
-    await _change(ctx, night_id, schedule.close_early)
-    return Card("The vote is closed.")
+    night = await _change(ctx, night_id, schedule.close_early)
+    return Card("The vote is closed." if night.has_ballot else "I will pick now.")
 
 
 @action("private")
@@ -48,13 +59,13 @@ async def finish_night(ctx: ComponentContext, night_id: int) -> Card:
 
 @opens_form
 async def ask_new_times(ctx: ComponentContext, night_id: int) -> ui.Modal:
-    night = await _managed_night(ctx, night_id)
+    night = await _movable_night(ctx, night_id)
     return await times_form(ctx, "New times", move_night.id(ctx.member_id, night_id), night)
 
 
 @action("private")
 async def move_night(ctx: ComponentContext, night_id: int) -> Card:
-    before = await _managed_night(ctx, night_id)
+    before = await _movable_night(ctx, night_id)
     times = await read_times(ctx, ctx.fields, before)
     if times == Timetable(before.closes_at, before.starts_at):
         raise UsherError("Nothing has changed. Type a new time, such as “Saturday 8pm”.")
@@ -67,9 +78,14 @@ async def move_night(ctx: ComponentContext, night_id: int) -> Card:
 
 @action("private")
 async def ask_to_cancel(ctx: ComponentContext, night_id: int) -> Card:
-    await _managed_night(ctx, night_id)
+    night = await _managed_night(ctx, night_id)
+    async with ctx.store.reading() as db:
+        await schedule.must_be_cancellable(db, night)
     sure = button("Call it off", cancel_night.id(ctx.member_id, night_id), Style.danger)
-    return Card("Call this night off? That cannot be undone. Its film may go on a later ballot.").buttons(sure)
+    if night.film_id is None:
+        return Card("Call this night off before its film is chosen? That cannot be undone.").buttons(sure)
+    film = text.name((await ctx.film_service.films([night.film_id]))[night.film_id])
+    return Card(f"Call off {film}? That cannot be undone. The film may go on a later ballot.").buttons(sure)
 
 
 @action("update")

@@ -5,17 +5,18 @@ from discord.utils import utcnow
 from pydantic import BaseModel
 
 from bot.core.context import Context
-from bot.features.nights import announcer
+from bot.features.nights import announcer, choosing
 from bot.features.nights.access import must_be_allowed_to_start
 from bot.features.nights.times import read_times, times_form, timestamp
-from bot.screens.group import choose, group_here, load_group, picks_of
+from bot.screens.group import group_here, load_group, picks_of
 from bot.ui.actions import ComponentContext, action, opens_form
 from bot.ui.card import Card, Style, button
+from bot.ui.options import filters_in_words
 from bot.ui.replies import Interaction
 from data.members.listing import PAGE_SIZE
 from data.nights import schedule, voting
-from data.nights.group import MAX_MEMBERS, GroupListing, GroupOptions
 from data.nights.when import ZoneNeededError
+from data.store.nights import Method
 from engine.picks import NO_FILTERS, Filters
 
 
@@ -27,6 +28,7 @@ class Draft(BaseModel):
     picks: int = PAGE_SIZE
     when: str = ""
     vote: str = ""
+    method: Method = "vote"
 
 
 async def start_night(ctx: Context, interaction: Interaction, draft: Draft, zone: str = "") -> Card:
@@ -40,7 +42,7 @@ async def start_night(ctx: Context, interaction: Interaction, draft: Draft, zone
         return question.buttons(button("Set the time zone", ask_zone_for_night.id(me, panel_id), Style.primary))
 
     channel_id = (await ctx.server_settings()).night_channel_id or interaction.channel_id or 0
-    film_ids, guests = await _films_and_guests(ctx, draft)
+    stock, filters, guests = await _prepare(ctx, draft)
     await announcer.check_ballots(interaction.client, guild_id, channel_id)
     async with ctx.store.writing(alone=True) as db:
         night = await schedule.open_vote(
@@ -52,21 +54,25 @@ async def start_night(ctx: Context, interaction: Interaction, draft: Draft, zone
             group_id=draft.group_id,
             times=times,
             guests=guests,
+            filters=filters,
+            method=draft.method,
         )
-        await voting.fill_ballot(db, night, film_ids, draft.picks)
+        await voting.fill_ballot(db, night, stock.nominated, stock.picks)
     await announcer.post_ballot(interaction.client, night)
-    return Card(f"The vote is open in <#{channel_id}> until {timestamp(night.closes_at)}.")
+    card = Card(f"The vote is open in <#{channel_id}> until {timestamp(night.closes_at)}.")
+    return card.text("-# Its picks are those of the group in this channel." if draft.group_id and stock.picks else "")
 
 
-async def _films_and_guests(ctx: Context, draft: Draft) -> tuple[list[int], list[int]]:
-    """Guests get reminders, and only those who pressed Join have asked for that."""
-    if draft.group_id:
-        state = await load_group(ctx, draft.group_id)
-        picks = await picks_of(ctx, state)
-        return [pick.film_id for pick in picks], state.joined
-    sharers = list(await ctx.roster.sharers(ctx.server_id, only_counted=True))[:MAX_MEMBERS]
-    picks = await choose(ctx, GroupListing(options=GroupOptions(filters=draft.filters)), sharers)
-    return [pick.film_id for pick in picks], []
+async def _prepare(ctx: Context, draft: Draft) -> tuple[choosing.Stock, Filters, list[int]]:
+    """The ballot, its filters, and the guests. Guests get reminders, and only those who pressed Join asked for that."""
+    if not draft.group_id:
+        filters_in_words(draft.filters, ctx.film_service.model)  # refuses an unknown genre, even with no picks
+        everyone = await choosing.audience_of(ctx, None, {})
+        return await choosing.stock(ctx, everyone, draft.filters, draft.picks), draft.filters, []
+    state = await load_group(ctx, draft.group_id)
+    filters, picks = state.listing.options.filters, [pick.film_id for pick in await picks_of(ctx, state)]
+    nominated = await choosing.nominations(ctx, await choosing.waiting_for(ctx, filters))
+    return choosing.Stock(nominated, picks[: draft.picks]), filters, state.joined
 
 
 @opens_form

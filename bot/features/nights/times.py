@@ -3,17 +3,21 @@
 import asyncio
 from collections.abc import Mapping
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
-from discord import ui
+from discord import app_commands, ui
 from discord.utils import format_dt, utcnow
 
 from bot.core.context import Context
 from bot.screens.time_zone import set_zone, zone_field
 from bot.ui.actions import form
+from data.nights.club import calendar_of
 from data.nights.schedule import Timetable, timetable
+from data.store import clubs
 from data.store.nights import Night
 
 TYPED_LENGTH = 60
+Typed = app_commands.Range[str, 1, TYPED_LENGTH]
 
 
 async def times_form(
@@ -23,18 +27,25 @@ async def times_form(
     moving = night is not None and night.stage != "unvoted"
     when_hint = f"Saturday 8pm. Blank: {'as it is' if moving else 'after the vote'}"
     vote_hint = f"10 minutes, 2 days. Blank: {'as it is' if moving else 'I choose'}"
-    fields = [("When does the film start?", _field("when", when_hint, when))]
+    fields = [("When does the film start?", text_field("when", when_hint, when))]
     if night is None or night.film_id is None:
-        fields.append(("How long is the vote?", _field("vote", vote_hint, vote)))
+        fields.append(("How long is the vote?", text_field("vote", vote_hint, vote)))
     if (await ctx.server_settings()).time_zone is None:
         fields.append(zone_field())
     return form(title, action_id, *fields)
 
 
-def _field(name: str, hint: str, typed: str) -> ui.TextInput[ui.Modal]:
-    return ui.TextInput(
-        custom_id=name, placeholder=hint, default=typed or None, required=False, max_length=TYPED_LENGTH
-    )
+def text_field(
+    name: str, hint: str, typed: str = "", *, required: bool = False, length: int = TYPED_LENGTH
+) -> ui.TextInput[ui.Modal]:
+    return ui.TextInput(custom_id=name, placeholder=hint, default=typed or None, required=required, max_length=length)
+
+
+async def club_zone(ctx: Context) -> ZoneInfo:
+    """The zone in which a night's day and year are told."""
+    async with ctx.store.reading() as db:
+        club = await clubs.read(db, ctx.server_id)
+    return ZoneInfo(calendar_of(club).rule.zone if club else (await ctx.server_settings()).time_zone or "UTC")
 
 
 async def read_times(ctx: Context, typed: Mapping[str, str], night: Night | None = None) -> Timetable:

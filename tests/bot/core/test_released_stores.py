@@ -115,6 +115,9 @@ async def use_every_feature(club, member):
     for label in ("Vote", "Close vote", "We've watched it"):
         await ballot.press(label)
     await posts(member, "How was")[0].press("4 ★")
+    await member.slash("club schedule", when="every Friday 8pm", choose_by="turns")
+    await (await posts(member, "### Film club")[0].press("Predict my stars")).press("Yes, predict them")
+    await (await posts(member, "taking turns")[0].press("Choose the film")).press("Choose")
     async with club.bot.services.store.writing(alone=True) as db:
         await feeds.link(db, member.id, "sample")
         await jobs.postpone(db, "releases", timedelta(days=7))

@@ -8,7 +8,7 @@ from discord import AppCommandOptionType, app_commands
 from data.store import changes, members
 from tests.bot.club import FAMILY, HORROR
 from tests.bot.conftest import running_club
-from tests.bot.nights import moderator, posts, seed
+from tests.bot.nights import DAY, moderator, outage, posts, seed
 
 FILMS = [*HORROR, *FAMILY, "Heat 1995"]
 REQUIRED = {"title": "Heat 1995", "stars": 4, "file": ("ratings.csv", b"Title,Year,Rating\nFargo,1996,4\n")}
@@ -18,6 +18,35 @@ def visible(seen):
     """Without ids and clock times, which differ from one run to the next."""
     shown = [(part.get("content"), part.get("label"), part.get("options")) for part in seen.parts]
     return re.sub(r"\d{9,}", "", str(shown))
+
+
+async def club_rounds(club, ann, hermit, hermit_stars):
+    """A round by each method, with the hermit as a regular who is going, and then the digest."""
+    panel = await ann.slash("club schedule", when="every Friday 8pm UTC")
+    await panel.press("Weekly digest")
+    await posts(hermit, "### Film club")[0].press("Notify me")
+    await hermit.slash("night nominate", title="Casablanca")
+    seen = []
+    for method in ("A ranked vote", "Usher picks", "Taking turns"):
+        await (await ann.slash("club schedule")).choose("How films", method)
+        card = posts(ann, "### Movie night: ")[-1]
+        await card.by(hermit).press("Going")
+        seen += [visible(card), visible(await ann.slash("club queue"))]
+        if method == "A ranked vote":
+            await card.choose("Rank them", card.titles[-1])
+        elif method == "Taking turns":
+            await (await card.by(hermit).press("Choose the film")).press("Pass")
+            [picker] = [person for person in club.people if f"<@{person.id}>'s turn" in card.text]
+            seen.append(visible(await card.by(picker).press("Choose the film")))
+        await card.press("Close vote" if method == "A ranked vote" else "Pick now")
+        await card.press("We've watched it")
+        verdict = posts(ann, "How was")[-1]
+        await verdict.press("2 ★")
+        await (await verdict.by(hermit).press("Rate privately")).press(hermit_stars)
+        await (await ann.slash("club schedule")).press("Open the next round now")
+    await outage(club, 5 * DAY)
+    stats = await ann.slash("club stats")
+    return [*seen, await stats.file("club-stats.png"), await (await stats.press("Export")).file("club-nights.csv")]
 
 
 async def what_others_see(hermit_ratings, hermit_marks, hermit_stars):
@@ -53,7 +82,8 @@ async def what_others_see(hermit_ratings, hermit_marks, hermit_stars):
         await ballot.press("We've watched it")
         (verdict,) = posts(ann, "How was")
         await verdict.press("4 ★")
-        await verdict.by(hermit).press(hermit_stars)
+        await (await verdict.by(hermit).press("Rate privately")).press(hermit_stars)
+        seen += await club_rounds(club, ann, hermit, hermit_stars)
 
         for command in club.bot.tree.walk_commands():
             if isinstance(command, app_commands.Command):
@@ -75,4 +105,5 @@ async def test_nothing_about_a_member_who_does_not_share_reaches_anyone_through_
     shutil.copytree(starter_home, data_dir)
     opinionated = {title: 5 - n % 4 for n, title in enumerate(FILMS)} | {"Fargo 1996": 0.5, "Jaws": 5}
     assert await what_others_see(opinionated, ["seen", "saved", "dismissed"], "0.5 ★") == blank
-    assert all(any(words in card for card in blank) for words in ("A tie", "Verdict", "In this server", "Matches for"))
+    shown = ("A tie", "Verdict", "In this server", "Matches for", "Your turn", "This week's ratings", "Best night")
+    assert all(words in str(blank) for words in shown)

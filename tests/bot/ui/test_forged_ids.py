@@ -58,7 +58,7 @@ async def test_wrong_film_does_not_name_a_title_that_another_member_supplied(clu
 async def test_only_real_stars_reach_a_verdict(club, ann, stars):
     await (await planned(ann)).press("We've watched it")
     (verdict,) = posts(ann, "How was Heat")
-    await (await verdict.press("4 ★")).press("Add it")
+    await verdict.press("4 ★")
     receipt = await verdict.press("3 ★")
     undo = next(part["custom_id"] for part in receipt.parts if part.get("label") == "Undo")
     assert "too old" in (await press_forged(ann, receipt, undo.replace("4.0", stars))).text

@@ -96,6 +96,13 @@ async def test_titles_and_names_stay_text_on_every_card(store_url, tmp_path, mon
         for label in ("Vote", "Close vote", "We've watched it"):
             await ballot.press(label)
         await wander(posts(ann, "How was")[0], HOSTILE, tried)
+        sheet = f'Film,Date,Picker,Score\n"{HOSTILE} Trip",2020-01-01,"{MARKUP}",4\n"{HOSTILE} Later",,"{MARKUP} 3",\n'
+        await (await ann.slash("club import", file=("club.csv", sheet.encode()))).press("Keep as written")
+        await ann.slash("club schedule", when=MARKUP)
+        panel = await ann.slash("club schedule", when="every Friday 8pm UTC")
+        await panel.fill_in("Theme", theme=MARKUP, month="")
+        for card in (await ann.slash("club stats"), await ann.slash("club queue"), panel):
+            await wander(card, HOSTILE, tried)
         await ann.slash("night history")
         await wander(await ann.slash("privacy"), HOSTILE, tried)
         bodies = [

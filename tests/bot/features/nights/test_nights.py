@@ -1,3 +1,4 @@
+import re
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
@@ -21,6 +22,7 @@ from tests.bot.nights import (
     votes,
     wait,
 )
+from tests.bot.ui.test_forged_ids import press_forged
 
 # The simulated clock starts on Thursday 1 January 2026, at midnight UTC.
 SATURDAY_8PM_IN_NEW_YORK = datetime(2026, 1, 4, 1, tzinfo=UTC)
@@ -121,8 +123,10 @@ async def test_with_no_votes_there_is_no_film_and_the_vote_can_be_held_again(clu
     assert "That vote has closed" in (await late.press("Vote")).text
     assert await nothing_is_due(club)
     await result.fill_in("Vote again", when="", vote="")
-    await ballot.press("Vote")
-    assert votes(ballot) == [1]
+    again = posts(ann)[-1]
+    await again.press("Vote")
+    assert votes(again) == votes(ballot) == [1]
+    assert not result.labels
 
 
 async def test_only_the_organiser_or_a_moderator_closes_moves_or_cancels(club, ann, bob):
@@ -174,25 +178,26 @@ async def test_nominations_have_limits_and_a_full_ballot_fits(club, ann, bob):
         await ann.slash("night nominate", title=title)
     assert len(ballot.titles) == 10
     assert "Casino" not in ballot.titles
-    assert "full" in (await bob.slash("night nominate", title="Babe")).text
+    assert "full, so **Babe** (1995) is in the queue" in (await bob.slash("night nominate", title="Babe")).text
 
 
-async def test_a_rating_is_in_the_verdict_only_with_its_members_consent(club, ann, bob):
+async def test_one_tap_counts_as_the_card_says_and_a_rating_can_be_kept_out(club, ann, bob):
     await seed(ann, shares=True)
     ballot = await planned(ann)
     await ballot.press("We've watched it")
     (verdict,) = posts(ann, "How was Heat")
+    assert "One tap saves your rating and puts it in the verdict" in verdict.text
     own = await verdict.press("4 ★")
     before = verdict.text
     receipt = await verdict.by(bob).press("1 ★")
-    assert (verdict.text, await bob.ratings()) == (before, {"Heat": 1})
-
-    await receipt.press("Add it")
     assert "It split the room.** ★ 2.5 from 2 ratings" in verdict.text
     elsewhere = await ann.actor.slash(club.guild.create_text_channel("general"), "night history")
     assert "★ 4.0 from 1 rating" in ann.seeing(elsewhere).text
-    await receipt.press("Keep it out")
-    assert verdict.text == before
+
+    assert "It is private" in (await receipt.press("Keep it out")).text
+    await (await verdict.by(club.join("cat")).press("Rate privately")).press("2 ★")
+    await verdict.by(bob).press("1.5 ★")
+    assert (verdict.text, await bob.ratings()) == (before, {"Heat": 1.5})
     await own.press("Undo")
     assert "Verdict" not in verdict.text
     assert await ann.ratings() == {}
@@ -283,5 +288,140 @@ async def test_a_stop_between_sending_and_recording_loses_no_vote_and_repeats_no
         await ballot.press("We've watched it")
     await outage(club, HOUR)
     (verdict,) = posts(ann, "How was Nosferatu")
-    await (await verdict.press("4 ★")).press("Add it")
+    await verdict.press("4 ★")
     assert "Verdict" in verdict.text
+
+
+async def watched(ann):
+    await (await planned(ann)).press("We've watched it")
+    return posts(ann, "How was")[-1]
+
+
+async def test_a_sharer_who_keeps_a_rating_out_is_told_who_still_sees_it(club, ann):
+    verdict = await watched(await seed(ann, shares=True))
+    receipt = await (await verdict.press("1 ★")).press("Keep it out")
+    assert "`/film`, `/compare`" in receipt.text
+    assert "private" not in receipt.text
+
+
+async def test_a_card_that_promised_privacy_keeps_its_promise(club, ann):
+    verdict = await watched(ann)
+    assert "It is private" in (await press_forged(ann, verdict, "rate_night:0:[1,4.0]")).text
+    assert "Verdict" not in verdict.text
+
+
+async def test_a_rated_night_cannot_be_cancelled_and_the_question_names_the_film(club, ann):
+    ballot = await planned(ann)
+    question = await ballot.press("Cancel")
+    assert "Call off **Heat** (1995)?" in question.text
+    old = await ann.slash("night show")
+    await ballot.press("We've watched it")
+    await posts(ann, "How was")[0].press("4 ★")
+    for card, label in ((old, "Cancel"), (old, "Move"), (question, "Call it off")):
+        assert (await card.press(label)).text == "That night is over."
+    assert (await ann.slash("night history")).titles == ["Heat"]
+
+
+async def test_those_who_joined_are_in_the_verdict_when_nights_go_to_another_channel(club, ann, bob):
+    cinema = club.guild.create_text_channel("cinema")
+    await (await moderator(club).slash("settings", time_zone="UTC")).pick("Channel for movie nights", cinema)
+    group = await ann.slash("group")
+    for person in (ann, bob):
+        await group.by(person).press("Join")
+    await group.fill_in("Start a night", when="", vote="")
+    for label in ("Vote", "Close vote", "We've watched it"):
+        await posts(ann, "### Movie night", cinema)[0].press(label)
+    (verdict,) = posts(ann, "How was", cinema)
+    for person, stars in ((ann, "4 ★"), (bob, "4.5 ★")):
+        await verdict.by(person).press(stars)
+    assert "★ 4.3 from 2 ratings" in verdict.text
+
+
+async def test_after_a_move_the_channel_has_one_start_time_and_after_the_film_no_live_buttons(club, ann):
+    await planned(ann)
+    (result,) = posts(ann, "We are watching")
+    await result.fill_in("Move", when="Friday 8pm", zone="New York")
+    await result.fill_in("Move", when="Saturday 8pm")
+    times = {time for post in posts(ann) for time in re.findall(r"<t:(\d+):F>", post.text)}
+    assert times == {f"{SATURDAY_8PM_IN_NEW_YORK.timestamp():.0f}"}
+    await result.press("We've watched it")
+    assert [post.labels for post in posts(ann)[:-1]] == [[]] * 4
+
+
+async def test_voting_again_takes_the_permission_to_start_a_night(club, ann):
+    await (await open_ballot(ann, "Heat 1995")).press("Close vote")
+    await (await moderator(club).slash("settings")).choose("Who may", "Moderators only")
+    assert "only moderators" in (await posts(ann, "Nobody voted")[-1].press("Vote again")).text
+
+
+async def test_a_group_says_why_someone_who_was_named_is_missing(club, ann, bob):
+    group = await (await seed(ann, shares=True)).slash("group", members=f"<@{bob.id}>")
+    assert "1 of those named is not in. I can add only members who share here" in group.text
+
+
+async def test_a_night_takes_no_picks_from_one_other_members_group_and_says_when_it_takes_any(club, ann, bob):
+    cartoons = await (await seed(ann, FAMILY, shares=True)).slash("group", genre="animation")
+    await (await seed(bob, HORROR, shares=True)).slash("night start")
+    (ballot,) = posts(ann, "Movie night: vote")
+    assert ballot.titles != cartoons.titles
+    await (await ballot.by(bob).press("Cancel")).press("Call it off")
+    await ann.slash("night start")
+    assert "Picks from the group in this channel · Animation" in posts(ann, "Movie night: vote")[-1].text
+
+
+async def test_verdict_and_history_follow_a_correction(club, ann):
+    verdict = await watched(ann)
+    await verdict.press("2 ★")
+    await ann.slash("rate", title="Heat 1995", stars=4.5)
+    assert "★ 4.5 from 1 rating" in verdict.text
+    assert "picked by ann · ★ 4.5 from 1 rating" in (await ann.slash("night history")).text
+    await ann.mention("Heat 1995 3/5")
+    await wait(club, 20)
+    assert "★ 3.0 from 1 rating" in verdict.text
+
+
+async def test_a_night_follows_its_groups_vetoes_and_those_who_leave(club, ann, bob):
+    group = await ann.slash("group")
+    for person in (ann, bob):
+        await group.by(person).press("Join")
+    await ann.slash("night start", when="in 5 hours")
+    (ballot,) = posts(ann, "Movie night: vote")
+    titles = ballot.titles
+    await ballot.press("Vote")
+    veto = await group.by(bob).press("Veto")
+    assert ballot.titles == titles[1:]
+    assert "vetoed" in (await ann.slash("night nominate", title=titles[0])).text
+    await veto.press("Undo")
+    assert (ballot.titles, votes(ballot)[0]) == (titles, 1)
+    await ballot.press("Close vote")
+    assert "goes ahead" in (await group.by(bob).press("Veto")).text
+    await group.by(bob).press("Leave")
+    await outage(club, 4.6 * HOUR)
+    assert pinged(club, "Reminder") == [{ann.id}]
+
+
+async def test_the_shown_card_counts_a_vote_and_lists_the_other_night(club, ann):
+    await planned(ann)
+    ballot = await open_ballot(ann, "Jaws")
+    shown = await ann.slash("night show")
+    assert "You back **Jaws**" in (await shown.press("Vote")).text
+    assert votes(shown) == votes(ballot) == [1]
+    assert "Also coming:** Heat (1995)" in shown.text
+    assert "Movie night: Heat" in (await shown.press("Other night")).text
+
+
+async def test_a_moderator_can_allow_a_film_that_the_catalogue_lacks(club, ann, bob):
+    mia, ballot = moderator(club), await open_ballot(ann)
+    missing = await bob.slash("night nominate", title="Zyxwv Qrst 2020")
+    refusal = await missing.fill_in("Add it", title="Zyxwv Qrst", year="2020")
+    assert not posts(ann, "Zyxwv")
+    request = await refusal.press("Ask a moderator")
+    assert "Only a moderator" in (await request.press("Allow it")).text
+    await request.by(mia).press("Allow it")
+    assert ballot.titles == ["Zyxwv Qrst"]
+    assert not any("Zyxwv" in choice["name"] for choice in await ann.suggestions("rate", "title", "Zyxwv"))
+    for label in ("Vote", "Close vote", "We've watched it"):
+        await ballot.press(label)
+    await posts(ann, "How was Zyxwv")[0].press("4 ★")
+    await personal_data.forget_member(club.bot.services.store, bob.id)
+    assert (await ann.slash("night history")).titles == ["Zyxwv Qrst"]
