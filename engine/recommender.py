@@ -245,7 +245,9 @@ class Recommender:
         if relevance:
             allowed &= index.little_known if depth == "hidden-gems" else True
             allowed, weights = relevance.shortlist(allowed, index.fame, n)
-        return group_picks(index, scorer_for, group, allowed, n, strategy, depth, shown, self.config.groups, weights, member_weights)
+        return group_picks(
+            index, scorer_for, group, allowed, n, strategy, depth, shown, self.config.groups, weights, member_weights
+        )
 
     def next_question(self, ratings: Ratings, asked: Iterable[int] = (), *, exclude: Iterable[int] = ()) -> int | None:
         """The film to ask a member about, or None if none is left. Those of `asked` that are unrated were not seen."""

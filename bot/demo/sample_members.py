@@ -6,17 +6,25 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 
+import discord
 import numpy as np
 import simcord
+from simcord.components import walk_components
 
 from bot.core.client import UsherBot
 from bot.core.context import Services
-from bot.features.nights.ballot import cast_vote
-from bot.features.nights.verdict import rate_night
+from bot.features.nights.attendance import answer_night
+from bot.features.nights.ballot import cast_vote, vote_from_menu
+from bot.features.nights.cards import MOST_WITH_BUTTONS
+from bot.features.nights.turns import open_shortlist
+from bot.features.nights.verdict import rate_in_verdict
 from bot.screens.group import tastes_of
 from bot.ui.actions import ANYONE
 from data.store import changes, members, nights
 from data.store.nights import Night
+from engine.arrays import Floats
+
+_FILMS_RANKED = 3
 
 
 async def add_sample_members(
@@ -50,34 +58,64 @@ async def _seed(services: Services, member_id: int, guild_id: int, ratings: dict
 class SampleMembers:
     def __init__(self, bot: UsherBot, channel: simcord.ChannelHandle, actors: Sequence[simcord.MemberActor]) -> None:
         self._bot, self._channel, self._members = bot, channel, actors
-        self._answered: set[int] = set()
+        self._answered: set[tuple[object, ...]] = set()
 
     async def take_part(self) -> None:
-        """Vote on a new ballot, and rate a film that has just ended."""
+        """Answer a new round in whichever way it asks, and rate a film that has just ended."""
         guild_id = self._members[0].guild.id
         async with self._bot.services.store.reading() as db:
             current = [*await nights.under_way(db, guild_id), *await nights.history(db, guild_id, 0, 1)]
-        for night in current:
+            pickers = [await nights.picker(db, night.id) for night in current]
+        for night, picker_id in zip(current, pickers, strict=True):
             message_id = night.ballot_message_id if night.stage == "voting" else night.verdict_message_id
-            if message_id and message_id not in self._answered:
-                await self._answer(night, message_id)
+            asked = (message_id, night.method, picker_id)
+            message = next((message for message in self._channel.history() if message.id == message_id), None)
+            if message and asked not in self._answered:
+                self._answered.add(asked)
+                if night.film_id:
+                    await self._rate(night, night.film_id, message)
+                elif not night.has_ballot:
+                    await self._sign_up(night, picker_id, message)
+                elif not await self._vote(night, message):
+                    self._answered.remove(asked)
 
-    async def _answer(self, night: Night, message_id: int) -> None:
+    async def _stars(self, night: Night, film_ids: list[int]) -> Floats:
+        """members × films: their own stars, or else those predicted for them."""
         services = self._bot.services
-        async with services.store.reading() as db:
-            on_ballot = [candidate.film_id for candidate in await nights.ballot(db, night.id)]
-        film_ids = [night.film_id] if night.film_id else on_ballot
-        message = next((message for message in self._channel.history() if message.id == message_id), None)
-        if message is None or not film_ids:
-            return
-        self._answered.add(message_id)
         tastes = await tastes_of(services.context(ANYONE, night.guild_id, private=False), [m.id for m in self._members])
-        ratings, predict = [taste.ratings for taste in tastes.values()], services.film_service.model.predict
-        predicted = await asyncio.to_thread(lambda: np.array([predict(own, film_ids) for own in ratings]))
-        for member, own, stars in zip(self._members, ratings, predicted, strict=True):
-            if night.film_id:
-                custom_id = rate_night.id(ANYONE, night.id, own.get(night.film_id, round(stars[0] * 2) / 2))
-            else:
-                # Each backs what is more their film than the others', which leaves a visitor's vote some weight.
-                custom_id = cast_vote.id(ANYONE, night.id, film_ids[np.argmax(stars - predicted.mean(axis=0))])
-            await member.click(message, custom_id=custom_id)
+        model = services.film_service.model
+
+        def stars(own: dict[int, float]) -> list[float]:
+            return [own.get(film) or (model.predict(own, [film])[0] if film in model else 3) for film in film_ids]
+
+        return await asyncio.to_thread(lambda: np.array([stars(taste.ratings) for taste in tastes.values()]))
+
+    async def _rate(self, night: Night, film_id: int, message: discord.Message) -> None:
+        for member, [stars] in zip(self._members, await self._stars(night, [film_id]), strict=True):
+            await member.click(message, custom_id=rate_in_verdict.id(ANYONE, night.id, round(stars * 2) / 2))
+
+    async def _vote(self, night: Night, message: discord.Message) -> bool:
+        """Returns False while the ballot is empty."""
+        async with self._bot.services.store.reading() as db:
+            film_ids = [candidate.film_id for candidate in await nights.ballot(db, night.id)]
+        if not film_ids:
+            return False
+        stars = await self._stars(night, film_ids)
+        # Each backs what is more their film than the others', which leaves a visitor's vote some weight.
+        for member, liking in zip(self._members, stars - stars.mean(axis=0), strict=True):
+            favourites = [film_ids[place] for place in np.argsort(-liking)]
+            if night.method == "vote" and len(film_ids) <= MOST_WITH_BUTTONS:
+                await member.click(message, custom_id=cast_vote.id(ANYONE, night.id, favourites[0]))
+                continue
+            for film_id in favourites[: _FILMS_RANKED if night.method == "ranked" else 1]:
+                await member.select(message, [str(film_id)], custom_id=vote_from_menu.id(ANYONE, night.id))
+        return True
+
+    async def _sign_up(self, night: Night, picker_id: int | None, message: discord.Message) -> None:
+        for member in self._members:
+            await member.click(message, custom_id=answer_night.id(ANYONE, night.id, "going"))
+        if picker := next((member for member in self._members if member.id == picker_id), None):
+            shortlist = (await picker.click(message, custom_id=open_shortlist.id(ANYONE, night.id))).response
+            parts = walk_components(shortlist.components) if shortlist else ()
+            if shortlist and (first := next((part for part in parts if part.get("label") == "Choose"), None)):
+                await picker.click(shortlist, custom_id=first["custom_id"])

@@ -18,6 +18,7 @@ from tzlocal import get_localzone_name
 from bot import create_bot
 from bot.core.client import UsherBot
 from bot.core.settings import Settings
+from bot.demo.sample_club import add_sample_club
 from bot.demo.sample_members import SampleMembers, add_sample_members
 from data.catalogue.updater import CatalogueUpdater
 from data.store import servers
@@ -42,6 +43,8 @@ Type in the message box, and press the buttons on the replies:
   /popular      a top ten; try the genre sci-fi
   /ratings      what you have rated
   /group        press Join, Add all who share, then Start a night; the sample members vote, and rate the film
+  /club stats   the club's past; /club queue has what is waiting
+  /club schedule   press Open the next round now; then vote, Close vote, We've watched it, and rate the film
   /compare      whose taste is closest to yours
 
 Or just talk. This is the server's film channel, so "loved Fargo, hated Twilight" gets an offer to save.
@@ -129,9 +132,10 @@ async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser
     samples = await add_sample_members(env, guild, bot.services)
     async with bot.services.store.writing() as db:
         await servers.update(db, guild.id, film_channel_id=channel.id)
+    zone = get_localzone_name() or "UTC"
+    await add_sample_club(bot.services, channel, visitor, {sample.name: sample.id for sample in samples}, zone)
     await visitor.slash(channel, "help")
 
-    zone = get_localzone_name() or "UTC"
     async with env.preview(channel, viewers=[visitor, *samples], layout="channel", timezone=zone, port=port) as page:
         print(f"Usher's demo is at {page.url}")
         print(WHAT_TO_TRY, flush=True)

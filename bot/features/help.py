@@ -24,7 +24,7 @@ _GUIDE = (
     "`/film` would you enjoy it?",
     "**Watch together**\n"
     "`/group` picks for everyone\n"
-    "`/night` vote and rate · `/club` every week\n"
+    "`/night` `/club` once, or weekly\n"
     "`/compare` match your tastes\n"
     "`/settings` for moderators",
     "**Your films**\n"

@@ -16,7 +16,7 @@ Colour = tuple[int, int, int]
 Font = ImageFont.FreeTypeFont
 
 _PAPER, _PANEL, _TRACK = (20, 21, 26), (32, 34, 41), (52, 55, 65)
-_INK, _FAINT, _AMBER, _BLUE = (244, 241, 234), (160, 165, 177), (240, 172, 66), (112, 164, 232)
+INK, FAINT, AMBER, _BLUE = (244, 241, 234), (160, 165, 177), (240, 172, 66), (112, 164, 232)
 # A phone shows it at about a third of this, so no text is under 28.
 _WIDTH, _MARGIN, _GAP, _PADDING = 1080, 36, 20, 28
 _HEADING, _ROW, _BAR_ROW = 80, 52, 62
@@ -74,16 +74,16 @@ def draw(
         heights = [max(panel.height for panel in row) for row in rows]
         canvas = _Canvas(top + sum(heights) + _GAP * len(rows) + (64 if footer else 20))
         left = _MARGIN + _PADDING
-        canvas.text(left, 84, " ".join(kicker.upper()), _font("bold", 28), _AMBER)
+        canvas.text(left, 84, " ".join(kicker.upper()), _font("bold", 28), AMBER)
         for number, line in enumerate(lines, 1):
-            canvas.text(left, 96 + leading * number, line, font, _INK)
+            canvas.text(left, 96 + leading * number, line, font, INK)
         canvas.figures(figures_top, figures)
         for row, height in zip(rows, heights, strict=True):
             width = (_WIDTH - 2 * _MARGIN + _GAP) // len(row) - _GAP
             for column, panel in enumerate(row):
                 canvas.panel(panel, _MARGIN + column * (width + _GAP), top, width, height)
             top += height + _GAP
-        canvas.text(_WIDTH / 2, top + 28, footer, _font("sans", 28), _FAINT, "ms")
+        canvas.text(_WIDTH / 2, top + 28, footer, _font("sans", 28), FAINT, "ms")
     png = io.BytesIO()
     canvas.image.save(png, "png", compress_level=1)
     return png.getvalue()
@@ -139,7 +139,7 @@ def _fitted(words: str, font: Font, width: float) -> str:
 
 
 def _colour(item: Item) -> Colour:
-    return {"warm": _AMBER, "cool": _BLUE, "plain": _FAINT}[item.tone]
+    return {"warm": AMBER, "cool": _BLUE, "plain": FAINT}[item.tone]
 
 
 class _Canvas:
@@ -147,7 +147,7 @@ class _Canvas:
         self.image = Image.new("RGB", (_WIDTH, height), _PAPER)
         self.pen = ImageDraw.Draw(self.image)
         glow = Image.linear_gradient("L").transpose(Image.Transpose.FLIP_TOP_BOTTOM).point(lambda level: level // 6)
-        self.image.paste(_AMBER, (0, 0, _WIDTH, 420), glow.resize((_WIDTH, 420), Image.Resampling.NEAREST))
+        self.image.paste(AMBER, (0, 0, _WIDTH, 420), glow.resize((_WIDTH, 420), Image.Resampling.NEAREST))
 
     def text(self, x: float, baseline: float, words: str, font: Font, colour: Colour, anchor: str = "ls") -> float:
         """Returns its width."""
@@ -158,14 +158,14 @@ class _Canvas:
         step = (_WIDTH - 2 * _MARGIN - _PADDING) / max(len(figures), 3)
         for number, (figure, caption) in enumerate(figures):
             x = _MARGIN + _PADDING + number * step
-            self.text(x, top + 70, figure, _font("bold", 62), _AMBER)
-            self.text(x, top + 112, _fitted(caption, _font("sans", 29), step - 10), _font("sans", 29), _FAINT)
+            self.text(x, top + 70, figure, _font("bold", 62), AMBER)
+            self.text(x, top + 112, _fitted(caption, _font("sans", 29), step - 10), _font("sans", 29), FAINT)
 
     def panel(self, panel: Panel | Calendar, left: int, top: int, width: int, height: int) -> None:
         self.pen.rounded_rectangle((left, top, left + width, top + height), 24, _PANEL)
         left, right = left + _PADDING, left + width - _PADDING
-        self.text(left, top + 54, panel.title, _font("serif", 42), _INK)
-        self.text(right, top + 54, panel.key, _font("sans", 28), _FAINT, "rs")
+        self.text(left, top + 54, panel.title, _font("serif", 42), INK)
+        self.text(right, top + 54, panel.key, _font("sans", 28), FAINT, "rs")
         top += _HEADING
         if isinstance(panel, Calendar):
             self._calendar(panel.days, left, right, top)
@@ -182,8 +182,8 @@ class _Canvas:
         room -= small.getlength(item.aside) + 12 if item.aside else 0
         if font.getlength(item.label) > room:
             font = small
-        used = self.text(left, baseline, _fitted(item.label, font, room), font, _INK)
-        self.text(left + used + 12, baseline, item.aside, small, _FAINT)
+        used = self.text(left, baseline, _fitted(item.label, font, room), font, INK)
+        self.text(left + used + 12, baseline, item.aside, small, FAINT)
         if item.length is not None:
             end = left + max(8, item.length * (right - left))
             self.pen.rounded_rectangle((left, top + 42, right, top + 49), 4, _TRACK)
@@ -195,8 +195,8 @@ class _Canvas:
         for number, item in enumerate(items):
             x, peak = left + (number + 0.5) * step, floor - max(4, 104 * (item.length or 0))
             self.pen.rounded_rectangle((x - half, peak, x + half, floor), 6, _colour(item) if item.length else _TRACK)
-            self.text(x, peak - 9, item.aside, small, _INK, "ms")
-            self.text(x, floor + 34, item.label, small, _FAINT, "ms")
+            self.text(x, peak - 9, item.aside, small, INK, "ms")
+            self.text(x, floor + 34, item.label, small, FAINT, "ms")
 
     def _calendar(self, days: Mapping[date, int], left: int, right: int, top: int) -> None:
         first = min(days).replace(month=1, day=1)
@@ -204,7 +204,7 @@ class _Canvas:
         for number in range((first.replace(month=12, day=31) - first).days + 1):
             day = date.fromordinal(first.toordinal() + number)
             x, y = left + (number + first.weekday()) // 7 * step, top + day.weekday() * 20
-            colour = (_TRACK, _AMBER, _INK)[min(days.get(day, 0), 2)]
+            colour = (_TRACK, AMBER, INK)[min(days.get(day, 0), 2)]
             self.pen.rounded_rectangle((x, y, x + step - 4, y + 16), 3, colour)
             if day.day == 1:
-                self.text(x, top + 174, f"{day:%b}", _font("sans", 28), _FAINT)
+                self.text(x, top + 174, f"{day:%b}", _font("sans", 28), FAINT)

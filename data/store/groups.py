@@ -47,14 +47,13 @@ async def standings(db: Connection, group_id: int | None) -> dict[int, Standing]
     return dict((await db.execute(query.order_by(group_members.c.member_id))).all())
 
 
-async def latest(db: Connection, channel_id: int, member_id: int, since: datetime) -> int | None:
-    """The channel's latest group, of those that the member is in or that have two members or more."""
-    inside = (group_members.c.group_id == groups.c.id) & (group_members.c.standing != "left")
-    others = sa.select(sa.func.count()).where(inside, group_members.c.member_id != member_id).scalar_subquery()
-    is_own = sa.exists().where(inside, group_members.c.member_id == member_id)
-    recent = sa.select(groups.c.id).where(
-        groups.c.channel_id == channel_id, groups.c.used_at > since, is_own | (others > 1)
-    )
+async def latest(db: Connection, channel_id: int, since: datetime, *, for_member: int | None = None) -> int | None:
+    """`for_member` passes over any group of fewer than two, unless it is that member's."""
+    recent = sa.select(groups.c.id).where(groups.c.channel_id == channel_id, groups.c.used_at > since)
+    if for_member:
+        inside = (group_members.c.group_id == groups.c.id) & (group_members.c.standing != "left")
+        size = sa.select(sa.func.count()).where(inside).scalar_subquery()
+        recent = recent.where(sa.exists().where(inside, group_members.c.member_id == for_member) | (size > 1))
     group_id: int | None = await db.scalar(recent.order_by(groups.c.used_at.desc(), groups.c.id.desc()).limit(1))
     return group_id
 

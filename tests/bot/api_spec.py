@@ -37,6 +37,8 @@ def check_against_spec(request):
 
 def _as_discord_reads(value, key=None):
     """discord.py sends ids as numbers, which Discord takes, though its description asks for strings."""
+    if key == "permissions" and isinstance(value, str):
+        return int(value)  # and a role's permissions as a string, as Discord's own reference says to
     if isinstance(value, dict):
         is_file = "filename" in value
         return {k: str(v) if is_file and k == "id" else _as_discord_reads(v, k) for k, v in value.items()}

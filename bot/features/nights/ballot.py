@@ -26,7 +26,7 @@ async def films_on(ctx: Context, night: Night) -> dict[int, Film]:
 
 
 def film_menu(prompt: str, action_id: str, films: Mapping[int, Film], *, several: bool = False) -> Select:
-    menu = select(prompt, action_id, {film_id: text.label(film) for film_id, film in films.items()})
+    menu = select(prompt, action_id, dict(zip(films, text.labels(list(films.values())), strict=True)))
     menu.max_values = len(films) if several else 1
     return menu
 

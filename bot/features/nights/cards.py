@@ -27,7 +27,7 @@ from data.store import clubs, nights
 from data.store.nights import Announcement, Answer, Candidate, Decider, Method, Night
 from engine.picks import Film
 
-_MOST_WITH_BUTTONS = 9
+MOST_WITH_BUTTONS = 9
 """A longer ballot gets a menu, as a message has room for only 40 parts."""
 _RUNNERS_UP_SHOWN = 10
 _TIE_BREAKS: dict[Decider | None, str] = {
@@ -137,7 +137,7 @@ def _choosing_card(ctx: Context, facts: _Facts, showing: Showing, credit: str) -
         "Nominate a film to begin." if night.has_ballot and not ballot else "",
         showing.note,
     )
-    if night.method == "vote" and len(ballot) <= _MOST_WITH_BUTTONS:
+    if night.method == "vote" and len(ballot) <= MOST_WITH_BUTTONS:
         for each in ballot:
             film, vote = facts.films[each.film_id], showing.through(cast_vote.id(ANYONE, night.id, each.film_id))
             details = text.dotted(facts.tally(each), facts.nominator(each.film_id), reasons.facts(film))

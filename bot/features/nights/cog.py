@@ -80,7 +80,7 @@ async def _start(ctx: Context, interaction: Interaction, draft: Draft) -> Card:
     if draft.filters == NO_FILTERS:
         async with ctx.store.reading() as db:
             draft.group_id = await groups.latest(
-                db, interaction.channel_id or 0, ctx.member_id, utcnow() - _RECENT_GROUP
+                db, interaction.channel_id or 0, utcnow() - _RECENT_GROUP, for_member=ctx.member_id
             )
     return await start_night(ctx, interaction, draft)
 

@@ -68,7 +68,7 @@ async def history_card(ctx: Context, interaction: Interaction, page: int) -> Car
     return card.buttons(
         button("Newer", turn_history.id(ctx.member_id, page - 1)) if page else None,
         button("Older", turn_history.id(ctx.member_id, page + 1)) if len(watched) > PAGE_SIZE else None,
-        button("Stats", action_named("open_stats").id(ctx.member_id)) if watched else None,
+        button("Stats", action_named("open_club_stats").id(ctx.member_id)) if watched else None,
     )
 
 

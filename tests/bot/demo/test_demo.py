@@ -3,6 +3,9 @@ import tomllib
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 
+import pytest
+
+from bot.demo.sample_club import add_sample_club
 from bot.demo.sample_members import SampleMembers, add_sample_members
 from bot.demo.session import keep_pace, set_to_now
 from tests.bot.club import FAMILY, HORROR, Person
@@ -44,3 +47,23 @@ async def test_every_sample_member_shares_and_can_be_compared_with_every_other(c
     for sample in samples:
         assert (await sample.slash("compare")).text.count("films in common") == len(samples) - 1
         assert "↻ 1 rewatched" in (await sample.slash("diary")).text
+
+
+
+@pytest.mark.parametrize("method", ["A vote", "A ranked vote", "Taking turns", "Usher picks"])
+async def test_the_demos_club_has_a_past_and_plays_a_round_at_once(club, ann, method):
+    samples = await add_sample_members(club.env, club.guild, club.bot.services)
+    await add_sample_club(club.bot.services, club.channel, ann.actor, {each.name: each.id for each in samples}, "UTC")
+    sample_members = SampleMembers(club.bot, club.channel, samples)
+    assert len((await ann.slash("club queue")).titles) == 7
+    panel = await (await ann.slash("club schedule")).choose("How films", method)
+    await panel.press("Open the next round now")
+    await sample_members.take_part()
+    (card,) = posts(ann, "### Movie night")
+    if method != "Taking turns":
+        await card.press("Pick now" if method == "Usher picks" else "Close vote")
+    await card.press("We've watched it")
+    await sample_members.take_part()
+    assert posts(ann, "How was")[0].text.count("I said") == 5
+    stats = (await ann.slash("club stats")).text
+    assert all(words in stats for words in ("12 nights", "Most divisive", "The contrarian", "Hardest to predict"))

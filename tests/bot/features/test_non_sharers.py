@@ -35,7 +35,8 @@ async def club_rounds(club, ann, hermit, hermit_stars):
         if method == "A ranked vote":
             await card.choose("Rank them", card.titles[-1])
         elif method == "Taking turns":
-            await (await card.by(hermit).press("Choose the film")).press("Pass")
+            if f"<@{hermit.id}>'s turn" in card.text:
+                await (await card.by(hermit).press("Choose the film")).press("Pass")
             [picker] = [person for person in club.people if f"<@{person.id}>'s turn" in card.text]
             seen.append(visible(await card.by(picker).press("Choose the film")))
         await card.press("Close vote" if method == "A ranked vote" else "Pick now")

@@ -43,7 +43,7 @@ async def club_card(ctx: Context, club: Club) -> Card:
         button("Queue", action_named("open_queue").id(ANYONE)),
     ).buttons(
         predictions_button(),
-        button("Stats", action_named("open_stats").id(ANYONE)),
+        button("Stats", action_named("open_club_stats").id(ANYONE)),
         button("Manage", action_named("manage_club").id(ANYONE)),
     )
 

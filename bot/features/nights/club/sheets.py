@@ -93,7 +93,7 @@ async def _report(ctx: Context, panel_id: int, receipt: Receipt) -> Card:
         button("Use those guesses", settle_titles.id(me, panel_id, True)) if near else None,
         button("Keep as written", settle_titles.id(me, panel_id, False)) if unmatched else None,
     ).buttons(
-        button("Stats", action_named("open_stats").id(me)) if receipt.night_ids else None,
+        button("Stats", action_named("open_club_stats").id(me)) if receipt.night_ids else None,
         button("Queue", action_named("open_queue").id(me)) if receipt.queued else None,
         button("Undo", undo_sheet.id(me, panel_id)) if summary else None,
     )

@@ -103,7 +103,7 @@ def _highlights(stats: Stats) -> list[Highlight]:
 
 
 @action("private")
-async def open_stats(ctx: ComponentContext) -> Card:
+async def open_club_stats(ctx: ComponentContext) -> Card:
     return await stats_card(ctx, ctx.interaction)
 
 
