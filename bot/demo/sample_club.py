@@ -3,12 +3,10 @@
 import asyncio
 import tomllib
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from importlib.resources import files
-from zoneinfo import ZoneInfo
 
 import simcord
-from discord.utils import utcnow
 
 from bot.core.context import Services
 from data.nights import queue
@@ -26,16 +24,16 @@ async def add_sample_club(
     channel: simcord.ChannelHandle,
     visitor: simcord.MemberActor,
     member_ids: Mapping[str, int],
-    zone: str,
+    now: datetime,
 ) -> None:
-    """The visitor is its organiser. `member_ids` has the sample members, by name."""
+    """The visitor is its organiser. `member_ids` has the sample members, by name, and `now` is in the server's zone."""
     listed = tomllib.loads(files(__package__).joinpath("club.toml").read_text("utf-8"))
     guild_id, model, titles = visitor.guild.id, services.film_service.model, services.film_service.titles
     past, waiting = (
         {film_id: member_ids[name] for title, name in listed[part].items() if (film_id := titles.match(title).movie_id)}
         for part in ("past", "queue")
     )
-    first = (utcnow().astimezone(ZoneInfo(zone)) + _FIRST_NIGHT_IN).replace(hour=20, minute=0, second=0, microsecond=0)
+    first = (now + _FIRST_NIGHT_IN).replace(hour=20, minute=0, second=0, microsecond=0)
     async with services.store.reading() as db:
         ratings = {member_id: (await entries.taste(db, member_id)).ratings for member_id in member_ids.values()}
 
@@ -49,7 +47,7 @@ async def add_sample_club(
 
     predicted = await asyncio.to_thread(lambda: {film_id: predictions(film_id) for film_id in past})
     async with services.store.writing() as db:
-        await servers.update(db, guild_id, time_zone=zone)
+        await servers.update(db, guild_id, time_zone=str(now.tzinfo))
         for member_id in member_ids.values():
             await clubs.set_agreed(db, guild_id, member_id, "predicted", True)
         for weeks_ago, (film_id, picker_id) in enumerate(reversed(past.items()), 1):
@@ -61,5 +59,5 @@ async def add_sample_club(
             for member_id in predicted[film_id]:
                 await nights.set_rating(db, night.id, member_id, NightRating(ratings[member_id][film_id], None))
         for film_id, member_id in waiting.items():
-            await queue.add(db, guild_id, member_id, film_id, utcnow())
+            await queue.add(db, guild_id, member_id, film_id, now)
     await visitor.slash(channel, "club schedule", when=f"every {WEEKDAYS[first.weekday()]} 8pm")

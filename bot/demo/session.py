@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import discord
 import simcord
@@ -133,7 +134,13 @@ async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser
     async with bot.services.store.writing() as db:
         await servers.update(db, guild.id, film_channel_id=channel.id)
     zone = get_localzone_name() or "UTC"
-    await add_sample_club(bot.services, channel, visitor, {sample.name: sample.id for sample in samples}, zone)
+    await add_sample_club(
+        bot.services,
+        channel,
+        visitor,
+        {sample.name: sample.id for sample in samples},
+        env.now().astimezone(ZoneInfo(zone)),
+    )
     await visitor.slash(channel, "help")
 
     async with env.preview(channel, viewers=[visitor, *samples], layout="channel", timezone=zone, port=port) as page:

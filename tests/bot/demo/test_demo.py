@@ -53,7 +53,9 @@ async def test_every_sample_member_shares_and_can_be_compared_with_every_other(c
 @pytest.mark.parametrize("method", ["A vote", "A ranked vote", "Taking turns", "Usher picks"])
 async def test_the_demos_club_has_a_past_and_plays_a_round_at_once(club, ann, method):
     samples = await add_sample_members(club.env, club.guild, club.bot.services)
-    await add_sample_club(club.bot.services, club.channel, ann.actor, {each.name: each.id for each in samples}, "UTC")
+    await add_sample_club(
+        club.bot.services, club.channel, ann.actor, {each.name: each.id for each in samples}, club.env.now()
+    )
     sample_members = SampleMembers(club.bot, club.channel, samples)
     assert len((await ann.slash("club queue")).titles) == 7
     panel = await (await ann.slash("club schedule")).choose("How films", method)

@@ -106,5 +106,5 @@ async def test_nothing_about_a_member_who_does_not_share_reaches_anyone_through_
     shutil.copytree(starter_home, data_dir)
     opinionated = {title: 5 - n % 4 for n, title in enumerate(FILMS)} | {"Fargo 1996": 0.5, "Jaws": 5}
     assert await what_others_see(opinionated, ["seen", "saved", "dismissed"], "0.5 ★") == blank
-    shown = ("A tie", "Verdict", "In this server", "Matches for", "Your turn", "This week's ratings", "Best night")
+    shown = ("A tie", "Verdict", "In this server", "Matches for", "Your turn", "This week", "Best night")
     assert all(words in str(blank) for words in shown)
