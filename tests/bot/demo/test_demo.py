@@ -49,7 +49,6 @@ async def test_every_sample_member_shares_and_can_be_compared_with_every_other(c
         assert "↻ 1 rewatched" in (await sample.slash("diary")).text
 
 
-
 @pytest.mark.parametrize("method", ["A vote", "A ranked vote", "Taking turns", "Usher picks"])
 async def test_the_demos_club_has_a_past_and_plays_a_round_at_once(club, ann, method):
     samples = await add_sample_members(club.env, club.guild, club.bot.services)
