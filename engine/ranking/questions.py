@@ -8,8 +8,6 @@ import numpy as np
 from engine.arrays import Floats, Ints, Mask, best, divide
 from engine.catalogue.films import Member
 from engine.catalogue.frames import RatingTable
-from engine.config import Config
-from engine.guide.model import Guide
 from engine.index import FilmIndex
 from engine.picks import LIKED_STARS
 
@@ -23,10 +21,6 @@ _POOL = 400
 _TARGETS = 200
 """The first of them, among which the answers are to find a top ten."""
 _MOST_USERS = 20_000
-_SIMULATED_USERS = 4000
-_POOL_OF_A_DECADE = 8
-_ERAS = (1985, 2015)
-"""With a guide, the first three questions are one from before, between and after these years."""
 _FEWEST_RATERS = 5
 _USUAL_HISTORY = 20
 _DOMINANT_SHARE = 2 / 3
@@ -100,23 +94,15 @@ class Questions:
     stars: Covariances
 
     @classmethod
-    def fit(cls, index: FilmIndex, table: RatingTable, config: Config) -> Self:
-        """From viewers of today, drawn from the guide's model, or else from the dataset's users."""
-        if index.guide:
-            pool = _best_known_of_all_times(index, index.guide)
-            stars = index.guide.simulated_ratings(pool, _SIMULATED_USERS, config)
-            return cls._of(pool, stars, np.ones(len(stars), np.float32))
+    def fit(cls, table: RatingTable) -> Self:
         counts, sizes = table.per_film(), np.diff(table.stars.indptr)
         pool = best(counts, counts >= _FEWEST_RATERS, _POOL)
         users = np.sort(np.random.default_rng(0).permutation(len(sizes))[:_MOST_USERS])
+        stars = table.stars[users][:, pool].toarray()
         # A short history leaves out most of what its user has seen; a long one drowns what sets viewers apart.
         length = np.maximum(sizes[users], 1).astype(np.float32) / _USUAL_HISTORY
-        return cls._of(pool, table.stars[users][:, pool].toarray(), np.minimum(length, length**-0.5))
-
-    @classmethod
-    def _of(cls, pool: Ints, stars: Floats, weights: Floats) -> Self:
-        """`stars` is users × pool, and zero where unseen."""
-        weights = weights / weights.sum()
+        weights = np.minimum(length, length**-0.5)
+        weights /= weights.sum()
         seen, likes = (stars > 0).astype(np.float32), (stars[:, :_TARGETS] >= LIKED_STARS).astype(np.float32)
         means = divide(weights @ stars, weights @ seen)
         covariances = (Covariances.fit(facts, likes, weights) for facts in (seen, seen * (stars - means)))
@@ -127,9 +113,6 @@ class Questions:
         allowed = allowed & ~index.series.entries_of(np.concatenate([member.positions, asked]))
         recent, series, decades = asked[-(ROUND - 1) :], index.series.series, self._decades(index)
         varied = allowed & ~_used_up(series, recent, MOST_OF_A_SERIES) & ~_used_up(decades, recent, MOST_OF_A_DECADE)
-        if index.guide and len(asked) <= len(_ERAS):
-            eras = np.digitize(index.catalogue.years, _ERAS)
-            varied &= ~np.isin(eras, eras[asked])
         allowed = varied if varied.any() else allowed
         if allowed[self.pool].any():
             stars = np.zeros(len(allowed), np.float32)
@@ -167,14 +150,6 @@ class Questions:
         return worth
 
 
-def _best_known_of_all_times(index: FilmIndex, guide: Guide) -> Ints:
-    """The most loved films, then the most seen, with room for a few of each decade since the talkies."""
-    seen, pickable, decades = guide.prior.seen, index.catalogue.pickable, index.catalogue.years // 10
-    of_decades = [best(seen, pickable & (decades == decade), _POOL_OF_A_DECADE) for decade in range(193, 199)]
-    ranked = np.concatenate([best(guide.prior.loved(), pickable, _TARGETS), *of_decades, best(seen, pickable, _POOL)])
-    return np.array(list(dict.fromkeys(ranked.tolist()))[:_POOL], np.intp)
-
-
 def _gains(now: Floats, after: Floats, unrated: Mask) -> Floats:
     """For each row of `after`, how much better its own top ten is than the top ten of `now`."""
     # A film that the member has seen is no use as a pick, so finding one among the top ten is a gain too.
@@ -199,7 +174,7 @@ def _used_up(groups: Floats | Ints, recent: Ints, times: int) -> Mask:
 
 def _famous_and_different(index: FilmIndex, member: Member, recent: Ints, allowed: Mask) -> int | None:
     """Where ratings have nothing more to say: the best-known film, marked down for resembling a recent question."""
-    fame = index.fame if index.fame.any() else index.popularity.popular
+    fame = index.catalogue.votes if index.catalogue.votes.any() else index.popularity.popular
     famous = best(fame + 1.0, allowed, _POOL)
     if not len(famous):
         return None
