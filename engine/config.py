@@ -103,19 +103,19 @@ class GroupConfig:
 
 _BLOCK_WEIGHTS = {
     "descriptors": 0.28,
-    "kindred's descriptors": 0.7,
+    "kindred's descriptors": 0.6,
     "kindred": 0.05,
-    "genres": 0.17,
-    "directors": 0.15,
-    "cast": 0.35,
+    "genres": 0.13,
+    "directors": 0.3,
+    "cast": 0.45,
     "collections": 0.23,
     "origin": 0.1,
     "era": 0.27,
-    "period": 0.2,
+    "period": 0.28,
     "age": 0.05,
     "fame": 0.22,
     "stars": 0.08,
-    "audience": 0.25,
+    "audience": 0.22,
     "opinions": 0.05,
     "current": 0.5,
 }
@@ -134,18 +134,21 @@ class GuideConfig:
     seen_prior: float = 6
     stars_prior: float = 10
     """How many current users' ratings of a film the guide's two estimates are worth."""
-    interest: tuple[float, ...] = (0.2, 0.9, 1.2)
+    interest: tuple[float, ...] = (0.3, 0.9, 1.2)
     """What watching a film counts for, at one, three and five stars."""
     star_offset: float = -0.15
     star_noise: float = 0.45
     bias_spread: float = 0.4
     slope_spread: float = 0.2
     taste_spread: float = 0.28
-    acclaim: float = 0.5
+    fame: float = 1.1
+    softening: float = 1.8
+    """The lift φ · w counts as softening · arsinh(φ · w / softening)."""
+    acclaim: float = 0.6
     veteran_ratings: tuple[int, ...] = (450, 700)
     veteran_seen: float = 0.08
     """Between these many ratings, an old film comes to lose by being more widely seen than this."""
-    least_cosine: float = 0.45
+    least_likeness: float = 0.6
     """Of a film that is given as the reason for another, unless the two are kindred."""
 
 

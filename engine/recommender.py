@@ -29,7 +29,7 @@ from engine.picks import (
 )
 from engine.ranking import pipeline
 from engine.ranking.groups import group_picks
-from engine.ranking.questions import Questions
+from engine.ranking.questions import Questions, likeliest_pick
 from engine.scorers.base import MemberScorer, Query
 from engine.scorers.registry import Scorers
 from engine.search.relevance import Relevance
@@ -46,7 +46,7 @@ class Recommender:
 
     config: Config
     index: FilmIndex
-    questions: Questions
+    questions: Questions | None
     scorers: Scorers
 
     @classmethod
@@ -74,7 +74,7 @@ class Recommender:
         table = RatingTable.of(ratings, films["movie_id"].to_numpy(), current_users)
         report("Describing films", 0.05)
         index = FilmIndex.fit(films, table, config)
-        questions = Questions.fit(index, table, config)
+        questions = None if index.guide else Questions.fit(table)
         skipped = () if blend else ("blend",)
         scorers = Scorers.fit(index, table, config, lambda done: report("Learning tastes", 0.2 + 0.8 * done), skipped)
         model = cls(config, index, questions, scorers)
@@ -252,7 +252,11 @@ class Recommender:
     def next_question(self, ratings: Ratings, asked: Iterable[int] = (), *, exclude: Iterable[int] = ()) -> int | None:
         """The film to ask a member about, or None if none is left. Those of `asked` that are unrated were not seen."""
         catalogue, allowed = self.index.catalogue, self.index.allowed(NO_FILTERS, exclude)
-        position = self.questions.next(self.index, catalogue.member(ratings), catalogue.known(asked), allowed)
+        member, earlier = catalogue.member(ratings), catalogue.known(asked)
+        if self.questions:
+            position = self.questions.next(self.index, member, earlier, allowed)
+        else:
+            position = likeliest_pick(self._scorer("guide", member), earlier, allowed)
         return None if position is None else int(catalogue.movie_ids[position])
 
     def predict(self, ratings: Ratings, movie_ids: Iterable[int], *, method: str = "blend") -> list[float]:

@@ -10,6 +10,8 @@ from engine.content.terms import is_about_the_film
 _MOST_SAID = 4
 _MOST_OF_A_KIND = {"directors": 1, "collections": 1, "cast": 2, "themes": 3, "tags": 2, "genres": 3, "decade": 1}
 _LEADING_ROLES = 6
+_DISTRIBUTORS = ("Netflix", "Neon")
+"""People ask by these, but their films are not alike."""
 
 Traits = dict[str, Sequence[str]]
 
@@ -19,7 +21,7 @@ def traits(catalogue: Catalogue, position: int) -> Traits:
     year = float(catalogue.years[position])
     return {
         "directors": unpack(catalogue.texts["directors"][position]),
-        "collections": unpack(catalogue.texts["collections"][position]),
+        "collections": [name for name in unpack(catalogue.texts["collections"][position]) if name not in _DISTRIBUTORS],
         "cast": unpack(catalogue.texts["cast"][position])[:_LEADING_ROLES],
         "themes": unpack(catalogue.texts["themes"][position]),
         "tags": unpack(catalogue.texts["tags"][position]),

@@ -19,7 +19,6 @@ from engine.content.features import Content
 from engine.content.terms import stems
 from engine.guide.embeddings import Embeddings
 from engine.guide.prior import Prior
-from engine.picks import MAX_STARS, MIN_STARS
 
 _CORE_FILMS = 9000
 _LITTLE_KNOWN = 0.05
@@ -71,17 +70,6 @@ class Guide:
     def extended(self, films: pd.DataFrame, catalogue: Catalogue, content: Content) -> Self:
         prior = self.prior.extended(films, catalogue)
         return replace(self, prior=prior, embeddings=self.embeddings.extended(content, prior))
-
-    def simulated_ratings(self, positions: Ints, viewers: int, config: Config) -> Floats:
-        """viewers × positions, zero where unseen: a draw from the models that `engine.scorers.guide` fits."""
-        random, vectors = np.random.default_rng(config.seed), self.embeddings[positions]
-        watching, liking = random.standard_normal((2, viewers, vectors.shape[1]), np.float32) @ vectors.T
-        rates = np.exp(watching - watching.mean(axis=1, keepdims=True) + random.normal(0, 0.5, (viewers, 1)))
-        rates *= -np.log1p(-self.prior.seen[positions]) / rates.mean(axis=0)
-        noise = random.normal(0, config.guide.star_noise**0.5, rates.shape)
-        stars = self.prior.stars[positions] + config.guide.taste_spread * liking + noise
-        is_seen = random.exponential(size=rates.shape) < rates
-        return np.where(is_seen, stars.clip(MIN_STARS, MAX_STARS), 0).astype(np.float32)
 
     @cached_property
     def little_known(self) -> Mask:

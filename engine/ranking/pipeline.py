@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best
 from engine.catalogue.films import Member
+from engine.catalogue.texts import unpack
 from engine.content.series import MOST_OF_A_SERIES
 from engine.picks import DISLIKED_STARS, LIKED_STARS, Depth, Pick
 from engine.scorers.base import MemberScorer, Scores
@@ -69,9 +70,9 @@ def explain(scorer_for: Callable[[Member], MemberScorer], member: Member, positi
 def adjusted(scorer: MemberScorer, positions: Ints, depth: Depth) -> Scores:
     """The scores at a depth: crowd-pleasers lean towards films that are famous and well rated by all."""
     scores = scorer.score(positions)
-    if depth != "crowd-pleasers":
+    if not (power := scorer.appeal_powers.get(depth)):
         return scores
-    appeal = scorer.mass_appeal(positions)
+    appeal = power * scorer.mass_appeal(positions)
     return replace(scores, score=scores.score * np.exp(appeal - appeal.max(initial=0)))
 
 
@@ -126,7 +127,10 @@ def _with_shares(scorer: MemberScorer, pick: Pick) -> Pick:
     if not because and index.guide:
         liked = member.positions[best(member.stars, member.stars >= LIKED_STARS, _MOST_FILMS_COMPARED)]
         cosines = index.guide.cosines(liked, np.array([film]))[:, 0]
-        because = liked[best(cosines, cosines > _LEAST_COSINE, 3)].tolist()
+        shares = index.shared(film, liked[best(cosines, cosines > _LEAST_COSINE, 3)].tolist())
+        # A genre or a decade alone is no reason.
+        themes = unpack(index.catalogue.texts["themes"][film])
+        return replace(pick, shares=shares if any(name in themes for name in shares) else ())
     return replace(pick, shares=index.shared(film, because))
 
 

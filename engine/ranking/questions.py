@@ -10,6 +10,7 @@ from engine.catalogue.films import Member
 from engine.catalogue.frames import RatingTable
 from engine.index import FilmIndex
 from engine.picks import LIKED_STARS
+from engine.scorers.base import MemberScorer
 
 ROUND = 10
 """Questions between one list of picks and the next."""
@@ -27,6 +28,9 @@ _DOMINANT_SHARE = 2 / 3
 _SERIES_DISCOUNT = 0.5
 _DECADE_DISCOUNT = 0.7
 """For each miss in a series or a decade. Ratings understate these: people rate only some of what they have seen."""
+_ERAS = (1985, 2015)
+"""Three eras: before, between and after these years."""
+_ERA_DISCOUNT = 0.35
 _UNSEEN_NOISE = 3.0
 """A film missing from somebody's ratings is weaker evidence than one that is there."""
 _STARS_NOISE = 3.0
@@ -110,10 +114,8 @@ class Questions:
 
     def next(self, index: FilmIndex, member: Member, asked: Ints, allowed: Mask) -> int | None:
         """The position to ask about. `asked` holds the earlier questions in order; the unrated ones were not seen."""
-        allowed = allowed & ~index.series.entries_of(np.concatenate([member.positions, asked]))
         recent, series, decades = asked[-(ROUND - 1) :], index.series.series, self._decades(index)
-        varied = allowed & ~_used_up(series, recent, MOST_OF_A_SERIES) & ~_used_up(decades, recent, MOST_OF_A_DECADE)
-        allowed = varied if varied.any() else allowed
+        allowed = _askable(index, member, asked, allowed, _used_up(decades, recent, MOST_OF_A_DECADE))
         if allowed[self.pool].any():
             stars = np.zeros(len(allowed), np.float32)
             stars[member.positions] = member.stars
@@ -148,6 +150,30 @@ class Questions:
         gains = [_gains(now, after, ~rated[: len(now)]) for after in (if_seen + swing, if_seen - swing)]
         worth: Floats = np.clip(chance, 1e-3, 1) * np.mean(gains, axis=0)
         return worth
+
+
+def likeliest_pick(scorer: MemberScorer, asked: Ints, allowed: Mask) -> int | None:
+    """With a guide, the next question is the member's best pick so far, leaning to films that they may have seen.
+
+    Any answer then improves the top of their list. Until they have seen one, each of the first questions is from
+    another era. After that, an era of which they have seen nothing loses with every miss but the first.
+    """
+    index, member = scorer.index, scorer.member
+    eras, is_seen = np.digitize(index.catalogue.years, _ERAS), np.isin(asked, member.positions)
+    is_searching = len(asked) <= len(_ERAS) and not is_seen.any()
+    allowed = _askable(index, member, asked, allowed, np.isin(eras, eras[asked]) & is_searching)
+    if not len(positions := scorer.candidates(allowed, _POOL)):
+        return None
+    misses = (_misses(eras[positions], eras[asked], is_seen) - 1).clip(0) * is_seen.any()
+    worth = scorer.score(positions).score * np.sqrt(index.fame[positions] + 1) * _ERA_DISCOUNT**misses
+    return int(positions[worth.argmax()])
+
+
+def _askable(index: FilmIndex, member: Member, asked: Ints, allowed: Mask, avoided: Mask) -> Mask:
+    """Films that are new to the questions. While any others are left, not those `avoided` or of a worn series."""
+    allowed = allowed & ~index.series.entries_of(np.concatenate([member.positions, asked]))
+    varied = allowed & ~avoided & ~_used_up(index.series.series, asked[-(ROUND - 1) :], MOST_OF_A_SERIES)
+    return varied if varied.any() else allowed
 
 
 def _gains(now: Floats, after: Floats, unrated: Mask) -> Floats:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -48,6 +48,8 @@ class MemberScorer(ABC):
 
     is_textbook = False
     """A textbook method's list is shown as it is, with no limit on the films of one series."""
+    appeal_powers: ClassVar[dict[Depth, float]] = {"crowd-pleasers": 1}
+    """At these depths, a score is multiplied by the film's mass appeal to this power."""
 
     def __init__(self, index: FilmIndex, member: Member) -> None:
         self.index, self.member = index, member
@@ -75,7 +77,7 @@ class MemberScorer(ABC):
         return self.index.little_known
 
     def mass_appeal(self, positions: Ints) -> Floats:
-        """The log of what a film's score is multiplied by for crowd-pleasers."""
+        """As a logarithm."""
         return np.log1p(self.index.catalogue.votes[positions])
 
     def cold_start(self, positions: Ints) -> Mask:

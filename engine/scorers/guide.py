@@ -2,7 +2,8 @@
 
 With φ_j a film's vector from `engine.guide`, two Bayesian linear models are fitted to the member:
 
-    P(watches j) ∝ seen_j · exp(φ_j · w)       w = Σ_rated φ_i / (1 + n · variances), one Newton step from w ~ N(0, I)
+    P(watches j) ∝ seen_j^fame · exp(softened φ_j · w)
+    w = Σ_rated φ_i / (1 + n · variances), one Newton step from w ~ N(0, I)
     stars_j = prior stars_j + bias + slope · (prior stars_j − 3.6) + φ_j · v + noise
 
 and score_j = P(watches j) · P(four stars or more) · exp(acclaim · prior stars_j).
@@ -11,7 +12,7 @@ and score_j = P(watches j) · P(four stars or more) · exp(acclaim · prior star
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -21,13 +22,15 @@ from engine.catalogue.frames import RatingTable
 from engine.config import Config, GuideConfig
 from engine.guide.prior import chance_of_liking
 from engine.index import FilmIndex
-from engine.picks import DISLIKED_STARS
+from engine.picks import DISLIKED_STARS, Depth
 from engine.scorers.base import MemberScorer, Query, Scorer, Scores, on_star_scale
 
 _USUAL_STARS = 3.6
 _MOST_OUTSIDE_THE_CORE = 2000
 _DIARY_YEARS = 8
 _RECENT_YEARS = 3
+_MOST_FILMS_COMPARED = 200
+_VISIBLE_LIKENESS = {"tags": 1.0, "directors": 0.3}
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,9 @@ class FromGuide(Scorer):
 
 
 class _GuideScorer(MemberScorer):
+    # Among little-known films, taste should count for more than being nearly famous.
+    appeal_powers: ClassVar[dict[Depth, float]] = {"crowd-pleasers": 1, "hidden-gems": -0.7}
+
     def __init__(self, index: FilmIndex, member: Member, config: GuideConfig) -> None:
         super().__init__(index, member)
         assert index.guide, "it is fitted only where there is a guide"
@@ -90,14 +96,15 @@ class _GuideScorer(MemberScorer):
     def _log_scores(self, positions: Ints, vectors: Floats) -> tuple[Floats, Floats]:
         """And the stars."""
         config, seen, stars = self._config, self._prior.seen[positions], self._stars(positions, vectors)
-        fame = np.log(seen)
+        fame = config.fame * np.log(seen)
         # Whoever has logged this many films has seen the famous old ones too, only before they began to log.
         if veteran := float(np.interp(len(self.member.stars), config.veteran_ratings, (0, 1))):
             years = self.index.catalogue.years
             is_old = years[positions] < np.nanmax(years) - _DIARY_YEARS
-            fame -= 2 * veteran * is_old * np.maximum(fame - np.log(config.veteran_seen), 0)
+            fame -= 2 * veteran * is_old * np.log(seen / config.veteran_seen).clip(0)
         liking = np.log(chance_of_liking(stars) + 1e-9) + config.acclaim * (self._prior.stars[positions] - 5)
-        return fame + vectors @ self._watching + liking, stars
+        # A linear model overrates the films at the far end of a taste.
+        return fame + config.softening * np.arcsinh(vectors @ self._watching / config.softening) + liking, stars
 
     def candidates(self, allowed: Mask, count: int) -> Ints:
         positions, vectors = self._guide.core
@@ -119,7 +126,11 @@ class _GuideScorer(MemberScorer):
 
     def similarity(self, rated: Ints, positions: Ints) -> Floats:
         """Zero unless a member would see the likeness: a poor reason is worse than none."""
-        alike: Floats = np.maximum(self._guide.cosines(rated, positions) - self._config.least_cosine, 0)
+        cosines = self._guide.cosines(rated, positions)
+        # Two films can have close vectors for no more than their age and fame, so what they share is added.
+        near = best(cosines.max(axis=1, initial=0), np.ones(len(rated), bool), _MOST_FILMS_COMPARED)
+        cosines[near] += self.index.content.pairwise(rated[near], positions, _VISIBLE_LIKENESS)
+        alike: Floats = np.maximum(cosines - self._config.least_likeness, 0)
         for column, position in enumerate(positions.tolist()):
             alike[np.isin(rated, self._guide.kindred_of(position)[0]), column] += 0.2
         return alike
