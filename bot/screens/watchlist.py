@@ -215,8 +215,9 @@ def _add_heading(card: Card, view: _View, order: Order, page: Page) -> None:
 
 
 def _orders(view: _View) -> dict[Order, str]:
+    best = "Best for you first" if view.shortlist.taste.ratings else "Best received first"
     return {
-        Order.BEST: "Best for you first" if view.shortlist.taste.ratings else "Best received first",
+        Order.BEST: "Best match first" if view.filters.about else best,
         Order.ADDED: "In the list's order" if view.named else "Last saved first",
         Order.REVERSED: "In reverse order" if view.named else "Longest waiting first",
         Order.SHORTEST: "Shortest first",

@@ -69,6 +69,9 @@ def portrait_text(portrait: Portrait) -> list[str]:
         "" if gap is None else _against_crowd(gap),
     )
     paragraphs = [f"### Taste portrait\n**{text.plain(taste_line(portrait))}**\n-# {habits}"]
+    if ratings >= LEAST_FOR_A_TASTE:
+        given = (f"{stars:g}★ {count:,}" for stars, count in sorted(portrait.counts.items(), reverse=True))
+        paragraphs.append(f"**Stars given**\n-# {text.dotted(*given)}")
     liking = [line for kind in ("decade", *_TITLES) if (line := _liking(portrait, kind))]
     if liking and ratings >= LEAST_FOR_A_TASTE:
         paragraphs.append("\n".join(["**Best liked,** with average stars and films", *liking]))
@@ -86,7 +89,8 @@ def _against_crowd(gap: float) -> str:
 def _liking(portrait: Portrait, kind: Kind) -> str:
     if not (best := portrait.best_liked.get(kind)):
         return ""
-    others = {"least liked": portrait.least_liked.get(kind), "most rated": portrait.most_rated.get(kind)}
+    least, most = portrait.least_liked.get(kind), portrait.most_rated.get(kind)
+    others = {"most rated, but least liked": least} if least == most else {"least liked": least, "most rated": most}
     asides = [f"{label}: {_group(group)}" for label, group in others.items() if group and group not in best]
     line = f"{_TITLES.get(kind, 'Decades')}: {', '.join(map(_group, best))}"
     return f"{line}\n-# {_capital(text.dotted(*asides))}" if asides else line
@@ -137,7 +141,10 @@ def portrait_picture(portrait: Portrait) -> bytes:
         figures.append((f"{round(gap, 1):+.1f}★".replace("-", "−") if round(gap, 1) else "±0★", "from the crowd (≈)"))
     panels = [_star_panel(portrait)]
     if ratings >= LEAST_FOR_A_TASTE:
-        panels += [_decade_panel(portrait), *(_liking_panel(portrait, kind) for kind in _TITLES)]
+        panels += [
+            _decade_panel(portrait),
+            *(_liking_panel(portrait, kind) for kind in _TITLES if kind in portrait.best_liked),
+        ]
     if ratings < LEAST_FOR_BLIND_SPOTS:
         panels.append(_film_panel("Best so far", portrait.favourites[:3]))
     spots = [Item(_capital(spot.trait.name), _seen(spot), spot.start_with.title) for spot in portrait.blind_spots]

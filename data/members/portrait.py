@@ -117,7 +117,7 @@ class Portrait:
             against_crowd=fmean(gaps) if len(gaps) >= LEAST_FOR_A_TASTE else None,
             decades=sorted(groups["decade"], key=lambda group: group.name),
             best_liked={kind: liked for kind, each in ranked.items() if (liked := _liked(each, kind, mean, signature))},
-            least_liked={kind: each[-1] for kind, each in ranked.items() if each and _mean(each[-1]) <= mean - 0.1},
+            least_liked={kind: each[-1] for kind, each in ranked.items() if each[1:] and _mean(each[-1]) <= mean - 0.1},
             most_rated={kind: most[0] for kind, each in groups.items() if (most := _most_often(each))},
             favourites=_favourites(judged),
             takes=_takes(model, judged),

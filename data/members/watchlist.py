@@ -18,6 +18,8 @@ from engine.recommender import Recommender
 
 _SPREAD = 0.15
 """In a draw, a film is e times as likely as one that promises this many stars less."""
+_STARS_FOR_FIT = 0.25
+"""For each unit of the search's log weight."""
 _SHORTEST_TITLE_SEARCH = 3
 
 
@@ -41,6 +43,7 @@ class Shortlist:
     film_ids: list[int]
     forecasts: dict[int, float]
     """Predicted stars, for the films that the model knows."""
+    forfeits: dict[int, float]
     unchecked: int
     """How many were left out because too little is known of them to tell."""
 
@@ -55,10 +58,11 @@ class Shortlist:
     ) -> Self:
         """`unknown` has the records of those films that the model lacks."""
         known = [film_id for film_id in film_ids if film_id in model]
+        passing: dict[int, float] = {}
         unchecked = 0
         if filters != NO_FILTERS:
             passing = _passing(model, known, filters) | {
-                film_id for film_id, record in unknown.items() if _record_passes(record, filters)
+                film_id: 0.0 for film_id, record in unknown.items() if _record_passes(record, filters)
             }
             catalogue = model.index.catalogue
             untimed = int(np.isnan(catalogue.minutes[catalogue.known(known)]).sum()) if filters.max_minutes else 0
@@ -66,7 +70,7 @@ class Shortlist:
             unchecked = untimed + sum(key not in passing and not (only_years and unknown[key].year) for key in unknown)
             film_ids, known = ([film_id for film_id in ids if film_id in passing] for ids in (film_ids, known))
         forecasts = dict(zip(known, model.predict(taste.ratings, known), strict=True))
-        return cls(model, taste, list(film_ids), forecasts, unchecked)
+        return cls(model, taste, list(film_ids), forecasts, passing, unchecked)
 
     def ordered(self, order: Order) -> list[int]:
         """Films that lack what the order goes by come last."""
@@ -108,17 +112,24 @@ class Shortlist:
 
     def _promise(self, film_id: int) -> float:
         """A film that nothing is known of counts as middling."""
-        return self.taste.ratings.get(film_id) or self.forecasts.get(film_id, 3.0)
+        stars = self.taste.ratings.get(film_id) or self.forecasts.get(film_id, 3.0)
+        return stars - self.forfeits.get(film_id, 0)
 
 
-def _passing(model: Recommender, film_ids: Sequence[int], filters: Filters) -> set[int]:
-    """On one's own list, free words may also be part of a title."""
+def _passing(model: Recommender, film_ids: Sequence[int], filters: Filters) -> dict[int, float]:
+    """The films that pass, each with the stars that it forfeits for fitting the free words less well than the best.
 
-    def allowed(wanted: Filters) -> set[int]:
-        return set(model.index.catalogue.movie_ids[model.index.allowed(wanted, among=film_ids)].tolist())
-
-    by_title = allowed(replace(filters, about="")) if filters.about else set()
-    return allowed(filters) | {film_id for film_id in by_title if _names(filters.about, model.film(film_id).title)}
+    On one's own list, the words may also be part of a title.
+    """
+    index, movie_ids = model.index, model.index.catalogue.movie_ids
+    allowed, relevance = index.searched(filters, (), film_ids, None)
+    if relevance is None:
+        return dict.fromkeys(movie_ids[allowed].tolist(), 0.0)
+    weights = relevance.log_weights[allowed]
+    forfeits = _STARS_FOR_FIT * (weights.max(initial=-np.inf) - weights)
+    others = movie_ids[index.allowed(replace(filters, about=""), among=film_ids)].tolist()
+    named = [film_id for film_id in others if _names(filters.about, model.film(film_id).title)]
+    return dict(zip(movie_ids[allowed].tolist(), forfeits.tolist(), strict=True)) | dict.fromkeys(named, 0.0)
 
 
 def _record_passes(record: FilmRecord, filters: Filters) -> bool:

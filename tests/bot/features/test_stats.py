@@ -33,6 +33,7 @@ async def test_the_portrait_agrees_with_a_hand_calculation(club, ann):
     )
     assert "Decades: 1980s 4.5 (3)\n-# Least liked: 2000s 2.5 (3)" in card.text
     assert "Japan 4.2 (3)" in card.text
+    assert "5★ 2 · 4.5★ 4 · 4★ 2 · 2★ 1 · 1.5★ 2 · 1★ 1" in card.text
     assert "soft spot for Stanley Kubrick" in card.text
     assert f"**Batman & Robin** (1997) ★★★★½, crowd ≈ {crowd(club, 'Batman & Robin'):.1f}" in card.text
     assert f"**The Godfather** (1972) ★½, crowd ≈ {crowd(club, 'The Godfather 1972'):.1f}" in card.text
@@ -45,7 +46,7 @@ async def test_liking_counts_for_more_than_numbers(ann):
     spielberg = ["Jaws 1975", "Jurassic Park 1993", "Hook 1991", "Minority Report", "Munich 2005", "The Terminal 2004"]
     await seed(ann, KUBRICK | dict.fromkeys(spielberg, 3))
     assert (
-        "Directors: Stanley Kubrick 4.8 (4)\n-# Least liked: Steven Spielberg 3.0 (6)"
+        "Directors: Stanley Kubrick 4.8 (4)\n-# Most rated, but least liked: Steven Spielberg 3.0 (6)"
         in (await ann.slash("stats")).text
     )
 

@@ -95,6 +95,12 @@ async def test_free_words_find_what_films_are_about(ann):
     assert (await ann.slash("watchlist", about="time travel")).titles == ["Back to the Future"]
 
 
+async def test_with_free_words_the_best_match_goes_before_the_best_film(ann):
+    await save_all(ann, ["Parasite 2019", "Yi Yi", "Paddington 2", "Pulp Fiction"])
+    assert (await ann.slash("watchlist")).titles[0] != "Paddington 2"
+    assert (await ann.slash("watchlist", about="cosy and funny")).titles[0] == "Paddington 2"
+
+
 async def test_pick_one_goes_through_the_films_that_fit_and_logs_the_one_watched(club, ann):
     await save_all(ann, [*HORROR[:3], *FAMILY[:2]])
     card = await (await ann.slash("watchlist", genre="horror")).press("Pick one for me")

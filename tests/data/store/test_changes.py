@@ -1,9 +1,9 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 import sqlalchemy as sa
 
-from data.store import changes, entries, films, members, schema
+from data.store import changes, entries, films, lists, members, schema, viewings
 from data.store.changes import NothingToUndoError
 from data.store.entries import Entry
 from data.store.films import FilmRecord
@@ -89,3 +89,21 @@ async def test_unknown_films_and_other_members_own_films_are_refused(store):
         with pytest.raises(UnknownFilmError):
             await edit(store, film_id, changes.rating(4, "command"))
     assert (await edit(store, home_movie, changes.rating(4, "command"), BOB)).altered
+
+
+async def test_viewings_and_lists_are_stored_and_undone_with_the_entry(store, heat):
+    first, again = date(2019, 12, 31), date(2024, 2, 29)
+    await edit(store, heat, changes.viewing(first, 3, "command"))
+    before = await entry(store, heat)
+    change = await edit(store, heat, lambda old: old.watched(again, None, "command").listed("Crime", 7))
+    async with store.reading() as db:
+        assert await viewings.months(db, ANN) == {date(2019, 12, 1): 1, date(2024, 2, 1): 1}
+        rows = await viewings.between(db, ANN)
+        [crime] = await lists.owned(db, ANN)
+        assert (crime.size, await lists.positions(db, crime)) == (1, {heat: 7})
+    assert [(row.day, row.stars, row.rewatch) for row in rows] == [(first, 3, False), (again, None, True)]
+    await undo(store, change)
+    assert await entry(store, heat) == before
+    async with store.writing() as db:
+        assert await lists.drop_empty(db, BOB, [crime.id]) == 0
+        assert await lists.drop_empty(db, ANN, [crime.id]) == 1
