@@ -13,7 +13,7 @@ from data.datasets.source import Source
 from data.tables import columns, values
 from data.tables.roles import Evidence, Role, Roles, roles_of
 from data.tables.table import Row, Table
-from data.tables.text import ASSUMED_ENCODING, ENCODING_CURE
+from data.tables.text import ASSUMED_ENCODING, ENCODING_CURE, person_key
 from data.tables.validation import BadRowError
 from engine.titles.spelling import display_title
 from engine.titles.words import plain_words
@@ -95,6 +95,8 @@ def _rating_tables(name: str, tables: list[Table]) -> list[tuple[Table, Roles]]:
             unfit.append((table, error))
     if not found:
         raise max(unfit, key=lambda each: len(each[0].rows))[1]
+    if above := sum(table.rows_above for table in tables):
+        log.warning("Passed over %d of the rows of %s as headings, or as standing above the header.", above, name)
     for table, _ in unfit:
         if table.rows:
             log.warning("Left out %d rows of %s from %s on: no ratings.", len(table.rows), name, table.rows[0].place)
@@ -140,7 +142,7 @@ def _ratings(name: str, table: Table, roles: Roles, people: dict[str, str], film
             raise BadRowError("no person or no title")
         if flaw := roles.flaw(row):
             raise BadRowError(flaw)
-        return people.setdefault(user.casefold(), user), films.id_of(film, values.year(row[year]))
+        return people.setdefault(person_key(user), user), films.id_of(film, values.year(row[year]))
 
     rows = [row for row in table.rows if not roles.other_than_film(row) and roles.status(table, row) != "saved"]
     if others := len(table.rows) - len(rows):

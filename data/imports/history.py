@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import cast
+from zlib import crc32
 
 from data.imports.formats import generic
 from data.imports.formats.export import LONGEST_TITLE, ZIP_LIMITS, Export, Line, Preferences, Shelf
@@ -14,7 +15,7 @@ from data.store.lists import LONGEST_NAME, ListItem
 from data.store.viewings import Viewing
 from data.tables import labels, scales, values
 from data.tables.dates import ORDERS, DateReader, is_day_first
-from data.tables.text import ASSUMED_ENCODING, keyword
+from data.tables.text import ASSUMED_ENCODING, keyword, person_key
 from data.tables.validation import BadRowError
 
 GARBLED = f"the title may be garbled: the file is not Unicode, and I read it as {ASSUMED_ENCODING}"
@@ -137,17 +138,22 @@ def interpret(export: Export, answers: Answers | None = None) -> History:
 
 
 def _may_be_film(line: Line) -> bool:
-    is_other = line.flaw or labels.other_than_film(line.kind)
-    return not is_other and bool(line.title or line.imdb_id or line.tmdb_id)
+    return _names_something(line) and not (line.flaw or labels.other_than_film(line.kind))
+
+
+def _names_something(line: Line) -> bool:
+    return bool(line.title or line.imdb_id or line.tmdb_id)
 
 
 def _own_lines(lines: list[Line], decisions: Decisions) -> tuple[list[Line], str]:
     """The lines that are the member's, where the file is several people's."""
-    spellings = {line.person.casefold(): line.person for line in reversed(lines)}
-    counts = Counter(line.person.casefold() for line in lines if line.person)
+    keys = {name: person_key(name) for name in dict.fromkeys(line.person for line in lines)}
+    spellings = {key: name for name, key in reversed(keys.items())}
+    counts = Counter(keys[line.person] for line in lines if line.person and _names_something(line))
     if len(counts) < 2:
         return lines, ""
-    people = {f"#{number}": spellings[name] for number, (name, _) in enumerate(counts.most_common())}
+    # A name may be too long for a button's id, and a rank would pass to someone else when a column is changed.
+    people = {f"#{crc32(name.encode()):x}": spellings[name] for name, _ in counts.most_common()}
     chosen = decisions.answer("whose", people | {_EVERYONE: "All of them"})
     shown = {key: name for at, (key, name) in enumerate(people.items(), 2) if at <= MAX_OPTIONS or key == chosen}
     question = f"The file has the films of {len(people):,} people. Whose are yours?"
@@ -156,7 +162,7 @@ def _own_lines(lines: list[Line], decisions: Decisions) -> tuple[list[Line], str
     whose = decisions.decide("whose", "Whose films", shown | {_EVERYONE: "All of them"}, None, question)
     if whose == _EVERYONE:
         return lines, ""
-    own = [line for line in lines if line.person.casefold() == people[whose].casefold()]
+    own = [line for line in lines if keys[line.person] == keys[people[whose]]]
     others = len({line.place for line in lines}) - len({line.place for line in own})
     return own, f"Rows left out because they are not under {values.quoted(people[whose])}: {others:,}."
 

@@ -12,8 +12,8 @@ Answers = Mapping[str, str]
 SHELVES = {"seen": "Films I have seen", "saved": "My watchlist"}
 MAX_OPTIONS = 25
 
-# An answer about the ratings of one column says nothing of another's.
-_OUTDATED_BY = {"rating": "scale", "date": "dates", "person": "whose"}
+# An answer about the values of one column says nothing of another's.
+_OUTDATED_BY = {"rating": "scale", "date": "dates", "person": "whose", "title": "whose"}
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ FILM_NAMES = frozenset((*TITLE, *IMDB_ID, *TMDB_ID))
 # How far down a header is looked for, and how much of each line is looked at.
 HEAD_ROWS = 30
 HEAD_CHARACTERS = 4000
+_HEAD_COLUMNS = 200
 _HEADING_ROWS = 3
 
 
@@ -81,7 +82,7 @@ def starts_table(cells: list[str], known: Collection[str]) -> bool:
 
 def count_names(cells: list[str], known: Collection[str]) -> int:
     """A row of data may hold a known word, as in "Film,1965,4", but not more of them than values."""
-    filled = [cell for cell in cells[:HEAD_CHARACTERS] if cell]
+    filled = [cell for cell in cells if cell][:_HEAD_COLUMNS]
     names = len(set(map(keyword, filled)).intersection(known))
     return names if names and names > sum(map(_is_value, filled)) else 0
 
@@ -97,7 +98,7 @@ def _heads_values(head: list[Record], index: int) -> bool:
         return False
     return any(
         sum(_is_value(row[column]) for row in below if column < len(row)) > len(below) / 2
-        for column, name in enumerate(cells)
+        for column, name in enumerate(cells[:_HEAD_COLUMNS])
         if name.strip()
     )
 

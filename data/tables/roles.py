@@ -9,7 +9,7 @@ from typing import Literal
 
 from data.tables import columns, labels, scales, values
 from data.tables.dates import looks_like_date
-from data.tables.table import OVERFLOW, Row, Table
+from data.tables.table import OVERFLOW, Row, Table, values_by_column
 from data.tables.text import clean, words
 
 Role = Literal[
@@ -97,10 +97,10 @@ class Evidence(IntEnum):
 
 
 class _Column:
-    def __init__(self, table: Table, position: int, rows: list[Row]) -> None:
+    def __init__(self, table: Table, position: int, filled: list[str]) -> None:
         self.position, self.key = position, table.header[position]
         self.words = words(table.names[position]) if position < len(table.names) else self.key
-        cells = (clean(row.as_written(position)[:_LONGEST_VALUE]) for row in rows)
+        cells = (clean(cell[:_LONGEST_VALUE]) for cell in filled[:: len(filled) // _SAMPLE + 1])
         self.sample = [cell for cell in cells if not values.is_blank(cell)]
 
     def says(self, pattern: re.Pattern[str]) -> bool:
@@ -147,7 +147,7 @@ def _is_tick(cell: str) -> bool:
 
 
 def _is_bare_year(cell: str) -> bool:
-    """ "1995", "(1995)" or "1995 / USA / Crime"."""
+    """As in "1995", "(1995)" or "1995 / USA / Crime", but not in a date."""
     bare = values.whole(cell.strip("()").partition(" /")[0])
     return bare is not None and bare == values.year(cell)
 
@@ -255,7 +255,7 @@ def _rating(column: _Column) -> Evidence:
         if is_plain and not column.mostly(_CERTIFICATE.fullmatch):
             return Evidence.OWN if column.says(_OWN) and not column.sample else Evidence.VALUES
         return Evidence.NONE
-    if is_public or (is_named and column.mostly(lambda cell: cell in ("0", "1"), 1) and column.key == "rated"):
+    if is_public or (column.key == "rated" and column.mostly(_is_tick, 1)):
         return Evidence.POSSIBLE
     if is_named or column.words in ("me", "mine"):
         return Evidence.OWN if column.says(_OWN) else Evidence.NAME
@@ -376,14 +376,10 @@ def roles_of(table: Table, chosen: Mapping[Role, int | None] | None = None) -> R
 
 
 def _columns(table: Table) -> list[_Column]:
-    """Each with a sample of its values, spread over the rows that have one."""
     sound = [row for row in table.rows if not row.overflows] or table.rows
-    found = []
-    for position in range(min(len(table.header), _MAX_COLUMNS)):
-        filled = [row for row in sound if row.as_written(position)]
-        if filled or table.header[position]:
-            found.append(_Column(table, position, filled[:: len(filled) // _SAMPLE + 1]))
-    return found
+    filled = values_by_column(sound)
+    used = [position for position, name in enumerate(table.header) if name or position in filled]
+    return [_Column(table, position, filled.get(position, [])) for position in used[:_MAX_COLUMNS]]
 
 
 def _in_order(role: Role, table: Table, rivals: list[int]) -> list[int]:
@@ -427,7 +423,13 @@ def _person_by_values(table: Table, taken: dict[Role, int], claims: dict[Role, d
     if len(set(titles)) > 0.75 * len(titles):
         return None
     for column, strength in claims["person"].items():
-        if strength and column not in taken.values() and claims["title"][column] > Evidence.POSSIBLE:
+        if (
+            strength
+            and table.rows[-1][column]
+            and table.rows[0][column]
+            and column not in taken.values()
+            and claims["title"][column] > Evidence.POSSIBLE
+        ):
             names = [row.as_written(column) for row in table.rows]
             if len(set(zip(names, titles, strict=True))) == len(titles):
                 return column

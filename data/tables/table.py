@@ -1,6 +1,7 @@
 """A CSV, TSV, xlsx or plain list as tables, each a header and rows. Every row with text is in one, or is counted."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise
@@ -92,6 +93,16 @@ class Table:
 
     def name(self, column: int) -> str:
         return (self.names[column] if column < len(self.names) else "") or f"column {column + 1}"
+
+
+def values_by_column(rows: Iterable[Row]) -> dict[int, list[str]]:
+    """The cells that are not empty, as they are written. It costs no more for a header far wider than the rows."""
+    columns: dict[int, list[str]] = defaultdict(list)
+    for row in rows:
+        for column, cell in enumerate(row.cells):
+            if cell:
+                columns[column].append(cell)
+    return dict(columns)
 
 
 def read_table(content: bytes, known: Collection[str], limits: Limits) -> Table:

@@ -1,6 +1,7 @@
 """Bytes as text, and text as it was meant."""
 
 import re
+import unicodedata
 
 import ftfy
 from anyascii import anyascii
@@ -47,6 +48,11 @@ def clean(text: str) -> str:
 def keyword(text: str) -> str:
     """A name with its spelling taken out: "TV Series", "tvSeries" and "tv-series." are all "tvseries"."""
     return re.sub(r"[^a-z0-9]", "", anyascii(clean(text[:100])).lower())
+
+
+def person_key(name: str) -> str:
+    """The same for the ways in which one person's name gets typed."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def words(text: str) -> str:

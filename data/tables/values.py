@@ -6,6 +6,7 @@ import unicodedata
 _NUMBER = re.compile(r"[+-]?(?:\d{1,20}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][+-]?\d{1,2})?", re.ASCII)
 _GROUPED = re.compile(r"\d{1,3}(?:[., ']\d{3}){1,3}", re.ASCII)
 _YEAR = re.compile(r"(?<!\d)(?:18[7-9]\d|19\d\d|20\d\d)(?!\d)", re.ASCII)
+_SPREADSHEET_DAYS = re.compile(r"[1-4]\d{4}(?:[.,]0+)?", re.ASCII)
 _IMDB_ID = re.compile(r"\btt(\d{1,9})\b", re.ASCII | re.IGNORECASE)
 # No language spells like "Ñîëÿðèñ" (Солярис) or "AmŽlie".
 _GARBLED = re.compile(r"[¡-ÿ]{5}|^[^A-Za-z]{0,50}[À-ÿ][¡-ÿ][^A-Za-z]*$|[A-Za-z][ŽŠŒŸƒ„†‡ˆ‰‹›˜][a-z]")
@@ -38,7 +39,9 @@ def whole(text: str) -> int | None:
 
 
 def year(text: str) -> int | None:
-    """The year in "1995", "1995.0", "(1995)" or a date."""
+    """The year in "1995", "1995.0", "(1995)" or a date, which a spreadsheet may have left as a count of days."""
+    if _SPREADSHEET_DAYS.fullmatch(text):
+        return 1900 + int((int(text[:5]) - 1) / 365.25)
     found = _YEAR.search(str(whole(text) or text))
     return int(found[0]) if found else None
 

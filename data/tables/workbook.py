@@ -15,7 +15,7 @@ _MAX_SHEETS = 50
 _TAGS_HELD = 150_000
 _BYTES_HELD = 8 * MB
 _ROW_ENDS = (b"row>", b"si>")
-# Spreadsheets write under two tags for each byte of the file.
+# Spreadsheets write under two tags for each byte of the file, and a sheet that states no size is read twice.
 _TAGS_PER_BYTE = 5
 _TOO_MUCH = "The workbook holds too much besides its table, such as formatting. Save the sheet as CSV (UTF-8)."
 
@@ -69,7 +69,7 @@ class _MeteredZip(zipfile.ZipFile):
     def __init__(self, content: bytes, limits: Limits) -> None:
         super().__init__(io.BytesIO(content))
         self._limits = limits
-        self._tags_left = _TAGS_HELD + min(_TAGS_PER_BYTE * len(content), limits.values)
+        self._tags_left = _TAGS_HELD + min(_TAGS_PER_BYTE * len(content), 2 * limits.values)
         self._cells = self._characters = 0
 
     def open(self, name: Any, *args: Any, **kwargs: Any) -> Any:

@@ -13,8 +13,8 @@ from data.imports.questions import MAX_OPTIONS, SHELVES, Decisions
 from data.tables import lists, scales, values
 from data.tables.labels import shelf_named_by
 from data.tables.roles import ROLE_NAMES, Evidence, Role, Roles, roles_of
-from data.tables.table import Row, Table
-from data.tables.text import keyword
+from data.tables.table import Row, Table, values_by_column
+from data.tables.text import clean, keyword
 from data.tables.validation import AmbiguousFileError, UnreadableFileError
 
 # The services whose columns need no reader of their own: what tells their header, and the scale of their ratings.
@@ -62,7 +62,7 @@ def from_tables(tables: list[Table], filename: str, *, beside_others: bool = Fal
     for service, (names, out_of) in _SERVICES.items():
         if export.tables and all(table.has(*names) for table in export.tables):
             export.service, export.out_of = service, out_of
-    if "netflix" in filename.lower() and [table.header for table in export.tables] == [["title", "date"]]:
+    if "netflix" in filename.lower() and all(table.has("title", "date") for table in export.tables):
         export.service, export.likely_shelf = "Netflix", "seen"
     return export
 
@@ -147,24 +147,24 @@ def _decide_roles(export: Export, decisions: Decisions) -> list[Roles]:
             if key in (*own, _NO_COLUMN)
         }
         read.append(roles := roles_of(table, said))
-        doubts = dict(roles.doubts)
+        doubts, shown_as = dict(roles.doubts), _column_labels(table)
         if (rating := roles["rating"]) is not None and _may_be_public(table, roles, export.likely_shelf):
             doubts.setdefault("rating", [rating])
         for role, columns in doubts.items():
             # Where another table's column was the answer, a second question would take that back.
             if role not in answered:
-                choices = {own[column]: _with_example(table, column) for column in columns[: MAX_OPTIONS - 1]}
+                choices = {
+                    own[column]: shown_as.get(column, table.name(column)) for column in columns[: MAX_OPTIONS - 1]
+                }
                 raise AmbiguousFileError(
                     _QUESTIONS[role], role, choices | ({} if role == "title" else {_NO_COLUMN: "None"})
                 )
         for role, columns in roles.options.items():
-            options[role] |= {
-                own[column]: _with_example(table, column) for column in columns if _example(table, column)
-            }
+            options[role] |= {own[column]: shown_as[column] for column in columns if column in shown_as}
         for role, column in roles.columns.items():
-            if _example(table, column):
+            if column in shown_as:
                 chosen.setdefault(role, own[column])
-                options[role].setdefault(own[column], _with_example(table, column))
+                options[role].setdefault(own[column], shown_as[column])
     if not any(roles.name_films for roles in read):
         raise UnreadableFileError("That would leave no column of titles or ids, so I have changed nothing.")
     for role, offered in options.items():
@@ -181,12 +181,13 @@ def _names(table: Table) -> list[str]:
     return [name if names.index(name) == column else f"{name} ({column + 1})" for column, name in enumerate(names)]
 
 
-def _example(table: Table, column: int) -> str:
-    return next((row[column] for row in table.rows if row.as_written(column).strip()), "")
-
-
-def _with_example(table: Table, column: int) -> str:
-    return f"{table.name(column)[:30]}, such as {values.quoted(_example(table, column))}"
+def _column_labels(table: Table) -> dict[int, str]:
+    """For each column that has a value, its name and the first one."""
+    filled = values_by_column(table.rows)
+    return {
+        column: f"{table.name(column)[:30]}, such as {values.quoted(clean(cells[0]))}"
+        for column, cells in filled.items()
+    }
 
 
 def _label(table: Table) -> Shelf | None:
@@ -252,7 +253,8 @@ def _description(table: Table, roles: Roles) -> str:
         for column, role in sorted(role_of.items())
     ]
     unread = [column for column in range(len(table.header)) if column not in role_of]
-    left = [table.name(column)[:20] for column in unread if table.header[column] or _example(table, column)]
+    has_header = any(table.header)
+    left = [table.name(column)[:20] for column in unread if table.header[column] or not has_header]
     if len(left) > _MAX_NAMED:
         left[_MAX_NAMED - 1 :] = [f"and {len(left) - _MAX_NAMED + 1:,} more"]
     return f"Columns read: {', '.join(read)}." + (f" Left out: {', '.join(left)}." if left else "")

@@ -62,6 +62,7 @@ def from_archive(archive: Archive) -> Export | None:
     export = Export(SERVICE, [], out_of=5)
     for name in names:
         table = _table(archive, name)
+        export.encoding_assumed |= table.encoding_assumed
         if not table.has("name", "letterboxduri"):
             raise UnreadableFileError(f"{name} in the zip is not Letterboxd's. Send the files one at a time.")
         for line in _lines(table, _FILES[name]):
@@ -83,14 +84,16 @@ def from_list(text: str) -> Export | None:
 
 def _add_list(export: Export, text: str, place: str) -> bool:
     """A list's file is a version line, a table of one row with its name, and a table of its films."""
-    start = _LIST_START.match(text[:1000])
+    start = _LIST_START.search(text[:1000])
     if not start:
         return False
     LIMITS.check_rows(text.count("\n"))
     LIMITS.check_values(text.count(start["separator"]))
     rows = (
         (number, [clean(cell[: 4 * LONGEST_TITLE]) for cell in [*cells, "", ""][:3]])
-        for number, cells in records_of(split_lines(text.rstrip() + "\n"), start["separator"], 2)
+        for number, cells in records_of(
+            split_lines(text.rstrip() + "\n"), start["separator"], len(split_lines(text[: start.end()]))
+        )
         if any(cells)
     )
     name = next((cells[1] for _, cells in rows), "") or "Untitled"

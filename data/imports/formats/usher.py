@@ -15,6 +15,7 @@ from data.imports.formats.export import (
     value_at,
 )
 from data.tables.validation import UnreadableFileError
+from data.tables.values import whole
 
 FORMAT = "usher-export"
 VERSION = 1
@@ -29,7 +30,7 @@ _SHELVES: tuple[Shelf, ...] = ("rated", "seen", "saved", "dismissed")
 def from_json(document: object) -> Export | None:
     if value_at(document, "format") != FORMAT:
         return None
-    if text_at(document, "version") != str(VERSION):
+    if whole(text_at(document, "version")) != VERSION:
         raise UnreadableFileError("This export is from a newer Usher. Ask the bot's operator to update.")
     films = value_at(document, "films")
     try:

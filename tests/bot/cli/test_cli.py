@@ -136,6 +136,19 @@ def test_import_asks_by_option_and_then_saves(data_dir, tmp_path):
     assert "0 added, 0 changed, 1 unchanged" in usher(*words)
 
 
+def test_import_names_a_column_and_a_person_by_option(data_dir, tmp_path):
+    (tmp_path / "mine.csv").write_text("User,Film,Plot score,Fun score\nAnn,Heat,4.5,3\nBob,Alien,2,1.5\n")
+    words = ["import", "mine.csv", "--user", 7]
+    with pytest.raises(UsherError, match="--column rating='Plot score' or --column rating='Fun score'"):
+        usher(*words)
+    words += ["--column", "rating=fun score"]
+    with pytest.raises(UsherError, match="--whose Ann or --whose Bob"):
+        usher(*words)
+    with pytest.raises(UsherError, match="no “Cy”"):
+        usher(*words, "--whose", "Cy")
+    assert "1 added" in usher(*words, "--whose", "bob")
+
+
 def test_import_replaces_a_rating_with_an_undated_one_only_by_option(data_dir, tmp_path):
     for stars, options, counted in (
         (2.5, (), "1 added"),

@@ -1,16 +1,21 @@
 """Seeded property tests: how a file was saved never matters, and no file gets anything but a result or a refusal."""
 
 import json
+from contextlib import suppress
 from datetime import date
 
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from pydantic import TypeAdapter
 
 from data.imports.formats.detect import read_export
+from data.imports.formats.export import Export
 from data.imports.history import interpret
-from data.tables.validation import UnreadableFileError
+from data.imports.questions import with_answer
+from data.tables.validation import AmbiguousFileError, UnreadableFileError
 from tests.data.files import as_csv, as_xlsx, as_zip, letterboxd_feed
 
+EXPORT_JSON = TypeAdapter(Export)
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=120)
 
 words = st.text("abcXYZ019éèñüß·’,;:|\"'!?-", min_size=1, max_size=6)
@@ -81,6 +86,33 @@ def test_a_damaged_file_is_read_or_refused(content, where, lost, noise):
 @given(st.lists(st.lists(st.text(max_size=12) | st.floats() | st.integers(), max_size=6), max_size=4))
 def test_any_cells_are_read_or_refused(rows):
     assert_read_or_refused(as_csv([["Title", "Year", "Rating", "Date", "imdbID"], *rows]))
+
+
+cells = st.sampled_from(
+    [
+        *("Title", "Name", "Film", "Year", "Rating", "Score /10", "Date", "Status", "Type", "Seen", "To watch", "User"),
+        *("Heat", "Up (2009)", "Ann", "1995", "4.5", "8", "80%", "2024-02-16", "01/02/2024", "tt0113277", "yes", "TV"),
+        *("", "", "", '"', "-", "Total", "Watchlist:", "[x] Up", "dropped", "Café", "Âîð"),
+    ]
+)
+
+
+@settings(seeded, max_examples=400)
+@given(st.lists(st.lists(cells, max_size=6), max_size=7), st.booleans(), st.randoms(use_true_random=False))
+def test_any_layout_is_read_whatever_is_answered_and_can_wait_in_the_store(rows, is_workbook, chance):
+    with suppress(UnreadableFileError):
+        export = read_export(as_xlsx(rows, rows[::-1]) if is_workbook else as_csv(rows, encoding="cp1252"))
+        assert EXPORT_JSON.validate_json(EXPORT_JSON.dump_json(export, exclude_defaults=True)) == export
+        answers = {}
+        for _ in range(8):
+            try:
+                decisions = interpret(export, answers).decisions
+                options = [(made.topic, answer) for made in decisions for answer in made.options]
+                assert all(made.chosen in made.options and len(made.options) <= 25 for made in decisions)
+            except AmbiguousFileError as question:
+                assert question.topic not in answers or question.topic == "whose"
+                options = [(question.topic, answer) for answer in question.choices]
+            answers = with_answer(answers, *chance.choice(options)) if options else answers
 
 
 keys = st.sampled_from(["movie", "show", "title", "year", "ids", "imdb", "tmdb", "rating", "rated_at", "listed_at"])

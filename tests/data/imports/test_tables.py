@@ -89,6 +89,11 @@ def test_a_scale_in_a_name(name, scale):
     assert scale_named_by(name) == scale
 
 
+def test_a_name_typed_in_two_ways_is_one_person_and_a_release_date_may_be_a_count_of_days():
+    history = read("User,Title,Release date,Rating\nAnn,Heat,35048,4.5\nANN.,Up,39962,3\nTotal,,,\n")
+    assert [(each.film.title, each.film.year) for each in history.statements] == [("Heat", 1995), ("Up", 2009)]
+
+
 def altered_workbook(part, old, new):
     with zipfile.ZipFile(io.BytesIO(as_xlsx([["Title", "Rating"], ["Heat", 4.5]]))) as book:
         parts = {name: book.read(name) for name in book.namelist()}

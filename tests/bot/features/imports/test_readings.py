@@ -13,6 +13,7 @@ from data.training import job
 from tests.bot.conftest import running_club
 from tests.bot.features.imports.test_files import HEADER, own_films, send
 from tests.bot.features.test_privacy import delete_everything, settings_of
+from tests.bot.ui.test_forged_ids import press_forged
 from tests.data.files import as_csv, as_xlsx, as_zip, percent_workbook
 from tests.samples import write_movielens
 
@@ -387,6 +388,12 @@ async def test_an_opt_out_comes_back_whichever_file_is_sent_first(ann):
     reply = [await send(ann, content) for content in files][-1]
     assert await settings_of(ann) == (False, [], None)
     assert "your opt-out from training" in reply.text and "left your sharing" in reply.text
+
+
+async def test_a_question_posted_by_the_last_release_can_still_be_answered(ann):
+    reply = await send(ann, "Title\nHeat\n")
+    await press_forged(ann, reply, f'answer_import:{ann.id}:[1,["saved","","",""],null]')
+    assert await held(ann) == {"Heat": "saved"}
 
 
 async def test_a_watchlist_is_not_headed_by_its_lack_of_ratings(ann):
