@@ -133,7 +133,10 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(USHER_DATA_DIR=str(options.home or scratch), USHER_OFFLINE="1", USHER_DATABASE_URL="")
+        os.environ["USHER_GUIDE"] = "0"  # the right answers are MovieLens ids, which the guide's own films lack
         settings = Settings()
         if Models(settings.data_dir).current() is None:
-            job.train(settings.data_dir, settings.store_url, DATASETS / "ml-32m-catalogue", lambda stage, done: None)
+            job.train(
+                settings.data_dir, settings.store_url, DATASETS / "ml-32m-catalogue", lambda *_: None, guide=False
+            )
         asyncio.run(measure(settings))

@@ -14,10 +14,11 @@ from data.imports.formats.detect import read_export
 from data.imports.history import NamedFilm, Statement, interpret
 from data.imports.saving import Import
 from data.members.export import export_member
-from data.store import entries, films, personal_data
+from data.store import entries, films, personal_data, waiting_files
 from data.store.entries import Entry
 from data.store.merging import merge
 from data.training import job
+from engine.errors import UsherError
 from tests.samples import SCARY, write_movielens
 
 MEMBER = 2**60
@@ -99,6 +100,22 @@ async def test_undo_after_a_merge_loses_no_earlier_rating(film_service):
         await merge(db, receipt.created[0], film_service.titles.resolve(SCARY[0], 1980))
         await receipts.undo(db, MEMBER, receipt)
     assert await held(film_service) == {(SCARY[0], 1, False): 4.5}
+
+
+async def test_undoing_an_overwritten_import_first_leaves_nothing_of_it(film_service):
+    rows = [f"Title,Year,Rating,Date\n{SCARY[0]},1980,{n}.5,202{n}-01-01\n" for n in (1, 2)]
+    for receipt in [await save(film_service, content) for content in rows]:
+        async with film_service.store.writing() as db:
+            assert await receipts.undo(db, MEMBER, receipt) == 1
+    assert await held(film_service) == {}
+
+
+async def test_only_a_members_latest_files_wait(store):
+    async with store.writing() as db:
+        ids = [await waiting_files.keep(db, MEMBER, [n]) for n in range(waiting_files.MAX_WAITING + 1)]
+        assert await waiting_files.read(db, MEMBER, ids[1], list) == [1]
+        with pytest.raises(UsherError, match="no longer have"):
+            await waiting_files.read(db, MEMBER, ids[0], list)
 
 
 async def test_own_titles_are_found_as_soon_as_they_change(film_service):
