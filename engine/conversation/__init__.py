@@ -8,6 +8,7 @@
     clauses    chooses one of those ways, or else finds the one film among unknown words
     topics     follows the clauses in order, and pairs each film with its verdicts
     ratings    saves what is sure, and asks about the rest
+    proposals  has the sentence model guess at the stars of an opinion that went unread
 
 Where a new rule goes:
 

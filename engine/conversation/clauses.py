@@ -1,5 +1,6 @@
 """Chooses how to read a piece of a line: which words are the title, and which the verdict."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -25,6 +26,8 @@ from engine.titles.fit import Fit
 _HIGHEST_BARE_SCORE = 10
 _INEXACT_TITLES_TRIED = 3
 _MAX_LEAD_WORDS = 8
+_MAX_DENIAL_WORDS = 3
+_COMPARED_WITH = re.compile(r" (?:than|since|me of) .*")
 _BEFORE_NO_VERDICT = TALK["before_no_verdict"] | TALK["circumstances"] | EXCEPTIONS["hedges"]
 
 
@@ -105,7 +108,10 @@ def _with_remark(text: str, gap: str, opens_sentence: bool, films: Films) -> Cla
         is_plain = is_plain_talk(name) and not (rest and (" " in name or "me" in words))
         if is_plain or (is_name(name) and not rest) or (name.islower() and has_phrase(name, TALK["other_works"])):
             continue
-        others = (other.lower() if other.isupper() else other for other in titles_in(f"{lead} , {rest}", films))
+        others = (
+            other.lower() if other.isupper() else other
+            for other in titles_in(f"{lead} , {_COMPARED_WITH.sub('', rest)}", films)
+        )
         if is_sure(title, films) and all(map(is_plain_talk, others)):
             return Clause(text, gap, title, after=score, remark=f"{lead} {rest}".strip())
     return None
@@ -146,8 +152,11 @@ def _without_closing_score(text: str) -> tuple[str, Wording]:
     for score in SCORE.finditer(text):
         said = text[: score.start()].rstrip()
         if said and score.end() == len(text) and is_explicit(score) and not score["percent"]:
-            last = said.split()[-1]
-            if not last.istitle() and as_phrase(last) not in _BEFORE_NO_VERDICT:
+            *_, last = ending = said.split()[-_MAX_DENIAL_WORDS:]
+            is_denied = any(
+                as_phrase(word) in ("not", "never") or as_phrase(word).endswith(("snt", "dnt")) for word in ending
+            )
+            if not (is_denied or last.istitle() or as_phrase(last) in _BEFORE_NO_VERDICT):
                 return said, Wording((Role.SCORE,), verdict_of(score))
     return text, NO_WORDS
 

@@ -4,7 +4,7 @@ import re
 
 from engine.conversation.clauses import Clause
 from engine.conversation.cues import CUES, names_whose_opinion
-from engine.conversation.everyday import is_name, is_plain_talk
+from engine.conversation.everyday import is_aspect, is_name, is_plain_talk
 from engine.conversation.meanings import Reason
 from engine.conversation.mentions import Films, Mention
 from engine.conversation.vocabulary import TALK, as_phrase, has_phrase, words_of
@@ -50,7 +50,8 @@ def asks_for_agreement(remark: Clause) -> bool:
 def admits_not_seeing(text: str) -> bool:
     """As in "never saw it", but not in "never seen anything like it" or "hadn't seen it before"."""
     words = set(words_of(text))
-    return "it" in words and words.isdisjoint(TALK["seen_after_all"]) and has_phrase(text, CUES[Reason.NOT_SEEN])
+    is_unseen = has_phrase(text, CUES[Reason.NOT_SEEN] | CUES[Reason.WANTS_TO_SEE])
+    return is_unseen and "it" in words and words.isdisjoint(TALK["seen_after_all"])
 
 
 def names_a_version(text: str) -> bool:
@@ -89,13 +90,22 @@ def strays_from_films(text: str, title: Mention, films: Films) -> bool:
     if title.of_films or films.is_marked(title.text):
         return False
     has_other_meaning = is_name(title.text) or is_plain_talk(title.text) or (title.felt_now and " " not in title.text)
-    names_somebody = any(word.istitle() and len(word) > 1 and "'" not in word for word in text.split())
-    return has_other_meaning and not names_somebody and not has_phrase(text, TALK["film_talk"])
+    return has_other_meaning and not _names_somebody(text) and not has_phrase(text, TALK["film_talk"])
 
 
-def undermines(text: str, feeling: Verdict) -> bool:
-    """Whether a remark makes praise sound like irony: "was great, best nap I ever had"."""
-    return (feeling.stars or 0) > OKAY_STARS and has_phrase(text, TALK["boredom"])
+def may_undermine(remark: Clause, previous: Clause, feeling: Verdict) -> bool:
+    """Praise is saved only where the rest is accounted for. It may be irony: "was great, best nap I ever had"."""
+    if feeling.kind is not Kind.FEELING or (feeling.stars or 0) <= OKAY_STARS:
+        return False
+    text = remark.text
+    is_of_films = is_aspect(text) or has_phrase(text, TALK["film_talk"] | TALK["reactions"] | TALK["new_questions"])
+    concedes = "but" in previous.joint or "though" in text
+    is_of_others = _names_somebody(text) or has_phrase(text, CUES[Reason.SOMEONE_ELSE])
+    return has_phrase(text, TALK["boredom"]) or not (remark.verdict or is_of_films or is_of_others or concedes)
+
+
+def _names_somebody(text: str) -> bool:
+    return any(word.istitle() and len(word) > 1 and "'" not in word for word in text.split())
 
 
 def _is_person(text: str) -> bool:

@@ -19,6 +19,7 @@ class Role(StrEnum):
     NOT = auto()
     TO = auto()
     FOR = auto()
+    LIKEWISE = auto()
 
     # Feelings: "loved", "great", "sucked".
     VERB = auto()
@@ -51,6 +52,8 @@ class Orders:
 WITH_A_TITLE = Orders(
     # I watched Heat
     "self? watched? TITLE",
+    # so was Heat
+    "likewise TITLE",
     # can you rate Heat
     "(polite | self?) rate TITLE",
     # I didn't like watching Heat

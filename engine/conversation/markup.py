@@ -18,6 +18,7 @@ _PICTURE_CATEGORIES = ("So", "Sk", "Cf")
 
 _QUOTED_OR_STRUCK_OUT = re.compile(r"^>>> (?s:.*)|^> .*|~~[^~\n]*~~", re.MULTILINE)
 _SCARE_QUOTES = re.compile(r'\b(is|was|a|I) "[a-z][a-z ]{1,20}"')  # was "great"
+_QUOTED_OPINION = re.compile(r'"[A-Z][^"\n]{0,80} (?:is|was) [a-z][^"\n]{0,80}"')
 _IRONY_MARK = re.compile(r"[🙄🙃🤡]|:(?:rolling_eyes|upside_down|clown):| /[sj]\b")
 _MENTION = re.compile(r"<@[!&]?(?P<id>\d{1,20})>|(?<!\S)@\w+")
 _WE = re.compile(r"\b(?:[Mm]e and (?:my|the) [a-z]+|[Mm]y [a-z]+ and [Ii])(?= (?:\w+ed|saw|went|just|both)\b)")
@@ -103,6 +104,7 @@ def _in_own_voice(text: str, own_ids: Collection[int]) -> str:
 
     text = _QUOTED_OR_STRUCK_OUT.sub("", text)
     text = _SCARE_QUOTES.sub(r"\1 supposedly", text)
+    text = _QUOTED_OPINION.sub(r"someone says \g<0>", text)
     text = _IRONY_MARK.sub(", sarcasm ", text)
     return _WE.sub("we", _MENTION.sub(who, text))
 

@@ -1,6 +1,7 @@
 """Turns a message into ratings, and questions about them. It reads nothing but its arguments and saves nothing."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from engine.conversation.clauses import Clause
 from engine.conversation.cues import cue_in
@@ -42,7 +43,10 @@ def understand(
         return Understanding(
             tuple(ratings), tuple(questions), unrated=unrated_in(clauses, [*ratings, *questions], films)
         )
-    return Understanding(nothing=_why_nothing(" ".join(message.lines), clauses, films))
+    nothing = _why_nothing(" ".join(message.lines), clauses, films)
+    if nothing.reason is Reason.NO_STARS and len(topics) == 1:
+        nothing = replace(nothing, remark=topics[0].unread)
+    return Understanding(nothing=nothing)
 
 
 def _first_sure_title(clauses: Iterable[Clause], films: Films) -> str | None:

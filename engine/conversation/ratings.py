@@ -81,7 +81,8 @@ def _outcome(topic: Topic, films: Films, counts_in_tens: bool) -> Rating | Quest
         return _film_question(title.text, stars, films) if stars and trust is not Trust.NONE else None
 
     likely = sorted({given.stars for given in verdicts if given.stars})
-    if stars is None or topic.stars_in_doubt or _are_unclear(verdicts, topic.verdicts):
+    in_doubt = topic.stars_in_doubt or (topic.feeling_in_doubt and verdict.kind is not Kind.SCORE)
+    if stars is None or in_doubt or _are_unclear(verdicts, topic.verdicts):
         return HowManyStars(match.movie_id, tuple(likely))
     if verdict.kind is Kind.BARE_NUMBER and counts_in_tens and not verdict.out_of_ten:
         # "Heat 8, Cars 4"

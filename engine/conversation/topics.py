@@ -7,7 +7,7 @@ from itertools import zip_longest
 from engine.conversation import corrections
 from engine.conversation.clauses import Clause
 from engine.conversation.cues import may_be_date
-from engine.conversation.everyday import is_aspect, is_everyday
+from engine.conversation.everyday import is_aspect, is_everyday, is_plain_talk
 from engine.conversation.grammar import Role
 from engine.conversation.meanings import Reason, Viewing
 from engine.conversation.mentions import Films, Mention
@@ -35,8 +35,17 @@ class Topic:
     withdrawn: bool = False
     stars_in_doubt: bool = False
     """A verdict may have been meant for something else, or not quite meant."""
+    feeling_in_doubt: bool = False
+    """The same of a feeling, which matters only where no score comes with it."""
     film_in_doubt: bool = False
     """A remark suggests a namesake of the film, or no film at all."""
+
+    @property
+    def unread(self) -> str:
+        """The remarks that may hold an opinion: not those of "Heat with a female lead", or "Heat, but darker"."""
+        is_subject = self.clause.remark and self.clause.remark.split()[0] not in TALK["circumstances"]
+        is_opinion = self.title.of_films or (is_subject and self.title.is_subject)
+        return ", ".join(self.remarks) if is_opinion and not self.stars_in_doubt else ""
 
 
 def topics_in(clauses: list[Clause], films: Films, pictured: Mapping[str, str]) -> list[Topic]:
@@ -88,6 +97,8 @@ class _Reader:
             self._current = []
             return
         elif not previous.ends_sentence and corrections.asks_for_agreement(clause):
+            if not text.startswith("or ") and title_in(text, self._films) not in (None, topic.title.text):
+                return
             topic.stars_in_doubt |= Role.POLITE not in previous.roles
         elif corrections.admits_not_seeing(text):
             topic.stars_in_doubt = True
@@ -105,8 +116,7 @@ class _Reader:
         strays = only_felt and corrections.strays_from_films(clause.text, topic.title, self._films)
         if strays or corrections.names_other_work(clause.text):
             topic.film_in_doubt = True
-        if only_felt and corrections.undermines(clause.text, topic.verdicts[-1]):
-            topic.stars_in_doubt = True
+        topic.feeling_in_doubt |= corrections.may_undermine(clause, self._previous, topic.verdicts[-1])
 
     def _take_correction(self, clause: Clause, trust: Trust) -> bool:
         """Doubts the last verdict after "no wait 5/5", and drops it after "I meant Aliens". True if that is all."""
@@ -142,8 +152,8 @@ class _Reader:
 
     def _set_aside(self, clause: Clause, reason: Reason) -> None:
         # "Watched Heat, my dad fell asleep but I loved it" is still about the film.
-        is_same_film = reason in (Reason.SOMEONE_ELSE, Reason.COMPARISON) and not title_in(clause.text, self._films)
-        if is_same_film and self._awaits_verdict and not self._previous.ends_line:
+        is_open = self._awaits_verdict and not self._previous.ends_line and not title_in(clause.text, self._films)
+        if is_open and (reason in (Reason.SOMEONE_ELSE, Reason.COMPARISON) or self._current[-1].title.of_films):
             self._remarks.append(clause)
         else:
             self._current, self._remarks = [], []
@@ -157,6 +167,7 @@ class _Reader:
 
     def _introduce(self, title: Mention, clause: Clause) -> None:
         topic = Topic(title, clause, stars_in_doubt=has_phrase(clause.remark, TALK["errands"]))
+        topic.stars_in_doubt |= corrections.names_other_work(clause.remark)
         if clause.remark and self._voice.is_authors:
             topic.verdicts, topic.remarks = [clause.verdict] if clause.verdict else [], [clause.remark]
         self._current, self._remarks, self._shared = [topic], [], None
@@ -171,6 +182,8 @@ class _Reader:
 
     def _is_aside(self, clause: Clause, title: Mention, trust: Trust) -> bool:
         """Whether this is "Pacino" or "Pacino is great" after a film, rather than another film."""
+        if trust is not Trust.SURE and title.text.islower() and clause.roles == (Role.SELF,):
+            return True  # "I caved"
         if trust is Trust.SURE or title.is_deliberate or self._films.is_marked(title.text):
             return False
         fit = self._films.match(title.text).fit
@@ -203,12 +216,17 @@ class _Reader:
             # Only a verdict in front reaches later titles. A slash in a doubtful title may be a score of its own.
             stops_here = clause.after.verdict or (trust is Trust.ASK and "/" in title.text)
             self._shared, self._shared_across_lines = None if stops_here else verdict, False
+        elif self._is_likewise(clause):
+            topic.verdicts += self._current[-1].verdicts
+            topic.stars_in_doubt = self._current[-1].stars_in_doubt
         elif self._shared and not clause.roles and not clause.ends_in_question_mark:
             topic.verdicts.append(self._shared)
             if self._current:
                 self._weigh_pair(self._current[-1], title)
         elif (feeling := self._pictured.get(clause.text)) and (clause.text == title.text or title.of_films):
             topic.pictured = (wording_of(feeling) or NO_WORDS).verdict
+        elif self.topics and clause.text == title.text and is_plain_talk(title.text) and " " not in title.text:
+            topic.film_in_doubt = not self._previous.ends_line and not extends_list  # "Heat, just go. 5/5"
         if topic.verdicts or not extends_list or self._previous.ends_line:
             self._current = []
         self._current.append(topic)
@@ -218,6 +236,11 @@ class _Reader:
             for listed in self._current:
                 listed.viewing = listed.viewing or viewing
         self._remarks = []
+
+    def _is_likewise(self, clause: Clause) -> bool:
+        """As in "Alien was great, so was Heat" and "Heat too"."""
+        says_so = clause.roles == (Role.LIKEWISE,) or (not clause.roles and clause.text.endswith(" too"))
+        return says_so and bool(self._current and self._previous.verdict) and not clause.ends_in_question_mark
 
     def _weigh_pair(self, first: Topic, second: Mention) -> None:
         """Two names of which the second is no title may be one film that is missing: "Deadpool and Wolverine"."""
@@ -257,8 +280,10 @@ class _Reader:
             return
         in_doubt = self._may_be_of_something_else(clause, verdict)
         for topic in self._current:
-            topic.stars_in_doubt |= in_doubt
+            topic.stars_in_doubt |= in_doubt and verdict.kind is not Kind.FEELING
+            topic.feeling_in_doubt |= in_doubt and verdict.kind is Kind.FEELING
             topic.verdicts.append(verdict)
+        self._several, self._handed_out = self._current, 1
         # A list shares one verdict; whatever follows is about its last film.
         self._current = self._current[-1:]
 
@@ -296,6 +321,7 @@ class _Reader:
             is_of_the_remark = remark.verdict is not None or (
                 is_feeling and (names_a_thing or not _points_back(clause))
             )
+            is_of_the_remark |= verdict.kind is Kind.BARE_NUMBER and is_everyday(remark.text)  # "Friday, 8"
             return contradicts or (is_of_the_remark and not is_aspect(remark.text))
         turns = topic.remarks and self._previous.joint.endswith("but")  # "was brutal but great"
         if topic.verdicts or self._current[0].title.of_films or turns or not is_feeling:

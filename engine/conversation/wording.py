@@ -88,13 +88,13 @@ def _value(number: str) -> float:
 
 
 _ROLES = {phrase: tuple(map(Role, roles.split())) for phrase, roles in names_by_phrase(VOCABULARY["roles"]).items()}
-_FEELINGS = {
+FEELINGS = {
     phrase: (Role(role), float(stars))
     for role, by_stars in VOCABULARY["feelings"].items()
     for phrase, stars in names_by_phrase(by_stars).items()
 }
 EXCEPTIONS = phrases_by_name(VOCABULARY["exceptions"])
-_KNOWN = _ROLES.keys() | _FEELINGS.keys() | EXCEPTIONS["kinds"]
+_KNOWN = _ROLES.keys() | FEELINGS.keys() | EXCEPTIONS["kinds"]
 # What "goes so hard" and "best film of 2024" can do without.
 _PADDING = re.compile(r"(?:(?<=goes )|(?<=went ))(?:\w+ ){1,2}(?=hard\b)|(?:(?<=film)|(?<=movie)) of (?:19|20)\d\d")
 _STAND_ANYWHERE = (Role.DEGREE, Role.FILM, Role.EACH)
@@ -136,8 +136,8 @@ def wording_of(text: str) -> Wording | None:
             verdicts.append(part)
         elif _lacks_its_subject(part, roles):
             return None
-        elif part in _FEELINGS:
-            role, stars = _FEELINGS[part]
+        elif part in FEELINGS:
+            role, stars = FEELINGS[part]
             meant = _negated(part, stars) if Role.NOT in roles else stars
             roles.append(role)
             verdicts.append(Verdict(Kind.FEELING, None if is_guess else meant))
@@ -203,11 +203,11 @@ def _only_colours(word: str, following: str | Verdict | None, earlier: list[Role
     """Whether a word with no role only adds to a feeling: "weirdly good", "a quiet masterpiece", "a great thriller"."""
     if word in EXCEPTIONS["kinds"] and Role.ADJECTIVE in earlier:
         return True
-    if word in EXCEPTIONS["stress"] and (isinstance(following, Verdict) or (earlier and following in _FEELINGS)):
+    if word in EXCEPTIONS["stress"] and (isinstance(following, Verdict) or (earlier and following in FEELINGS)):
         return True
     if word in EXCEPTIONS["hedges"] or not earlier or Role.NOT in earlier:
         return False
-    is_adverb = word.endswith("ly") and (following in _FEELINGS or following in ("a", "an", "so"))
+    is_adverb = word.endswith("ly") and (following in FEELINGS or following in ("a", "an", "so"))
     return is_adverb or (following in EXCEPTIONS["nouns"] and Role.IS in earlier)
 
 

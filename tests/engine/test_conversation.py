@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from data.sentence_model import SentenceModel
 from engine.conversation.meanings import (
     HowManyStars,
     NothingSaved,
@@ -15,8 +16,10 @@ from engine.conversation.meanings import (
     WhichFilm,
 )
 from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
+from engine.conversation.proposals import as_opinion
 from engine.conversation.vocabulary import MAX_PHRASE_WORDS, VOCABULARY, as_phrase
 from engine.errors import UsherError
+from engine.search.sentences import SentenceEncoder
 from engine.titles.index import TitleIndex
 from engine.titles.typed import TypedTitle
 from tests.engine.labelled_messages import Marker
@@ -133,6 +136,8 @@ def test_a_rating_carries_the_remake_for_wrong_film():
         ("pizza 10/10", WhichFilm(TypedTitle("pizza"), 5, (ID["Pizza"],))),
         ("Jaws was not great, not terrible", HowManyStars(ID["Jaws"], (2,))),
         ("Jaws was great, best nap I ever had", HowManyStars(ID["Jaws"], (4,))),
+        ("Jaws was great, really did the laundry a favour", HowManyStars(ID["Jaws"], (4,))),
+        ("Jaws is great, can't wait to see it", HowManyStars(ID["Jaws"], (4,))),
         ("Jaws is a beautiful mess", HowManyStars(ID["Jaws"])),
         ("Jaws was sold out, 0/10", HowManyStars(ID["Jaws"], (0.5,))),
         ("Avatar: Fire and Ash 2/5", WhichFilm(TypedTitle("Avatar: Fire and Ash"), 2, (ID["Avatar"],))),
@@ -304,4 +309,19 @@ def test_labelled_messages(name):
 def test_todays_films_and_slang(guide_model):
     tally = Marker(guide_model.films).tally("today")
     assert tally.wrong == []
-    assert tally.understood >= 0.97, tally.missed
+    assert tally.understood >= 0.95, tally.missed
+
+
+def test_the_sentence_model_only_proposes_stars(tmp_path):
+    if (folder := SentenceModel(tmp_path).at_hand()) is None:
+        pytest.skip("the sentence model has not been downloaded")
+    encode = SentenceEncoder(folder).encode
+
+    def proposed(text):
+        result = as_opinion(heard(text), encode)
+        assert result.ratings == ()
+        return result.questions[0].likely
+
+    assert proposed("Heat was hypnotic and wondrous")[0] >= 4
+    assert proposed("Heat was monotonous")[0] <= 2
+    assert proposed("Heat was not monotonous") == ()

@@ -20,6 +20,7 @@ from data.members.messages import StoredRequest
 from data.store.panels import ExpiredError
 from engine.conversation.meanings import Reason, Understanding
 from engine.conversation.parser import understand
+from engine.conversation.proposals import as_opinion
 from engine.errors import UsherError
 from engine.requests.assistant import ASK_FOR_FILMS
 from engine.requests.intents import Intent
@@ -55,9 +56,15 @@ class Message:
 
 async def read_message(ctx: Context, content: str, own_ids: Collection[int] = ()) -> Message:
     titles, index = await ctx.film_service.titles_for(ctx.member_id), ctx.film_service.model.index
-    return await asyncio.to_thread(
-        lambda: Message(understand(content, titles, own_ids=own_ids), read(content, index, titles, own_ids))
-    )
+
+    def reading() -> Message:
+        understood, asked = understand(content, titles, own_ids=own_ids), read(content, index, titles, own_ids)
+        if asked.intent == "opinion" or (asked.is_guess and not asked.has_asking_word):
+            semantics = index.search.reader().semantics
+            understood = as_opinion(understood, semantics.encoder.encode if semantics else None)
+        return Message(understood, asked)
+
+    return await asyncio.to_thread(reading)
 
 
 async def answer(exchange: Exchange, message: Message) -> Card:

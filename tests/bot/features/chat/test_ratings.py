@@ -186,3 +186,10 @@ async def test_a_rating_with_its_day_goes_in_the_diary(ann):
     assert (entries["Alien"].stars, entries["Jaws"].viewings) == (4, ())
     await reply.press("Undo")
     assert await ann.entries() == {}
+
+
+async def test_a_feeling_that_the_vocabulary_lacks_takes_one_tap(ann):
+    reply = await ann.dm("Hereditary fucked me up")
+    assert await ann.ratings() == {}
+    await reply.press("4.5 ★")
+    assert await ann.ratings() == {"Hereditary": 4.5}
