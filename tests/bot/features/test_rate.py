@@ -146,3 +146,10 @@ def test_namesakes_of_one_year_get_different_buttons():
         *(Film(n, "Hamlet", 2000, ()) for n in (2, 3)),
     ]
     assert text.labels(films) == ["Hamlet (2000) · Michael Almereyda", "Hamlet (2000)", "Hamlet (2000) · 3"]
+
+
+async def test_a_new_film_is_not_taken_for_an_older_lookalike(ann):
+    for title in ("Hamnet", "Heretic", "The Odyssey", "Hit Man", "Dune: Part One"):
+        reply = await ann.slash("rate", title=title, stars=4)
+        assert "Rated" not in reply.text or "(202" in reply.text, reply.text
+    assert {"Hamnet", "Heretic", "Hit Man", "Dune"} <= set(await ann.ratings())
