@@ -131,8 +131,8 @@ class GuideConfig:
     audience_directions: int = 24
     users_prior: float = 100
     """A collaborative block has half its weight at this many users."""
-    seen_prior: float = 6
-    stars_prior: float = 10
+    seen_prior: float = 20
+    stars_prior: float = 100
     """How many current users' ratings of a film the guide's two estimates are worth."""
     interest: tuple[float, ...] = (0.3, 0.9, 1.2)
     """What watching a film counts for, at one, three and five stars."""

@@ -37,7 +37,7 @@ WEIGHTS = {
     "quality": 0.4,
 }
 """One set for every dataset, chosen on the tuning half of the kindred benchmark."""
-GUIDE_WEIGHTS = {"cosine": 18.0, "kindred": 2.5, "seen": 0.7, "stars": 1.2, "without the guide": 0.25}
+GUIDE_WEIGHTS = {"cosine": 14.0, "kindred": 4.0, "seen": 0.5, "stars": 0.9, "without the guide": 0.25}
 """With a guide, these take the sum above as one more signal."""
 _SCANNED_FACETS = ("title", "tags", "words", "directors", "cast")
 _SHORTLIST = 300

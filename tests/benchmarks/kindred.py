@@ -13,7 +13,9 @@ from data.datasets import STARTER_PACK, load_dataset
 from engine import NO_FILTERS, TitleIndex
 from engine.catalogue.frames import RatingTable, clean_films
 from engine.catalogue.ratings import RatingSample
+from engine.config import DEFAULT_CONFIG
 from engine.index import FilmIndex
+from tests.benchmarks.today import default_model
 from tests.datasets import DATASETS
 
 BARE = ["movie_id", "title", "year", "genres"]
@@ -47,7 +49,7 @@ def found_in_top_ten(index, sets, by, sequels=True):
 def fitted(films, ratings):
     films = clean_films(films)
     table = RatingTable.of(ratings, films["movie_id"].to_numpy())
-    return FilmIndex.fit(films, table), table
+    return FilmIndex.fit(films, table, DEFAULT_CONFIG), table
 
 
 def compared(name, index, peer="fans", sequels=True, exact=None):
@@ -77,6 +79,7 @@ def main():
             compared("  other series only", index, sequels=False),
             compared("  a tenth of users kept whole", sample, exact=index),
         ]
+    rows.append(compared("starter pack and the film guide", default_model().index))
     details = tmdb.films[["tmdb_id", "plot", "tags", "directors", "cast"]]
     joined = small.films.drop(columns="tags").merge(details, on="tmdb_id", how="left")
     rows.append(compared("ml-latest-small with TMDB's details", fitted(joined, small.ratings)[0]))
