@@ -1,8 +1,8 @@
 """The films, and everything about them that does not depend on who is asking."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any, Self, get_args
 
 import numpy as np
@@ -16,7 +16,7 @@ from engine.catalogue.ratings import RatingSample
 from engine.config import Config
 from engine.content.features import Content
 from engine.content.series import Series
-from engine.content.shared import in_common, traits
+from engine.content.shared import Traits, in_common, traits
 from engine.errors import UnsupportedError, UsherError
 from engine.guide.model import Guide
 from engine.picks import Filters, Likeness, Pick, Ranking, Weights
@@ -108,9 +108,14 @@ class FilmIndex:
         allowed = self.allowed(replace(filters, about=""), exclude, among)
         return allowed & relevance.fits if relevance else allowed, relevance
 
+    @cached_property
+    def traits(self) -> Callable[[int], Traits]:
+        """What can be said of the film at a position. The same few films are asked about again and again."""
+        return lru_cache(maxsize=4096)(partial(traits, self.catalogue))
+
     def shared(self, position: int, others: Iterable[int]) -> tuple[str, ...]:
         """What a film has in common with some others, in a few words, the most telling first."""
-        return in_common(traits(self.catalogue, position), (traits(self.catalogue, other) for other in others))
+        return in_common(self.traits(position), map(self.traits, others))
 
     def popular(self, n: int, by: Ranking, allowed: Mask) -> list[Pick]:
         check_choice("ranking", by, Ranking)
@@ -146,9 +151,8 @@ class FilmIndex:
             scores = cosines[positions]
         else:
             positions, scores = self.most_similar(position, allowed, n)
-        film = traits(self.catalogue, position)
         return [
-            replace(pick, shares=in_common(film, [traits(self.catalogue, other)]))
+            replace(pick, shares=self.shared(position, [other]))
             for pick, other in zip(self._picks(positions, scores), positions.tolist(), strict=True)
         ]
 

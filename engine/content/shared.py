@@ -35,7 +35,9 @@ def in_common(film: Traits, others: Iterable[Traits]) -> tuple[str, ...]:
     others = list(others)
     said: dict[str, str] = {}  # By lower-case name, as a tag may repeat a genre or a person.
     for kind, most in _MOST_OF_A_KIND.items():
-        own = set(film[kind])
+        if len(said) >= _MOST_SAID:
+            break
+        own = film[kind]
         if shared := [name for other in others for name in other[kind] if name in own]:
             commonest = sorted(dict.fromkeys(shared), key=shared.count, reverse=True)
             unsaid = (name for name in commonest if name.lower() not in said and is_about_the_film(name))

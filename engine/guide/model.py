@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints, Mask, best, divide, unit_rows
@@ -21,6 +22,7 @@ from engine.guide.embeddings import Embeddings
 from engine.guide.prior import Prior
 
 _CORE_FILMS = 9000
+_THEME_BITS = 512
 _LITTLE_KNOWN = 0.05
 _LONGEST_PHRASE = 3
 _NOT_ABOUT_THE_STORY = re.compile(
@@ -35,7 +37,9 @@ class Guide:
     kindred: csr_array
     """films × films, symmetric: how strongly either names the other as kindred, up to 2."""
     vocabulary: tuple[str, ...]
-    """The themes that enough of the guide's films have to be looked for in other films' text."""
+    """The themes that enough of the guide's films have to be looked for in other films' text, commonest first."""
+    theme_bits: NDArray[np.uint64]
+    """films × words: which of the vocabulary's first themes each has."""
 
     @classmethod
     def fit(
@@ -49,7 +53,8 @@ class Guide:
         prior, kindred = Prior.fit(films, catalogue, current.matrix(), config.guide), _kindred(films, catalogue)
         embeddings = Embeddings.fit(films, content, prior, kindred, (dataset, current), config.guide)
         themes = Counter(theme for themes in films["themes"] for theme in themes)
-        return cls(prior, embeddings, kindred + kindred.T, tuple(sorted(name for name in themes if themes[name] >= 5)))
+        vocabulary = tuple(name for name, count in themes.most_common() if count >= 5)
+        return cls(prior, embeddings, kindred + kindred.T, vocabulary, _theme_bits(films, vocabulary))
 
     def described(self, films: pd.DataFrame) -> pd.DataFrame:
         """`films`, from `clean_films`, with the themes that its plot and tags name for each film that has none."""
@@ -69,7 +74,8 @@ class Guide:
 
     def extended(self, films: pd.DataFrame, catalogue: Catalogue, content: Content) -> Self:
         prior = self.prior.extended(films, catalogue)
-        return replace(self, prior=prior, embeddings=self.embeddings.extended(content, prior))
+        bits = np.concatenate([self.theme_bits, _theme_bits(films, self.vocabulary)])
+        return replace(self, prior=prior, embeddings=self.embeddings.extended(content, prior), theme_bits=bits)
 
     @cached_property
     def little_known(self) -> Mask:
@@ -77,9 +83,9 @@ class Guide:
 
     @cached_property
     def core(self) -> tuple[Ints, Floats]:
-        """The films that are worth scanning for every request, and their vectors."""
+        """The films that are worth scanning for every request, most loved first, and their vectors."""
         loved = self.prior.loved()
-        positions = np.sort(best(loved, np.ones(len(loved), bool), _CORE_FILMS))
+        positions = best(loved, np.ones(len(loved), bool), _CORE_FILMS)
         return positions, self.embeddings[positions]
 
     def core_cosines(self, position: int) -> Floats:
@@ -93,6 +99,16 @@ class Guide:
     def cosines(self, rows: Ints, columns: Ints) -> Floats:
         return unit_rows(self.embeddings[rows]) @ unit_rows(self.embeddings[columns]).T
 
+    def themes_in_common(self, rows: Ints, columns: Ints) -> Ints:
+        """rows × columns."""
+        counts: Ints = np.bitwise_count(self.theme_bits[rows, None] & self.theme_bits[columns]).sum(axis=2)
+        return counts
+
+    def usual_themes(self, positions: Ints) -> set[str]:
+        """Those of at least two of the films, and a fifth of them."""
+        counts = np.unpackbits(self.theme_bits[positions].view(np.uint8), axis=1).sum(axis=0)
+        return {self.vocabulary[place] for place in np.flatnonzero(counts >= max(2, len(positions) / 5))}
+
     def kindred_of(self, position: int) -> tuple[Ints, Floats]:
         """The films that it names or that name it, and how strongly."""
         start, end = self.kindred.indptr[position : position + 2] if position < self.kindred.shape[0] else (0, 0)
@@ -101,6 +117,15 @@ class Guide:
     @cached_property
     def _phrases(self) -> dict[tuple[str, ...], str]:
         return {tuple(stems(theme, frozenset())): theme for theme in self.vocabulary}
+
+
+def _theme_bits(films: pd.DataFrame, vocabulary: tuple[str, ...]) -> NDArray[np.uint64]:
+    places = {theme: place for place, theme in enumerate(vocabulary[:_THEME_BITS])}
+    has = np.zeros((len(films), _THEME_BITS), bool)
+    for film, themes in enumerate(films["themes"]):
+        if themes:
+            has[film, [places[theme] for theme in themes if theme in places]] = True
+    return np.packbits(has, axis=1).view(np.uint64)
 
 
 def _kindred(films: pd.DataFrame, catalogue: Catalogue) -> csr_array:

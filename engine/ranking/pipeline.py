@@ -7,7 +7,6 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best
 from engine.catalogue.films import Member
-from engine.catalogue.texts import unpack
 from engine.content.series import MOST_OF_A_SERIES
 from engine.picks import DISLIKED_STARS, LIKED_STARS, Depth, Pick
 from engine.scorers.base import MemberScorer, Scores
@@ -26,7 +25,7 @@ _WEAKEST_REASON = 0.3
 """Of the strongest."""
 _MOST_FILMS_COMPARED = 300
 _LEAST_LIFT = 1.15
-_LEAST_COSINE = 0.25
+_MOST_THEMES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +50,7 @@ def recommend(scorer: MemberScorer, allowed: Mask, wanted: Wanted) -> list[Pick]
     picks = picks if wanted.is_search else _with_share_of_new_films(scorer, picks, allowed, wanted)
     picks = _with_reasons(scorer, picks)
     # Without a guide, two films seldom share more than a genre.
-    return [_with_shares(scorer, pick) for pick in picks] if scorer.index.guide else picks
+    return _with_shares(scorer, picks) if scorer.index.guide else picks
 
 
 def explain(scorer_for: Callable[[Member], MemberScorer], member: Member, position: int) -> Pick:
@@ -64,7 +63,7 @@ def explain(scorer_for: Callable[[Member], MemberScorer], member: Member, positi
     without = scorer_for(Member(member.positions[others], member.stars[others])).score(positions)
     if not scores.acceptable[0] or scores.score[0] < _LEAST_LIFT * without.score[0]:
         return replace(pick, because=())
-    return _with_shares(scorer, pick)
+    return _with_shares(scorer, [pick])[0]
 
 
 def adjusted(scorer: MemberScorer, positions: Ints, depth: Depth) -> Scores:
@@ -120,18 +119,22 @@ def _with_share_of_new_films(scorer: MemberScorer, picks: list[Pick], allowed: M
     return sorted([*staying, *added], key=lambda pick: -pick.score)
 
 
-def _with_shares(scorer: MemberScorer, pick: Pick) -> Pick:
-    """With a guide, a pick that no one film explains is compared with the few liked ones that are nearest."""
+def _with_shares(scorer: MemberScorer, picks: list[Pick]) -> list[Pick]:
+    """What each has in common with its reasons or, with a guide and no reason, with the member's liked films."""
     index, member = scorer.index, scorer.member
-    film, *because = index.catalogue.known((pick.movie_id, *pick.because)).tolist()
-    if not because and index.guide:
-        liked = member.positions[best(member.stars, member.stars >= LIKED_STARS, _MOST_FILMS_COMPARED)]
-        cosines = index.guide.cosines(liked, np.array([film]))[:, 0]
-        shares = index.shared(film, liked[best(cosines, cosines > _LEAST_COSINE, 3)].tolist())
-        # A genre or a decade alone is no reason.
-        themes = unpack(index.catalogue.texts["themes"][film])
-        return replace(pick, shares=shares if any(name in themes for name in shares) else ())
-    return replace(pick, shares=index.shared(film, because))
+    named = [film for pick in picks for film in (pick.movie_id, *pick.because)]
+    positions = dict(zip(named, index.catalogue.positions(named).tolist(), strict=True))
+    usual: set[str] = set()
+    if index.guide and not all(pick.because for pick in picks):
+        usual = index.guide.usual_themes(member.positions[member.stars >= LIKED_STARS])
+
+    def shares(pick: Pick) -> tuple[str, ...]:
+        film = positions[pick.movie_id]
+        if pick.because:
+            return index.shared(film, [positions[other] for other in pick.because])
+        return tuple(theme for theme in index.traits(film)["themes"] if theme in usual)[:_MOST_THEMES]
+
+    return [replace(pick, shares=shares(pick)) for pick in picks]
 
 
 def _picks(scorer: MemberScorer, positions: Ints, scores: Floats, stars: Floats) -> list[Pick]:

@@ -16,7 +16,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Mask, best
+from engine.arrays import Floats, Ints, Mask, best, divide, unit_rows
 from engine.catalogue.films import Member
 from engine.catalogue.frames import RatingTable
 from engine.config import Config, GuideConfig
@@ -29,8 +29,9 @@ _USUAL_STARS = 3.6
 _MOST_OUTSIDE_THE_CORE = 2000
 _DIARY_YEARS = 8
 _RECENT_YEARS = 3
-_MOST_FILMS_COMPARED = 200
-_VISIBLE_LIKENESS = {"tags": 1.0, "directors": 0.3}
+_SCANNED = 1500
+_THEME_LIKENESS = 0.06
+_KINDRED_LIKENESS = 0.2
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,10 @@ class _GuideScorer(MemberScorer):
 
     def candidates(self, allowed: Mask, count: int) -> Ints:
         positions, vectors = self._guide.core
-        found = positions[best(self._log_scores(positions, vectors)[0], allowed[positions], count)]
+        # No taste lifts a film past this many that are better loved.
+        is_allowed = allowed[positions]
+        end = int(np.flatnonzero(is_allowed)[: _SCANNED + 4 * count].max(initial=-1)) + 1
+        found = positions[best(self._log_scores(positions[:end], vectors[:end])[0], is_allowed[:end], count)]
         if len(found) == count:
             return found
         return np.union1d(found, best(self._prior.seen, allowed, count + _MOST_OUTSIDE_THE_CORE))
@@ -122,18 +126,23 @@ class _GuideScorer(MemberScorer):
         return on_star_scale(self._stars(positions, self._guide.embeddings[positions]))
 
     def contributions(self, positions: Ints) -> Floats:
-        return self.similarity(self.member.positions, positions) * (self.member.stars[:, None] - 2)
+        """Zero unless a member would see the likeness."""
+        rated = self.member.positions
+        cosines = divide(
+            self._rated @ unit_rows(self._guide.embeddings[positions]).T, np.linalg.norm(self._rated, axis=1)[:, None]
+        )
+        # Two films can have close vectors for no more than their age and fame, so what they share is added.
+        likeness = cosines + _THEME_LIKENESS * self._guide.themes_in_common(rated, positions)
+        alike: Floats = np.maximum(likeness - self._config.least_likeness, 0)
+        rows = dict(zip(rated.tolist(), range(len(rated)), strict=True))
+        for column, position in enumerate(positions.tolist()):
+            for kindred in rows.keys() & self._guide.kindred_of(position)[0].tolist():
+                alike[rows[kindred], column] += _KINDRED_LIKENESS
+        return alike * (self.member.stars[:, None] - 2)
 
     def similarity(self, rated: Ints, positions: Ints) -> Floats:
-        """Zero unless a member would see the likeness: a poor reason is worse than none."""
-        cosines = self._guide.cosines(rated, positions)
-        # Two films can have close vectors for no more than their age and fame, so what they share is added.
-        near = best(cosines.max(axis=1, initial=0), np.ones(len(rated), bool), _MOST_FILMS_COMPARED)
-        cosines[near] += self.index.content.pairwise(rated[near], positions, _VISIBLE_LIKENESS)
-        alike: Floats = np.maximum(cosines - self._config.least_likeness, 0)
-        for column, position in enumerate(positions.tolist()):
-            alike[np.isin(rated, self._guide.kindred_of(position)[0]), column] += 0.2
-        return alike
+        """A poor reason is worse than none."""
+        return np.zeros((len(rated), len(positions)))
 
     def cold_start(self, positions: Ints) -> Mask:
         catalogue = self.index.catalogue
