@@ -128,8 +128,8 @@ async def test_after_a_failed_look_up_the_member_adds_the_film_and_it_is_matched
     wikimedia.faults.append(web.Response(**fault))
     missed = await ann.slash("rate", title="hollow lantern 2023", stars=4.5)
     assert "Wikidata is not answering" in missed.text
-    rated = await missed.fill_in("Add it", title="hollow lantern", year="2023")
-    assert await ann.ratings() == {"hollow lantern": 4.5}
+    rated = await missed.fill_in("Add it", title="the hollow lantern", year="2023")
+    assert await ann.ratings() == {"the hollow lantern": 4.5}
     assert "lantern" not in str(await bob.suggestions("rate", "title", "hollow lantern 2023"))
 
     await update_catalogue(club)
