@@ -32,9 +32,7 @@ from engine.picks import NO_FILTERS, Film, Strategy
 from engine.recommender import Recommender
 from engine.requests.request import Request
 
-WHAT_JOINING_SHOWS = (
-    "this channel sees your name, your predicted stars for these picks, and your stars for the film after the night."
-)
+WHAT_JOINING_SHOWS = "this channel sees your name and your predicted stars for these picks."
 _ENJOYED_STARS = 3.5
 _NAME_LENGTH = 16  # eight names under each of five picks must fit in one message
 
