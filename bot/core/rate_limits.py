@@ -16,7 +16,7 @@ PER_MINUTE = {
     **dict.fromkeys(("watchlist", "diary", "button", "message"), 300),
     **dict.fromkeys(("stats", "button open_stats", "button switch_stats", "button share_stats"), 30),
     **dict.fromkeys(("club import", "club stats", "button choose_period", "button open_club_stats"), 30),
-    **dict.fromkeys(("club queue", "button export_club"), 60),
+    **dict.fromkeys(("club queue", "button export_club", "button post_club_stats"), 60),
     "button open_export": 30,
     "button delete_everything": 10,  # it may rewrite the database file while everyone else waits
 }

@@ -49,6 +49,8 @@ class Title(NamedTuple):
 class Stats:
     nights: Sequence[PastNight]
     """The earliest first."""
+    ranked: list[PastNight]
+    """Those with a score, the best first."""
     mean: float | None
     best: PastNight | None
     worst: PastNight | None
@@ -68,6 +70,7 @@ class Stats:
         attended = Counter(person for night in nights for person in night.attended)
         return cls(
             nights,
+            rated[::-1],
             mean,
             best=rated[-1] if rated else None,
             worst=rated[0] if rated and rated[0].mean != rated[-1].mean else None,

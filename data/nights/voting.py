@@ -17,7 +17,9 @@ from engine.errors import UsherError
 MAX_CANDIDATES = 25
 """Room for one film from each of this many members."""
 ROOM_FOR_EXTRAS = 10
-"""Usher's picks and members' second films go on a ballot only while it is shorter than this."""
+"""From this length on, a nomination displaces one of Usher's picks or has to be its member's first."""
+ROOM_FOR_PICKS = 9
+"""A new ballot is filled only so far, which is as many films as can have a button each."""
 NOMINATIONS_EACH = 2
 
 Placed = Literal["ballot", "there-already", "used-up", "full"]
@@ -65,7 +67,7 @@ async def answer(db: Connection, night_id: int, member_id: int, given: Answer) -
 
 
 async def fill_ballot(
-    db: Connection, night: Night, nominated: Sequence[Queued], picks: Sequence[int], room: int = ROOM_FOR_EXTRAS
+    db: Connection, night: Night, nominated: Sequence[Queued], picks: Sequence[int], room: int = ROOM_FOR_PICKS
 ) -> None:
     """Members' films first, and then Usher's picks in the room that is left. None that has had its night."""
     listed = {candidate.film_id for candidate in await nights.ballot(db, night.id)}

@@ -196,7 +196,7 @@ def suggest_zones(typed: str) -> list[str]:
 def zone_label(zone: str) -> str:
     if offset := re.fullmatch(r"Etc/GMT([+-])(\d+)", zone):
         return f"UTC{'-' if offset[1] == '+' else '+'}{offset[2]}"
-    return zone.replace("_", " ")
+    return zone.removeprefix("Etc/").replace("_", " ")
 
 
 def _key(name: str) -> str:

@@ -10,9 +10,9 @@ from engine.picks import DISLIKED_STARS, LIKED_STARS
 NIGHTS_REMEMBERED = 12
 _DECAY = 0.95
 """What a night counts for, beside the one after it."""
-_HEAD_START = 0.5
+_HEAD_START = 0.4
 """The good nights that everyone counts as having had. Less makes the first nights matter more."""
-_STRENGTH = 0.5
+_STRENGTH = 0.4
 """More trades the members' mean for the least served."""
 _COST_OF_LOSING = 0.5
 """The share of a night's enjoyment that goes when the member's own film lost."""

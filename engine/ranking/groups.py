@@ -22,8 +22,9 @@ _POOL = 240
 _SHORTLIST = 40
 _SMALL_GROUP = 8
 _TOP = 10
-_HATE_COST_IN_A_SEASON = 0.03
-"""Of the usual. A member who dislikes one night is made up to on the next, so that need not rule a film out."""
+# A member who dislikes one night of a season is made up to on the next, so that need not rule a film out.
+_SEASON_HATE_COST = 0.2
+_SEASON_NORMALISATION = 0.8
 
 
 def group_picks(
@@ -63,13 +64,15 @@ def group_picks(
         scorer = proposers.pop(place, None) or scorer_for(member)
         own = adjusted(scorer, pool, depth)
         # A member's own list shuns whatever strays from their taste. Company makes them meet the others halfway.
-        scores[place] = (own.score * own.probability) ** (config.exponent / 2)
+        halfway = (own.score * own.probability) ** (config.exponent / 2)
+        # A season is judged by each member's count of good nights, and chances are what add up to that.
+        scores[place] = halfway if member_weights is None else own.probability
         stars[place] = own.stars
 
     if weights is not None:
         scores *= weights[pool] ** config.exponent
     if member_weights is not None:
-        config = replace(config, hate_cost=config.hate_cost * _HATE_COST_IN_A_SEASON)
+        config = replace(config, hate_cost=_SEASON_HATE_COST, normalisation=_SEASON_NORMALISATION)
     gains, taken = _gains(scores, stars, members, config), len(beside)
     is_fair = strategy == "fair"
     order = _in_turn(gains, say, taken, n, config) if is_fair else _by_stars(gains, stars, strategy, taken, n)

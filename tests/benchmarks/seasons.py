@@ -23,7 +23,7 @@ from engine.ranking.fairness import Outcome, fair_weights
 from tests.benchmarks.today import default_model, histories, people
 from tests.datasets import DATASETS
 
-NIGHTS, SHOWN, SIZES, SEEDS, CLUBS = 12, 20, (4, 8, 12), range(3), 40
+NIGHTS, SHOWN, SIZES, SEEDS, CLUBS = 12, 20, (4, 8, 12), range(3), 30
 LETTERBOXD = "letterboxd-histories"
 
 
@@ -91,20 +91,20 @@ def held_out(name, seed):
     return Recommender.fit(dataset.films, split.training), with_scorers(dataset.films, split.training), cases
 
 
-def letterboxd(seed, model):
-    """Usher is the default model, which has seen none of them. EASE learns from the half that is in no club."""
-    ratings = histories(model)
+def letterboxd(seed, ratings):
+    """Both sides learn from the half of the people who are in no club. Usher also has its guide and starter pack."""
     ids = np.random.default_rng(seed).permutation(ratings["person"].unique())
     is_member = ratings["person"].isin(ids[: len(ids) // 2])
     cases = [case for person in people(ratings[is_member]) for case in person.cases(SHOWN, [seed])]
-    others = ratings[~is_member].rename(columns={"person": "user_id"})
+    others = ratings[~is_member]
     films = pd.DataFrame({"movie_id": others["movie_id"].unique()})
-    return model, with_scorers(films, others), list(filter(has_a_season, cases))
+    matrix = with_scorers(films, others.rename(columns={"person": "user_id"}))
+    return default_model(others[others["movie_id"] > 0]), matrix, list(filter(has_a_season, cases))
 
 
 @one_blas_thread()
 def measure(name, seeds=SEEDS):
-    prepare = partial(letterboxd, model=default_model()) if name == LETTERBOXD else partial(held_out, name)
+    prepare = partial(letterboxd, ratings=histories(default_model())) if name == LETTERBOXD else partial(held_out, name)
     results = {size: [] for size in SIZES}
     for seed in seeds:
         model, matrix, cases = prepare(seed)

@@ -3,6 +3,8 @@ import pytest
 from engine import TitleIndex
 from engine.errors import UsherError
 from engine.picks import Filters
+from engine.ranking.fairness import NIGHTS_REMEMBERED, Outcome, fair_weights
+from tests.bot.club import FAMILY, HORROR
 
 HORROR = ["Halloween 1978", "The Exorcist", "A Nightmare on Elm Street 1984", "The Thing 1982", "The Evil Dead"]
 FAMILY = ["Toy Story", "Finding Nemo", "The Lion King", "Monsters Inc", "Aladdin 1992"]
@@ -66,3 +68,29 @@ def test_a_shared_taste_is_named(starter_model, rated):
 def test_a_group_needs_a_member(starter_model):
     with pytest.raises(UsherError, match="at least one"):
         starter_model.recommend_group([])
+
+
+def test_whoever_has_enjoyed_least_or_lost_counts_for_more_and_staying_away_earns_nothing():
+    night = [Outcome(5), Outcome(4, lost=True), Outcome(2), Outcome()]
+    happy, outvoted, unhappy, absent = weights = fair_weights([night] * 3, 4)
+    assert happy < outvoted < unhappy
+    assert happy < absent < unhappy
+    assert sum(weights) == pytest.approx(4)
+    assert fair_weights([], 2) == [1, 1]
+
+
+def test_a_recent_bad_night_counts_for_more_than_an_old_one_and_a_season_later_for_nothing():
+    good, bad = Outcome(5), Outcome(1)
+    lately, long_ago = fair_weights([[bad, good], [good, bad]], 2)
+    assert lately > long_ago
+    assert fair_weights([[good, good]] * NIGHTS_REMEMBERED + [[good, bad]], 2) == [1, 1]
+
+
+def test_the_member_who_counts_for_more_gets_their_kind_of_film(starter_model):
+    titles = TitleIndex(starter_model.films)
+    members = [{titles.match(title).movie_id: 5 for title in liked} for liked in (HORROR, FAMILY)]
+    for weights, genre in (([20, 1], "Horror"), ([1, 20], "Animation")):
+        picks = starter_model.recommend_group(members, 5, member_weights=weights)
+        assert sum(genre in starter_model.film(pick.movie_id).genres for pick in picks) >= 2
+    with pytest.raises(UsherError, match="one weight"):
+        starter_model.recommend_group(members, member_weights=[1, 0])

@@ -78,6 +78,9 @@ class _Facts:
         name = self.night.picker_name if film_id == self.night.film_id else self.sheet_names.get(film_id)
         return f"<@{member_id}>" if member_id else text.member(name or "", 16)
 
+    def standing(self, candidate: Candidate) -> str:
+        return text.dotted(self.tally(candidate), self.nominator(candidate.film_id) or "my pick")
+
     def tally(self, candidate: Candidate) -> str:
         return text.count(candidate.votes, "first choice" if self.night.method == "ranked" else "vote")
 
@@ -140,16 +143,12 @@ def _choosing_card(ctx: Context, facts: _Facts, showing: Showing, credit: str) -
     if night.method == "vote" and len(ballot) <= MOST_WITH_BUTTONS:
         for each in ballot:
             film, vote = facts.films[each.film_id], showing.through(cast_vote.id(ANYONE, night.id, each.film_id))
-            details = text.dotted(facts.tally(each), facts.nominator(each.film_id), reasons.facts(film))
+            details = text.dotted(facts.standing(each), reasons.facts(film))
             card.text(text.name(film), f"-# {details}", beside=button("Vote", vote, Style.primary))
     elif night.has_ballot and ballot:
         films = {each.film_id: facts.films[each.film_id] for each in ballot}
         card.text(
-            *(
-                f"{text.name(films[each.film_id], LISTED_TITLE_LENGTH)}\n"
-                f"-# {text.dotted(facts.tally(each), facts.nominator(each.film_id))}"
-                for each in ballot
-            )
+            *(f"{text.name(films[each.film_id], LISTED_TITLE_LENGTH)}\n-# {facts.standing(each)}" for each in ballot)
         )
         prompt = "Vote for…" if night.method == "vote" else "Rank them, your favourite first…"
         menu_id = showing.through(vote_from_menu.id(ANYONE, night.id))
@@ -248,6 +247,7 @@ def _with_controls(card: Card, facts: _Facts, showing: Showing = IN_CHANNEL) -> 
     if night.stage != "voting":
         card.buttons(*answers, predictions_button())
         return card.buttons(button("We've watched it", finish_night.id(ANYONE, night.id)), *changes, showing.extra)
-    card.buttons(_choose_button(facts)).buttons(*answers, button("Nominate", ask_nomination.id(ANYONE, night.id)))
+    nominate = button("Nominate", ask_nomination.id(ANYONE, night.id))
+    last = showing.extra or (notify_button() if night.club_date else None)
     close = button("Close vote" if night.has_ballot else "Pick now", close_vote.id(ANYONE, night.id))
-    return card.buttons(showing.extra or (notify_button() if night.club_date else None), close, *changes)
+    return card.buttons(_choose_button(facts)).buttons(*answers, nominate, last).buttons(close, *changes)

@@ -78,7 +78,7 @@ async def nominations(ctx: Context, waiting: Sequence[Queued]) -> list[Queued]:
 async def stock(ctx: Context, viewers: Audience, filters: Filters, picks: int) -> Stock:
     waiting = await waiting_for(ctx, filters)
     nominated = await nominations(ctx, waiting)
-    room = min(picks, voting.ROOM_FOR_EXTRAS - len(nominated))
+    room = min(picks, voting.ROOM_FOR_PICKS - len(nominated))
     return Stock(nominated, await _picks(ctx, viewers, filters, room, waiting, [entry.film_id for entry in nominated]))
 
 
@@ -114,7 +114,7 @@ async def restock(ctx: Context, night: Night, *, answers_are_in: bool = False, a
         served, listed = {each.nominated_by for each in staying} - {None}, {each.film_id for each in staying}
         offered = await nominations(ctx, waiting)
         nominated = [entry for entry in offered if entry.member_id not in served and entry.film_id not in listed]
-        n = min(PAGE_SIZE, voting.ROOM_FOR_EXTRAS - len(staying) - len(nominated))
+        n = min(PAGE_SIZE, voting.ROOM_FOR_PICKS - len(staying) - len(nominated))
     viewers = await night_audience(ctx, night, answers_are_in=answers_are_in)
     beside = [each.film_id for each in staying] + [entry.film_id for entry in nominated]
     picks = await _picks(ctx, viewers, night.filters, n, waiting, beside)
@@ -123,7 +123,7 @@ async def restock(ctx: Context, night: Night, *, answers_are_in: bool = False, a
             for candidate in await voting.unbacked(db, night.id):
                 if candidate.film_id in going.difference(picks):
                     await nights.remove_candidate(db, night.id, candidate.film_id)
-            await voting.fill_ballot(db, night, nominated, picks, room=max(len(ballot), voting.ROOM_FOR_EXTRAS))
+            await voting.fill_ballot(db, night, nominated, picks, room=max(len(ballot), voting.ROOM_FOR_PICKS))
 
 
 async def turn_order(ctx: Context, organiser_id: int | None, night: Night | None = None) -> list[int]:

@@ -37,22 +37,19 @@ async def club_card(ctx: Context, club: Club) -> Card:
     async with ctx.store.reading() as db:
         coming = await meetings(db, club, utcnow())
     card = Card().text("### Film club", *summary(club)).text(*await outlook(ctx, club, coming))
-    return card.buttons(
-        notify_button(),
+    card.buttons(
         button("Nominate", ask_nomination.id(ANYONE, ANY_NIGHT), Style.primary),
         button("Queue", action_named("open_queue").id(ANYONE)),
-    ).buttons(
-        predictions_button(),
         button("Stats", action_named("open_club_stats").id(ANYONE)),
-        button("Manage", action_named("manage_club").id(ANYONE)),
     )
+    return card.buttons(notify_button(), predictions_button(), button("Manage", action_named("manage_club").id(ANYONE)))
 
 
 def summary(club: Club) -> list[str]:
     rule = calendar_of(club).rule
     return [
         f"**{rule}** ({zone_label(rule.zone)})",
-        text.dotted(METHODS[club.method], "a digest on Mondays" if club.digest_at else ""),
+        text.dotted(f"**Choosing:** {METHODS[club.method]}", "a digest on Mondays" if club.digest_at else ""),
         f"**Paused.** {PAUSES[club.paused]}" if club.paused else "",
     ]
 
@@ -66,7 +63,7 @@ async def outlook(ctx: Context, club: Club, coming: Sequence[Meeting]) -> list[s
         when = (
             f"**Next:** {timestamp(meeting.starts_at)}"
             if meeting is first
-            else f"-# {format_dt(meeting.starts_at, 'D')}"
+            else f"-# {'Then ' if first and meeting.day > first.day else ''}{format_dt(meeting.starts_at, 'D')}"
         )
         state = "skipped" if meeting.skipped else "moved" if meeting.day in plan.moved else ""
         lines.append(text.dotted(when, state, meeting.theme and f"“{text.plain(meeting.theme, 100)}”"))
@@ -82,9 +79,9 @@ async def outlook(ctx: Context, club: Club, coming: Sequence[Meeting]) -> list[s
 async def _stage(ctx: Context, club: Club, meeting: Meeting) -> str:
     if (night := meeting.night) is None:
         opens_at = calendar_of(club).round_times(meeting.day)[0]
-        return f"Choosing begins {format_dt(opens_at, 'R') if opens_at > utcnow() else 'now'}."
+        return f"The round opens {format_dt(opens_at, 'R') if opens_at > utcnow() else 'now'}."
     if night.film_id is None:
-        return f"Choosing ends {format_dt(night.closes_at, 'R')}."
+        return f"The film is chosen {format_dt(night.closes_at, 'R')}."
     return text.name((await ctx.film_service.films([night.film_id]))[night.film_id])
 
 

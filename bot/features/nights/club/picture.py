@@ -25,7 +25,7 @@ class Highlight(NamedTuple):
 
 def stats_picture(period: str, totals: str, stats: Stats, highlights: Sequence[Highlight]) -> bytes:
     """Best first. Of more nights than a season has, the best and the worst."""
-    rated = sorted((night for night in stats.nights if night.mean), key=lambda night: -(night.mean or 0))
+    rated = stats.ranked
     rows: list[PastNight | int] = list(rated)
     if len(rated) > SEASON_NIGHTS + 1:
         rows[8:-4] = [len(rated) - SEASON_NIGHTS]

@@ -67,7 +67,7 @@ async def stats_card(ctx: Context, interaction: Interaction, wanted: str = "all"
     if stats.mean:
         png = await asyncio.to_thread(stats_picture, name, totals, stats, highlights)
         card.picture("club-stats.png", png, "Each night's ratings, and the club's records")
-    card.text(*(f"**{each.label}:** {text.plain(each.holder, 80)} · {each.figure}" for each in highlights))
+    card.text(*(f"**{each.label}:** {text.plain(each.holder, 80)}\n-# {each.figure}" for each in highlights))
     regulars = (f"{text.member(person.name, 16)} {count}" for person, count in stats.attendance[:_REGULARS_SHOWN])
     is_elsewhere = any(night.channel_id not in here and night.score is None for night in periods[name])
     card.text(
@@ -75,25 +75,26 @@ async def stats_card(ctx: Context, interaction: Interaction, wanted: str = "all"
         "-# Of nights held in other channels, only members who share are counted here." if is_elsewhere else "",
     )
     card = card if interaction.app_permissions.attach_files else card.without_pictures()
-    return card.menu(menu).buttons(button("Export", export_club.id(ANYONE)))
+    post = button("Post it", post_club_stats.id(ctx.member_id, name)) if ctx.private else None
+    return card.menu(menu).buttons(post, button("Export", export_club.id(ANYONE)))
 
 
 def _highlights(stats: Stats) -> list[Highlight]:
     found = [
-        Highlight(label, text.label(night.film), text.predicted(night.mean or 0))
+        Highlight(label, night.film.title, text.predicted(night.mean or 0))
         for label, night in (("Best night", stats.best), ("Worst night", stats.worst))
         if night
     ]
     if night := stats.divisive:
         stars = night.stars.values()
-        found.append(Highlight("Most divisive", text.label(night.film), f"from {min(stars):g} to {max(stars):g} stars"))
+        found.append(Highlight("Most divisive", night.film.title, f"from {min(stars):g} to {max(stars):g} stars"))
     if title := stats.best_picker:
         figure = f"{text.predicted(title.figure)} from {text.count(title.nights, 'pick')}"
         found.append(Highlight("Best picker", title.person.name, figure))
     if stats.attendance:
         most = stats.attendance[0][1]
         first, *equals = (person.name for person, count in stats.attendance if count == most)
-        holder = f"{first} and {len(equals)} more" if len(equals) > 1 else text.listed([first, *equals])
+        holder = f"{first} +{len(equals)}" if equals else first
         found.append(Highlight("Most often there", holder, text.count(most, "night")))
     if title := stats.contrarian:
         found.append(Highlight("The contrarian", title.person.name, f"{title.figure:.1f} stars from the rest"))
@@ -105,6 +106,11 @@ def _highlights(stats: Stats) -> list[Highlight]:
 @action("private")
 async def open_club_stats(ctx: ComponentContext) -> Card:
     return await stats_card(ctx, ctx.interaction)
+
+
+@action("public")
+async def post_club_stats(ctx: ComponentContext, period: str) -> Card:
+    return await stats_card(ctx, ctx.interaction, period)
 
 
 @action("update")

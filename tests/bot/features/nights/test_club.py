@@ -466,7 +466,7 @@ async def test_a_sheet_of_past_nights_comes_in_once_goes_out_again_and_can_be_un
     assert "had its night" in (await ann.slash("night nominate", title="Jaws")).text
 
     stats = await ann.slash("club stats")
-    assert "**Best picker:** ann · ★ 4.3 from 2 picks" in stats.text
+    assert "**Best picker:** ann\n-# ★ 4.3 from 2 picks" in stats.text
     assert "no nights in 2026" in (await ann.slash("club stats", period="year")).text
     assert "4 nights" in (await stats.choose("Which nights", "2025")).text
     exported = await (await stats.press("Export")).file("club-nights.csv")
