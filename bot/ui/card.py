@@ -64,10 +64,18 @@ class Card:
 
     def opening(self, *lines: str) -> Self:
         """Puts those `lines` that are not empty before the card's first paragraph, which costs no part."""
-        inner = (each for part in self._parts for each in (part.children if isinstance(part, ui.Section) else [part]))
-        first = next(part for part in inner if isinstance(part, ui.TextDisplay))
-        first.content = "\n".join([*filter(None, lines), first.content])
+        self._first.content = "\n".join([*filter(None, lines), self._first.content])
         return self
+
+    def after_opening(self, *lines: str) -> Self:
+        """As `opening`, but at the end of that paragraph."""
+        self._first.content = "\n".join([self._first.content, *filter(None, lines)])
+        return self
+
+    @property
+    def _first(self) -> ui.TextDisplay[ui.LayoutView]:
+        inner = (each for part in self._parts for each in (part.children if isinstance(part, ui.Section) else [part]))
+        return next(part for part in inner if isinstance(part, ui.TextDisplay))
 
     def buttons(self, *buttons: Button | None) -> Self:
         present = [button for button in buttons if button]

@@ -219,7 +219,7 @@ async def settle(db: Connection, receipt: Receipt, first: int, by_guess: bool, n
             for film_id, record in (await _club_films(db, receipt.guild_id, now)).items()
         }
         new = [record for record in records.values() if (record.title, record.year) not in known]
-        known |= zip(((record.title, record.year) for record in new), await films.add(db, new), strict=True)
+        known |= zip(((record.title, record.year) for record in new), await films.add_unlisted(db, new), strict=True)
         settled = [(each, known[each.row.title, each.row.year]) for each in receipt.unmatched[:first]]
     receipt.unmatched = [each for each in receipt.unmatched if each not in dict(settled)]
     await _add(db, receipt, [(each.row, film_id) for each, film_id in settled], now)

@@ -37,6 +37,8 @@ _RECORD_COLUMNS = [films.c[field.name] for field in fields(FilmRecord)]
 # Nearly every film passes these two. Given a bare IS NULL, SQLite would go through them all by that column's index.
 LIVE = films.c.merged_into.is_(None).is_(True)
 CONFIRMED = films.c.added_by.is_(None).is_(True)
+LISTED = CONFIRMED & (films.c.unlisted.is_(None) | films.c.wikidata_id.is_not(None)).is_(True)
+"""May reach other servers, through the model or the trending list."""
 _HAS_ENTRIES = sa.exists().where(entries.c.film_id == films.c.id)
 _READ = sa.select(films.c.id, *_RECORD_COLUMNS).where(films.c.id.in_(KEYS))
 _READ_LIVE = _READ.where(LIVE)
@@ -127,7 +129,15 @@ async def identify_own(db: Connection, member_id: int, own_id: int, film_id: int
 
 async def vouch_for(db: Connection, film_id: int) -> None:
     """Let others see a member's own film where it is named to them. It is still in no search and no list of picks."""
-    await db.execute(sa.update(films).where(films.c.id == film_id).values(added_by=None))
+    own = sa.update(films).where(films.c.id == film_id, ~CONFIRMED)
+    await db.execute(own.values(added_by=None, unlisted=True))
+
+
+async def add_unlisted(db: Connection, records: Sequence[FilmRecord]) -> list[int]:
+    """As `add`, for films that only a moderator vouches for."""
+    film_ids = await add(db, records)
+    await db.execute(sa.update(films).where(films.c.id.in_(film_ids)).values(unlisted=True))
+    return film_ids
 
 
 async def drop_unused_own(db: Connection, member_id: int, film_ids: Sequence[int]) -> None:

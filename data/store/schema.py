@@ -65,6 +65,8 @@ films = sa.Table(
     member_column("added_by", nullable=True),
     # Set once the film has turned out to be another. The row stays so that old buttons still lead somewhere.
     film_column("merged_into", nullable=True),
+    # Set where only a server's moderator vouches for the title. It is seen where it is named, and joins no catalogue.
+    sa.Column("unlisted", sa.Boolean),
     sqlite_autoincrement=True,
 )
 

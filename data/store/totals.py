@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from data.store.database import Connection
 from data.store.entries import UNDATED
-from data.store.films import CONFIRMED
+from data.store.films import LISTED
 from data.store.schema import entries, films, members
 from engine.picks import ANONYMOUS_MINIMUM
 
@@ -22,7 +22,7 @@ _TRAINABLE = sa.select(entries.c.member_id, entries.c.film_id, entries.c.stars, 
     entries.c.stars.is_not(None),
     entries.c.source != "conversation",
     ~sa.exists().where(members.c.id == entries.c.member_id, ~members.c.trains),
-    ~sa.exists().where(films.c.id == entries.c.film_id, ~CONFIRMED),
+    ~sa.exists().where(films.c.id == entries.c.film_id, ~LISTED),
 )
 
 
@@ -40,7 +40,7 @@ async def trending(db: Connection) -> dict[int, int]:
     query = (
         sa.select(latest.c.film_id, raters)
         .join_from(latest, films, latest.c.film_id == films.c.id)
-        .where(CONFIRMED)
+        .where(LISTED)
         .group_by(latest.c.film_id)
         .having(raters > 0)
         .order_by(raters.desc(), latest.c.film_id)

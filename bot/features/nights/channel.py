@@ -69,13 +69,13 @@ class NightChannel:
         mentions = mentions.within(card.room)
         users, roles = list(map(discord.Object, mentions.member_ids)), [discord.Object(mentions.role_id or 0)]
         pings = discord.AllowedMentions(users=users, roles=roles if mentions.role_id else False, everyone=False)
-        sending = card.text(str(mentions)).stamped(stamp).sending()
+        sending = card.after_opening(str(mentions)).stamped(stamp).sending()
         return await self._channel.send(**sending, allowed_mentions=pings, nonce=stamp)
 
     async def edit(self, message_id: int, card: Card, mentions: Mentions = NOBODY) -> discord.HTTPException | None:
         """It pings nobody. Returns Discord's refusal, unless it is temporary."""
         try:
-            editing = card.text(str(mentions.within(card.room))).editing()
+            editing = card.after_opening(str(mentions.within(card.room))).editing()
             await self._channel.get_partial_message(message_id).edit(**editing)
         except discord.HTTPException as error:
             raise_if_temporary(error)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from data.nights import schedule, voting
-from data.store import films, merging, nights
+from data.store import changes, films, merging, nights, totals
 from data.store.database import opened_store
 from data.store.films import FilmRecord
 from engine.errors import UsherError
@@ -75,3 +75,14 @@ async def test_a_title_that_only_its_member_can_see_stays_off_the_ballot(store, 
         (own,) = await films.add_own(db, 2, [FilmRecord("Our Holiday", 2020)])
         with pytest.raises(UsherError, match="only you"):
             await voting.nominate(db, night.id, 2, own, NOW)
+
+
+async def test_a_title_that_a_moderator_allowed_reaches_no_model_and_no_trending_list(store):
+    async with store.writing() as db:
+        (own,) = await films.add_own(db, 1, [FilmRecord("Our Holiday", 2020)])
+        await films.vouch_for(db, own)
+        (known,) = await films.add(db, [FilmRecord("Heat", 1995)])
+        for member_id in range(1, 6):
+            await changes.apply(db, member_id, dict.fromkeys((own, known), changes.rating(4, "button")))
+        assert set((await totals.trainable_ratings(db))["film_id"]) == {known}
+        assert own not in await totals.trending(db)

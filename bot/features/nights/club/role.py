@@ -5,7 +5,7 @@ import logging
 import discord
 
 from bot.core.client import UsherBot
-from bot.features.nights.channel import Mentions
+from bot.features.nights.channel import Mentions, raise_if_temporary
 from bot.ui.actions import ANYONE, ComponentContext, action
 from bot.ui.card import Button, Card, button
 from bot.ui.replies import lock_for
@@ -47,7 +47,8 @@ async def _set_notified(ctx: ComponentContext, wanted: bool) -> Card:
                 )
             elif wanted:
                 role = await _create_role(client, club)
-        except discord.Forbidden as error:
+        except discord.HTTPException as error:
+            raise_if_temporary(error)
             log.warning("The club's role could not be changed: %s", error)
             role = None
     switch = button("Stop notifying me" if wanted else "Notify me", switch_notices.id(me, not wanted))

@@ -54,6 +54,7 @@ def upgrade() -> None:
         op.add_column("nights", column)
     op.add_column("night_votes", sa.Column("rank", sa.Integer, nullable=False, server_default="1"))
     op.add_column("night_guests", sa.Column("answer", sa.Text, nullable=False, server_default="going"))
+    op.add_column("films", sa.Column("unlisted", sa.Boolean))
     op.create_index("ix_nights_starts_at", "nights", ["starts_at"])
 
 

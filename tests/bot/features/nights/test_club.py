@@ -11,7 +11,8 @@ import openpyxl
 import pytest
 
 from bot.ui.options import CHOSEN_PREFIX
-from data.store import changes, personal_data
+from data.nights import queue
+from data.store import changes, clubs, personal_data
 from tests.bot.club import FAMILY, HORROR
 from tests.bot.features.nights.test_nights import stopping_after_a_send
 from tests.bot.nights import (
@@ -223,12 +224,12 @@ async def test_the_queue_pages_keeps_runners_up_and_ages_out(club, ann, bob, mia
             await nominate(person, film_id)
     assert "You have 10 films" in (await nominate(ann, films[24])).text
     assert "already" in (await nominate(mia, films[0])).text
-    queue = await bob.slash("club queue")
-    titles = queue.titles
-    assert len(re.findall(r"-# (ann|bob) · ★ \d\.\d", queue.text)) == len(titles) == 20
-    assert "my prediction for ann" in queue.text
-    await queue.choose("Withdraw", titles[10])
-    assert len((await queue.press("Next")).titles) == 2
+    page = await bob.slash("club queue")
+    titles = page.titles
+    assert len(re.findall(r"-# (ann|bob) · ★ \d\.\d", page.text)) == len(titles) == 20
+    assert "my prediction for ann" in page.text
+    await page.choose("Withdraw", titles[10])
+    assert len((await page.press("Next")).titles) == 2
 
     await outage(club, 60 * DAY)
     await ann.slash("night start", picks=1)
@@ -494,9 +495,9 @@ async def test_a_workbook_may_have_a_column_for_each_member_and_a_sheet_for_the_
         ["Jaws", "01/03/2025", 3, None],
     ):
         book.active.append(row)
-    queue = book.create_sheet("Queue")
+    waiting = book.create_sheet("Queue")
     for row in (["Film", "Date", "Nominated by"], ["Babe", "01/02/2025", "mia"]):
-        queue.append(row)
+        waiting.append(row)
     book.save(content)
     question = await mia.slash("club import", file=("club.xlsx", content.getvalue()))
     assert "Added 2 past nights and 1 film" in (await question.press("Day first")).text
@@ -519,3 +520,20 @@ async def test_export_and_deletion_cover_the_club_and_it_goes_on(club, ann, bob)
     assert not (await bob.slash("club queue")).titles
     await until(club, FRIDAY + timedelta(days=4))
     assert "nobody's turn" in round_card(bob).text
+
+
+async def test_the_longest_ballots_fit_beside_their_mentions(club, mia):
+    await mia.slash("club schedule", when="every Wednesday 8pm UTC")
+    members = [club.join(f"member{number}") for number in range(90)]
+    model = club.bot.services.film_service.model
+    longest = sorted(known_films(club, 2000), key=lambda film_id: -len(model.film(film_id).title))
+    async with club.bot.services.store.writing() as db:
+        for person in members:
+            await clubs.set_agreed(db, club.guild.id, person.id, "notified", True)
+    for week, size in enumerate((9, 25)):
+        async with club.bot.services.store.writing() as db:
+            for person, film_id in zip(members[:size], longest, strict=False):
+                await queue.add(db, club.guild.id, person.id, film_id, club.env.now())
+        await until(club, FRIDAY + week * WEEK + timedelta(days=2))
+        assert len(round_card(mia).titles) == size
+        assert 40 <= len(pinged(club, "Movie night: vote")[-1]) <= 80
