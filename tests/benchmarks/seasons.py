@@ -23,7 +23,7 @@ from engine.ranking.fairness import Outcome, fair_weights
 from tests.benchmarks.today import default_model, histories, people
 from tests.datasets import DATASETS
 
-NIGHTS, SHOWN, SIZES, SEEDS, CLUBS = 12, 20, (4, 8, 12), range(3), 30
+NIGHTS, SHOWN, SIZES, SEEDS, CLUBS = 12, 20, (4, 8, 12), range(3), 60
 LETTERBOXD = "letterboxd-histories"
 
 
@@ -38,9 +38,9 @@ def season(club, pick):
     return stars
 
 
-def usher_pick(model, known, watched, stars, *, remembers=True):
+def usher_pick(model, known, watched, stars):
     past = [[Outcome(given or DISLIKED_STARS) for given in night] for night in reversed(stars)]
-    weights = fair_weights(past if remembers else [], len(known))
+    weights = fair_weights(past, len(known))
     return model.recommend_group(known, 1, exclude=watched, member_weights=weights)[0].movie_id
 
 
@@ -67,7 +67,7 @@ def figures(clubs, pick):
 
 def compare(model, matrix, clubs):
     ease = [figures(clubs, partial(ease_pick, matrix, scorer, {})) for scorer in matrix.scorers]
-    return [figures(clubs, partial(usher_pick, model, remembers=each)) for each in (True, False)], ease
+    return figures(clubs, partial(usher_pick, model)), ease
 
 
 def with_scorers(films, ratings):
@@ -114,7 +114,7 @@ def measure(name, seeds=SEEDS):
     for size, runs in results.items():
         usher, ease = (np.mean(each, axis=0) for each in zip(*runs, strict=True))
         peer = max(ease, key=tuple)
-        for label, (mean, least, disliked) in zip(("Usher", "No memory", "EASE"), (*usher, peer), strict=True):
+        for label, (mean, least, disliked) in (("Usher", usher), ("EASE", peer)):
             cells = f"{mean:.2f} | {mean / peer[0]:.3f} | {least:.3f} | {least / peer[1]:.2f} | {disliked:.1%}"
             print(f"| {size} | {label} | {cells} |", flush=True)
 

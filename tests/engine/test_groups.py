@@ -70,11 +70,11 @@ def test_a_group_needs_a_member(starter_model):
 
 
 def test_whoever_has_enjoyed_least_or_lost_counts_for_more_and_staying_away_earns_nothing():
-    night = [Outcome(5), Outcome(4, lost=True), Outcome(2), Outcome()]
-    happy, outvoted, unhappy, absent = weights = fair_weights([night] * 3, 4)
+    night = [Outcome(5), Outcome(4, lost=True), Outcome(2), Outcome(), Outcome(4)]
+    happy, outvoted, unhappy, absent, _ = weights = fair_weights([night] * 3, 5)
     assert happy < outvoted < unhappy
-    assert happy < absent < unhappy
-    assert sum(weights) == pytest.approx(4)
+    assert absent == pytest.approx(happy)
+    assert sum(weights) == pytest.approx(5)
     assert fair_weights([], 2) == [1, 1]
 
 

@@ -12,21 +12,24 @@ from data.store.nights import Night
 from data.store.panels import ExpiredError
 from engine.errors import UsherError
 
+Where = Interaction | int
+"""A message has only its channel's id."""
 
-async def night_here(ctx: Context, interaction: Interaction, night_id: int) -> Night:
+
+async def night_here(ctx: Context, where: Where, night_id: int) -> Night:
     """The night that a control names. A forged id, or one from before a restore, may be that of a night elsewhere."""
     async with ctx.store.reading() as db:
         night = await nights.read(db, night_id)
-    if night.guild_id != ctx.guild_id or not await _is_visible_here(ctx, interaction, night):
+    if night.guild_id != ctx.guild_id or not await _is_visible_here(ctx, where, night):
         raise ExpiredError
     return night
 
 
-async def nights_here(ctx: Context, interaction: Interaction) -> list[Night]:
+async def nights_here(ctx: Context, where: Where) -> list[Night]:
     """Those to come: open votes first, and then the soonest."""
     async with ctx.store.reading() as db:
         under_way = await nights.under_way(db, ctx.server_id)
-    found = [night for night in under_way if await _is_visible_here(ctx, interaction, night)]
+    found = [night for night in under_way if await _is_visible_here(ctx, where, night)]
     return sorted(found, key=lambda night: (night.stage != "voting", night.starts_at or night.closes_at))
 
 
@@ -41,14 +44,18 @@ def channels_of(interaction: Interaction) -> set[int]:
     return set(filter(None, (interaction.channel_id, parent_id)))
 
 
-async def _is_visible_here(ctx: Context, interaction: Interaction, night: Night) -> bool:
+async def _is_visible_here(ctx: Context, where: Where, night: Night) -> bool:
     """In this channel or the server's channel for nights, or a club's that the member sees. Others may be private."""
-    if night.channel_id in channels_of(interaction):
-        return True
-    channel = interaction.guild.get_channel(night.channel_id) if interaction.guild and night.club_date else None
-    if channel and isinstance(user := interaction.user, discord.Member) and channel.permissions_for(user).view_channel:
+    if night.channel_id == where if isinstance(where, int) else _is_visible_to(where, night):
         return True
     return night.channel_id == (await ctx.server_settings()).night_channel_id
+
+
+def _is_visible_to(interaction: Interaction, night: Night) -> bool:
+    channel = interaction.guild.get_channel(night.channel_id) if interaction.guild and night.club_date else None
+    if channel and isinstance(user := interaction.user, discord.Member):
+        return channel.permissions_for(user).view_channel
+    return night.channel_id in channels_of(interaction)
 
 
 def refresh_night(interaction: Interaction, night_id: int) -> None:

@@ -3,7 +3,7 @@
 from discord.utils import format_dt
 
 from bot.core.context import Context
-from bot.features.nights.access import channels_of, night_here, nights_here
+from bot.features.nights.access import Where, channels_of, night_here, nights_here
 from bot.features.nights.attendance import answer_night
 from bot.features.nights.ballot import cast_vote, vote_from_menu
 from bot.features.nights.cards import Showing, night_card
@@ -11,9 +11,10 @@ from bot.features.nights.club.card import club_card
 from bot.features.nights.past import past_nights
 from bot.features.nights.verdict import average
 from bot.ui import text
-from bot.ui.actions import ComponentContext, action, action_named, follow
+from bot.ui.actions import ANYONE, ComponentContext, action, action_named, follow
 from bot.ui.card import PAGE_SIZE, Card, button
 from bot.ui.replies import Interaction
+from bot.ui.shortcuts import shortcut
 from data.nights.stats import PastNight
 from data.store import clubs, nights
 from data.store.panels import ExpiredError
@@ -22,15 +23,15 @@ from engine.errors import UsherError
 _OTHERS_SHOWN = 3
 
 
-async def show_card(ctx: Context, interaction: Interaction, night_id: int | None = None) -> Card:
+async def show_card(ctx: Context, where: Where, night_id: int | None = None) -> Card:
     """An open vote if there is one and otherwise the next film, with a line for each other night that is coming."""
-    coming = await nights_here(ctx, interaction)
+    coming = await nights_here(ctx, where)
     if not (coming or night_id):
         async with ctx.store.reading() as db:
             if club := await clubs.read(db, ctx.server_id):
                 return await club_card(ctx, club)
         raise UsherError("No movie night is planned here. Begin one with /night start.")
-    me, night = ctx.member_id, await night_here(ctx, interaction, night_id) if night_id else coming[0]
+    me, night = ctx.member_id, await night_here(ctx, where, night_id) if night_id else coming[0]
     place = next((place for place, each in enumerate(coming) if each.id == night.id), -1)
     others = [each for each in (*coming[place + 1 :], *coming[: place + 1]) if each.id != night.id][:_OTHERS_SHOWN]
     films = await ctx.film_service.films([each.film_id for each in others if each.film_id])
@@ -41,8 +42,12 @@ async def show_card(ctx: Context, interaction: Interaction, night_id: int | None
     )
     other = button("Other night", show_night.id(me, others[0].id)) if others else None
     return await night_card(
-        ctx, night, Showing(lambda inner: press_shown.id(me, night.id, inner), "\n".join(lines), other)
+        ctx, night, Showing(lambda inner: press_shown.id(ANYONE, night.id, inner), "\n".join(lines), other)
     )
+
+
+shortcut("night", show_card, is_personal=False)
+shortcut("turn", show_card, is_personal=False)
 
 
 @action("update")

@@ -537,3 +537,8 @@ async def test_the_longest_ballots_fit_beside_their_mentions(club, mia):
         await until(club, FRIDAY + week * WEEK + timedelta(days=2))
         assert len(round_card(mia).titles) == size
         assert 40 <= len(pinged(club, "Movie night: vote")[-1]) <= 80
+
+
+async def test_asked_in_words_for_the_next_night_it_shows_the_round(club, ann, mia):
+    await begin(mia)
+    assert (await ann.mention("when is the next movie night?")).titles == posts(ann, "Movie night: vote")[0].titles
