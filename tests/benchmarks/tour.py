@@ -93,7 +93,10 @@ class Tour:
             ("stats", {}),
             ("group", {}),
             ("group", {"start_from": "everyone"}),
-            *((name, {}) for name in ("night start", "night show", "night history", "ratings")),
+            *(
+                (name, {})
+                for name in ("night start", "night show", "night history", "club queue", "club stats", "ratings")
+            ),
             *((name, {}) for name in ("letterboxd", "settings", "export", "help", "privacy")),
         ]
 

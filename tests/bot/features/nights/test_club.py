@@ -329,7 +329,7 @@ async def test_picks_without_votes_are_made_again_when_someone_cannot_come(club,
     assert set(ballot.titles) != set(before)
 
 
-@pytest.mark.parametrize(("unhappy", "expected"), [(0, "Friday the 13th"), (1, "Toy Story 2")])
+@pytest.mark.parametrize(("unhappy", "expected"), [(0, "The Shining"), (1, "Toy Story 2")])
 async def test_whoever_has_enjoyed_the_last_nights_least_counts_for_more(club, mia, unhappy, expected):
     tastes = ((HORROR, FAMILY), (FAMILY, HORROR))
     fans = [
@@ -348,7 +348,7 @@ async def test_whoever_has_enjoyed_the_last_nights_least_counts_for_more(club, m
         await (await tie(title)).press("We've watched it")
         for number, fan in enumerate(fans):
             await posts(fan, "How was")[-1].press("3 ★" if number == unhappy else "4 ★")
-    assert f"Movie night: {expected}" in (await tie("Friday the 13th 1980", "Toy Story 2")).text
+    assert f"Movie night: {expected}" in (await tie("The Shining 1980", "Toy Story 2")).text
 
 
 async def test_a_theme_holds_for_a_night_or_a_month(club, ann, mia):
