@@ -44,8 +44,8 @@ Type in the message box, and press the buttons on the replies:
   /popular      a top ten; try the genre sci-fi
   /ratings      what you have rated
   /group        press Join, Add all who share, then Start a night; the sample members vote, and rate the film
-  /club stats   the club's past; /club queue has what is waiting
-  /club schedule   press Open the next round now; then vote, Close vote, We've watched it, and rate the film
+  /club         stats has the club's past, and queue what is waiting; to play a round, use schedule and press
+                Open the next round now, Vote, Close vote and We've watched it
   /compare      whose taste is closest to yours
 
 Or just talk. This is the server's film channel, so "loved Fargo, hated Twilight" gets an offer to save.

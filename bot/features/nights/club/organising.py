@@ -51,7 +51,7 @@ async def schedule_card(ctx: Context, interaction: Interaction, setup: Setup) ->
         return await _panel(ctx, club) if is_organiser(interaction, club) else await club_card(ctx, club)
     await _must_be_allowed(ctx, interaction, club)
     before, vote = steps.calendar_of(club).rule if club else None, read_vote_length(setup.vote) if setup.vote else None
-    zone = before.zone if before else (await ctx.server_settings()).time_zone
+    zone = (await ctx.server_settings()).time_zone or (before.zone if before else None)
     try:
         rule = await asyncio.to_thread(read_rule, setup.when, zone, utcnow(), before) if setup.when else before
     except ZoneNeededError:
