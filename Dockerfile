@@ -12,7 +12,7 @@ COPY --from=build /opt/usher /opt/usher
 RUN useradd --create-home usher && install -d -o usher -m 700 /var/lib/usher
 USER usher
 WORKDIR /var/lib/usher
-ENV PATH=/opt/usher/bin:$PATH USHER_DATA_DIR=/var/lib/usher
+ENV PATH=/opt/usher/bin:$PATH USHER_DATA_DIR=/var/lib/usher HF_HOME=/var/lib/usher/huggingface
 VOLUME /var/lib/usher
 # The check waits 30 seconds for a locked database before it says so.
 HEALTHCHECK --interval=1m --timeout=45s --start-period=5m CMD ["usher", "status"]

@@ -15,6 +15,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.recommender import Recommender
 from engine.requests import intents
+from engine.search.lexicon import moods_and_subjects
 from engine.search.sentences import MODEL_FILE, TOKENIZER_FILE, Semantics, SentenceEncoder
 
 log = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ _BATCH = 32
 _SECONDS_BETWEEN_TRIES = 3600
 _SECONDS_TO_LOAD = 1.5
 """The first request waits this long for a model that is on disk, and then goes on without it."""
-_KEPT_FILES = 9
+_KEPT_FILES = 12
 
 
 class SentenceModel:
@@ -78,6 +79,7 @@ class SentenceModel:
         return Semantics(
             encoder,
             tags=self._vectors(encoder, list(model.index.terms.tags)),
+            phrases=self._vectors(encoder, moods_and_subjects()),
             pitched=np.flatnonzero([bool(pitch) for pitch in pitches]),
             pitches=_InBackground(lambda: self._vectors(encoder, list(filter(None, pitches))), self._patience),
             examples=self._vectors(encoder, [intents.as_sentence(text) for text, _ in intents.examples()]),

@@ -50,7 +50,7 @@ def logged_errors():
 def _trained_home(request, tmp_path_factory, name, *, guide):
     """A data folder with a model of the starter pack. Kept between runs until the code that builds it changes."""
     files = (path for package in ("engine", "data") for path in (ROOT / package).rglob("*.*"))
-    sources = sorted(path for path in files if path.suffix in (".py", ".txt"))
+    sources = sorted(path for path in files if path.suffix in (".py", ".txt", ".toml"))
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in [*sources, ROOT / "uv.lock"])).hexdigest()
     cache = getattr(request.config, "cache", None)
     folder = cache.mkdir(name) if cache else tmp_path_factory.mktemp(name)

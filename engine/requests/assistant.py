@@ -21,6 +21,7 @@ from engine.titles.index import TitleIndex
 FOLLOW_UPS: tuple[Intent, ...] = ("refine", "more", "reject", "seen")
 ASK_FOR_FILMS: tuple[Intent, ...] = ("request", "choose", *FOLLOW_UPS)
 
+_REMARKS_THAT_MOVE_ON = 2
 _MOST_MESSAGES = 60
 _USUAL_MINUTES = 110
 _YEARS_IF_NEWER = 10
@@ -90,11 +91,11 @@ class Assistant:
         messages = [messages] if isinstance(messages, str) else list(messages)
         if not all(isinstance(message, str) for message in messages):
             raise UsherError("Each message must be text.")
-        turn, understood, was_answered = Turn(), Understood(Request()), False
+        turn, understood, was_answered, remarks = Turn(), Understood(Request()), False, 0
         named: list[int] = []
-        since: list[int] = []
+        since: list[Asked] = []
         for message in messages[-_MOST_MESSAGES:]:
-            asked = self.read(message)
+            asked = self.read(message, filters.to_year)
             named += asked.movie_ids
             if was_answered and (asked.intent in FOLLOW_UPS or asked.places) and not turn.shown:
                 shown = ranking.ranked(self.model, turn.request, ratings or {}, n, filters=filters, among=among)
@@ -106,21 +107,31 @@ class Assistant:
                 turn = Turn(replace(understood.request, between=()), focus=next(reversed(asked.request.like), None))
             else:
                 turn = self.note(turn, asked)
-            since = [] if was_answered else [*since, *asked.request.like]
-        return replace(understood, request=self._moved_on(turn.request, since).skipping(named))
+            since = [] if was_answered else [*since, asked] if asked.intent not in ("why", "save") else since
+            remarks += not was_answered
+        request = self._moved_on(turn.request, since).skipping(named)
+        return replace(understood, request=replace(request, amid_talk=remarks >= _REMARKS_THAT_MOVE_ON))
 
-    def _moved_on(self, request: Request, films: Sequence[int]) -> Request:
-        """Once the talk has turned to other films, what they do not fit only orders the list. Limits stay."""
-        if not films:
+    def _moved_on(self, request: Request, remarks: Sequence[Asked]) -> Request:
+        """Once the talk has gone on, a request's moods and genres only order the list.
+
+        The people, places and years that it named still hold, unless a film that came up since is outside them.
+        """
+        films = [film for remark in remarks for film in remark.request.like]
+        if not films and len(remarks) < _REMARKS_THAT_MOVE_ON:
             return request
         index = self.model.index
         positions = index.catalogue.known(films)
-        kept = tuple(topic for topic in request.wanted if index.search.match(topic).fits[positions].all())
+        years = index.catalogue.years[positions]
+        if (years < (request.from_year or 0)).any() or (years > (request.to_year or np.inf)).any():
+            request = replace(request, from_year=None, to_year=None)
+        names = (topic for topic in request.wanted if topic.kind in ("place", "person", "collection"))
+        kept = tuple(topic for topic in names if index.search.match(topic).fits[positions].all())
         faded = Request(like=request.like, wanted=tuple(topic for topic in request.wanted if topic not in kept))
         return replace(request, like=(), wanted=kept).noting(faded).noting(Request(like=tuple(films[-1:])))
 
-    def read(self, message: str, own_ids: Sequence[int] = ()) -> Asked:
-        return read(message, self.model.index, self.titles, own_ids)
+    def read(self, message: str, until: int | None = None) -> Asked:
+        return read(message, self.model.index, self.titles, until=until)
 
     def note(self, turn: Turn, asked: Asked) -> Turn:
         """After a message that asks for no list."""
@@ -132,6 +143,8 @@ class Assistant:
         before, said, meant = turn.request, asked.request, turn.films_meant(asked)
         if asked.points_back and asked.intent != "more" and meant:
             said = replace(said, like=meant).skipping(meant)
+        if asked.instead and any(topic.kind == "genre" for topic in said.wanted):
+            before = replace(before, wanted=tuple(topic for topic in before.wanted if topic.kind != "genre"))
         if said.surprise:
             said = replace(said, surprise=1 + secrets.randbelow(1 << 30))
         if asked.intent in ("reject", "seen"):
@@ -178,12 +191,12 @@ def _possible(index: FilmIndex, request: Request, filters: Filters) -> Understoo
 
     allowed, left_out = index.allowed(replace(filters, about="")), list[Topic]()
 
-    def has_films(wanted: Iterable[Topic]) -> bool:
-        return bool((ranking.fitting(index, replace(request, wanted=tuple(wanted), skipped=())).fits & allowed).any())
+    def count(wanted: Iterable[Topic]) -> int:
+        return int((ranking.fitting(index, replace(request, wanted=tuple(wanted), skipped=())).fits & allowed).sum())
 
-    while len(request.wanted) > 1 and not has_films(request.wanted):
+    while len(request.wanted) > 1 and not count(request.wanted):
         weakest_first = sorted(request.wanted, key=lambda topic: _GIVEN_UP_FIRST.index(topic.kind))
-        enough = (topic for topic in weakest_first if has_films(each for each in request.wanted if each != topic))
+        enough = (topic for topic in weakest_first if count(each for each in request.wanted if each != topic))
         left_out.append(next(enough, weakest_first[0]))
         request = replace(request, wanted=tuple(topic for topic in request.wanted if topic not in left_out))
     return Understood(request, tuple(map(index.search.label, left_out)), tuple(unknown))

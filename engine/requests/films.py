@@ -9,7 +9,7 @@ from engine.conversation.everyday import are_common
 from engine.search.lexicon import WORDS, entry
 from engine.search.topics import Found, refusal
 from engine.search.words import Word
-from engine.titles.fame import KNOWN_BY_A_PART, WELL_KNOWN
+from engine.titles.fame import FAMOUS, KNOWN_BY_A_PART, WELL_KNOWN
 from engine.titles.fit import Fit
 from engine.titles.index import TitleIndex, TitleMatch
 
@@ -19,7 +19,7 @@ _LONGEST_TITLE = 12
 _LONGEST_SEARCHED = 6
 _MOST_FILMS = 12
 _MOST_SEARCHES = 3
-_YEAR_AFTER = re.compile(r"[.!?]? ?(?:\((?P<bracketed>(?:18|19|20)\d\d)\)|(?P<bare>(?:19|20)\d\d)\b(?!'?s))")
+_YEAR_AFTER = re.compile(r"[.!? ]{0,5}(?:\((?P<bracketed>(?:18|19|20)\d\d)\)|(?P<bare>(?:19|20)\d\d)\b(?!'?s))")
 _SAYS_NOTHING = WORDS["grammar"] | WORDS["filler"]
 _JOINS = ("and", "or", "vs", "versus", "meets", "x")
 _ENOUGH = 2.9
@@ -34,7 +34,7 @@ _EVIDENCE = {
     "beside another": 1.8,
     "several words": 1.5,
     "rare word": 1.5,
-    "opens with the": 0.6,
+    "short phrase": 0.7,
     "fame": 4.0,
     "no word of its own": -2.2,
     "is a topic": -2.6,
@@ -135,7 +135,9 @@ class FilmFinder:
         if not is_marked and not own and len(texts) == 1 and not has_capitals:
             return None
         topics = [each for each in self.topics if each.topic and each.start < end and each.end > start]
-        inner = start + (texts[0] in ("a", "an") and len(texts) > 1)
+        has_cue = self._follows(start, "title_follows")
+        is_article = texts[0] in ("a", "an") or (texts[0] == "the" and not has_cue and not has_capitals)
+        inner = start + (is_article and len(texts) > 1)
         whole = next((each.topic for each in topics if each.end == end and each.start in (start, inner)), None)
         listed = whole is not None and (
             inner > start or entry(" ".join(texts)) is not None or whole.label == " ".join(texts)
@@ -146,14 +148,14 @@ class FilmFinder:
             "marked": is_marked,
             "capitals": has_capitals and words[0].is_capitalised and (words[-1].is_capitalised or len(own) > 1),
             "opens with a capital": words[0].is_capitalised and not has_capitals,
-            "cue before": (has_cue := self._follows(start, "title_follows")),
+            "cue before": has_cue,
             "score after": any(each.start == end and not each.topic for each in self.topics),
             "weak cue before": not has_cue and (self._follows(start, "title_may_follow") or not start),
             "cue after": ends_clause or self._word(end) in WORDS["title_may_precede"],
             "beside another": follows or (self._word(end) in _JOINS and self._is_famous(end + 1, ends)),
             "several words": len(own) > 1 or (len(texts) > 2 and bool(own)),
             "rare word": not whole and not are_common(text for text in own if not text.isdigit()),
-            "opens with the": texts[0] == "the" and len(texts) > 1,
+            "short phrase": len(texts) > 1 and (texts[0] == "the" or not own),
             "no word of its own": not own or all(map(str.isdigit, own)),
             "is a topic": (listed and not is_series) or (whole is not None and whole.kind == "person"),
             "is like a topic": whole is not None and not listed and not is_series,
@@ -162,13 +164,16 @@ class FilmFinder:
             or (texts[-1] in WORDS["film_nouns"] and bool(topics) and not (has_capitals and has_cue)),
         }
         evidence = sum(_EVIDENCE[name] for name, holds in signs.items() if holds)
-        if evidence + _EVIDENCE["fame"] / 2 < _ENOUGH and not year:
+        is_surname = whole is not None and whole.kind == "person" and len(texts) == 1
+        if evidence + _EVIDENCE["fame"] / 2 < _ENOUGH and not year and not is_surname:
             return None
         match = self.titles.match(f"{typed} ({year['bracketed'] or year['bare']})" if year else typed)
         has_year = year is not None and (bool(year["bracketed"]) or match.year == int(year["bare"]))
         match = self.titles.match(typed) if year and (not has_year or not match.fit) else match
         # The likeliest film may be a famous one that only has these words in its title.
         fame = WELL_KNOWN if not self.titles.knows_fame else match.fame if match.fit >= Fit.SUBTITLE else 0
+        if is_surname and fame >= FAMOUS:  # Oppenheimer
+            evidence += _EVIDENCE["rare word"] - _EVIDENCE["is a topic"]
         if evidence + 1.5 * has_year + _EVIDENCE["fame"] * (fame - WELL_KNOWN) < _ENOUGH:
             return None
         film = _named(typed, match, start, end + has_year)

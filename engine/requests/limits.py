@@ -51,6 +51,7 @@ class Limits:
     rest: str
     """The message, with blanks where these stood."""
     newest_year: int
+    latest_named: int
     fields: dict[str, Any] = field(default_factory=dict)
     """Of a `Request`."""
     shifts: set[Shift] = field(default_factory=set)
@@ -68,9 +69,9 @@ _Rule = Callable[[Limits, re.Match[str]], str | None]
 _RULES: list[tuple[re.Pattern[str], _Rule]] = []
 
 
-def limits_in(text: str, newest_year: int) -> Limits:
-    """`newest_year` is the catalogue's, which is what "new" is measured from."""
-    limits = Limits(text, newest_year)
+def limits_in(text: str, newest_year: int, latest_named: int = 0) -> Limits:
+    """`newest_year` is the catalogue's, which is what "new" is measured from. `latest_named` is a film's year."""
+    limits = Limits(text, newest_year, latest_named)
     for pattern, rule in _RULES:
         for found in list(pattern.finditer(limits.rest)):
             kept = rule(limits, found) or ""
@@ -161,6 +162,9 @@ def _runtime(limits: Limits, found: re.Match[str]) -> str | None:
     return found["no"] if found["no"] and " " in found["no"].strip() else None  # "no horror under two hours"
 
 
+_setting(rf"\({_YEAR}\)")  # It belongs to a title that the catalogue lacks.
+
+
 @_rule(rf"(?:set|takes place|taking place) (?:in|during) (?P<period>{_PERIOD})")
 def _setting_decade(limits: Limits, found: re.Match[str]) -> None:
     limits.set_in.append(f"{_years(found['period'])[0] // 10}0s")
@@ -220,7 +224,7 @@ def _newer(limits: Limits, found: re.Match[str]) -> None:
     limits.shifts.add("newer")
 
 
-@_rule(r"older(?! (?:man|woman|people|brother|sister|kids?|couple))|too (?:new|recent|modern)")
+@_rule(r"(?<!someone )older(?! (?:man|woman|people|brother|sister|kids?|couple))|too (?:new|recent|modern)")
 def _older(limits: Limits, _: re.Match[str]) -> None:
     limits.shifts.add("older")
 
@@ -238,7 +242,10 @@ def _longer(limits: Limits, _: re.Match[str]) -> None:
     limits.shifts.add("longer")
 
 
-@_rule(r"recent|latest|newest|brand new|new releases?|just came out|(?<!something )(?<!anything )(?<!a )new(?! (?:york|wave|zealand|hollywood|orleans|to|here|year|tv|job|girl|boy))")  # fmt: skip  # noqa: E501
+@_rule(
+    r"(?<!is )(?:recent|latest|newest)|brand new|new releases?|just came out|(?:what'?s|anything|any) new"
+    r"|(?<!something )(?<!the )(?<!a )new(?= (?:movies?|films?|stuff|horror|comed\w+|action|thrillers?|sci\S*))"
+)
 def _recent(limits: Limits, found: re.Match[str]) -> None:
     limits.fields.setdefault("from_year", limits.newest_year - (_RECENT_YEARS if "recent" in found[0].lower() else 2))
 
@@ -250,14 +257,23 @@ _setting(
 _setting(r"old[ -]school|oldies?", to_year=_OLD_SCHOOL_UNTIL)
 
 
-@_rule(r"(?<!cult )classics?(?! hollywood)")
-def _classic(limits: Limits, _: re.Match[str]) -> None:
+# Not "that's a classic", which is praise.
+@_rule(r"(?<!cult )(?<!is )(?<!'s )(?<!is a )(?<!s a )(?<!another )(?<!, a )classics?(?! hollywood)")
+def _classic(limits: Limits, found: re.Match[str]) -> None:
     limits.fields.setdefault("depth", "crowd-pleasers")
-    if "from_year" not in limits.fields:
-        limits.fields.setdefault("to_year", _OLD_UNTIL)
+    _old(limits, found)
 
 
-_setting(r"(?<!getting )(?<!how )(?<!the )(?<!good )old(?! (?:age|people|west|man|woman|men|lady|friends?|hollywood|house|one))|vintage", to_year=_OLD_UNTIL)  # fmt: skip  # noqa: E501
+@_rule(
+    r"(?<!getting )(?<!how )(?<!the )(?<!good )(?<!is )(?<!so )"
+    r"old(?! (?:age|people|west|man|woman|men|lady|friends?|hollywood|house|one))|vintage"
+)
+def _old(limits: Limits, _: re.Match[str]) -> None:
+    """A year that was given says what is meant by old, as does a later film that was named."""
+    if not limits.fields.keys() & {"from_year", "to_year"}:
+        limits.fields["to_year"] = max(_OLD_UNTIL, limits.latest_named // 10 * 10 + 9)
+
+
 _setting(r"short(?! (?:films?|attention|story))|(?<!a )quick(?! (?:q|paced))|(?:a )quick(?= (?:one|watch|film|movie))", max_minutes=_SHORT_MINUTES)  # fmt: skip  # noqa: E501
 _setting(r"(?:something|a|really|very|nice|and) long(?! (?:day|week|time|while|flight|night|shift|take|distance|weekend))", min_minutes=_LONG_MINUTES)  # fmt: skip  # noqa: E501
 _setting(
@@ -268,13 +284,13 @@ _setting(
     depth="hidden-gems",
 )
 _setting(r"(?:more )?well[ -]known|more (?:mainstream|popular|famous)", depth="crowd-pleasers")
-_setting(r"(?:from|on|off|in|out of|off of) (?:my|the) (?:watch ?list|list|saved(?: films| movies)?|backlog)|watch ?list|i(?:'ve| have)? saved", source="watchlist")  # fmt: skip  # noqa: E501
+_setting(r"(?:from|on|off|in|out of|off of) (?:my|the) (?:watch ?list|list(?![.!,]? i )|saved(?: films| movies)?|backlog)|watch ?list|i(?:'ve| have)? saved", source="watchlist")  # fmt: skip  # noqa: E501
 _setting(r"re-?watch|watch again|(?:from|of) my (?:ratings|favou?rites)", source="ratings")
 _setting(r"(?:top|best|highest|highly)[ -]rated|greatest|best(?! (?:picture|friends?|act\w+))|goat", order="top-rated")
 _setting(r"most[ -](?:rated|watched|seen)", order="most-rated")
 _setting(r"trending|what'?s hot|everyone(?:'?s| is) (?:watching|talking about)", order="trending")
 _setting(r"box[ -]office|(?:highest|top)[ -]grossing", order="box-office")
-_setting(r"popular|famous|top(?! (?:one|pick))(?<!the-top)(?<!over the top)(?: \d\d?)?", order="popular")
+_setting(r"popular|famous|(?<!the-)(?<!over the )top(?: \d\d?| ten| five|(?= (?!one|pick|of)\w))", order="popular")
 
 
 @_rule(r"surprise me|random(?:ly)?|dealer'?s choice|wild ?card|roll the dice|feeling lucky")
@@ -285,6 +301,11 @@ def _surprise(limits: Limits, _: re.Match[str]) -> None:
 @_rule(r"(?:should|shall|can|could|do) we (?:all )?(?:watch|see|put on)|for (?:all of us|us all|the (?:group|club|server|channel))|we (?:can |could |would |will |'d |'ll )?all|group picks?|watch together")  # fmt: skip  # noqa: E501
 def _together(limits: Limits, _: re.Match[str]) -> None:
     limits.together = True
+
+
+@_rule(r"the (?:first|top) (?P<count>two|three|four|[2-4])")
+def _first_places(limits: Limits, found: re.Match[str]) -> None:
+    limits.places += range(int(_number(found["count"])))
 
 
 @_rule(

@@ -19,18 +19,53 @@ from engine.search.topics import FITS, Topic
 from engine.search.words import stemmed
 
 WEIGHTS = {
-    "like": 16.0,
-    "like, kindred": 2.0,
+    "topics": 1.0,
+    "like": 11.0,
+    "like, kindred": 1.6,
     "unlike": -5.0,
-    "earlier films": 6.0,
-    "earlier films, kindred": 1.0,
-    "earlier topics": 2.0,
-    "fame, if described": -0.25,
-    "stars, if the best": 2.5,
+    "same genres": 1.0,
+    "same cast": 1.5,
+    "sequel": -0.9,
+    "for children": -1.2,
+    "from elsewhere": -0.3,
+    "stars": -0.5,
+    "stars, if the best": 3.0,
     "order": 1.0,
 }
-_NEAREST = 150
+WEIGHTS_IN_A_DIALOGUE = WEIGHTS | {
+    "topics": 0.4,
+    "like": 2.5,
+    "like, kindred": 1.0,
+    "unlike": -1.0,
+    "earlier films": 1.8,
+    "earlier films, kindred": 0.6,
+    "earlier topics": 1.3,
+    "earlier topics, typical": 0.6,
+    "nearest film": 1.0,
+    "same genres": 0.8,
+    "same cast": 3.0,
+    "same series": -1.0,
+    "ages apart": -0.06,
+    "for children": -0.4,
+    "childhood favourite": -0.8,
+    "arthouse": -1.4,
+    "from elsewhere": -0.6,
+    "stars": -2.3,
+    "votes": 0.28,
+}
+"""Where several films or topics have come up, each says less, and a film that most people know counts for more than one
+that keen viewers admire. Tuned on half of ReDial's dialogues."""
+_AUDIENCES = {
+    "childhood favourite": "tag:childhood favourite",
+    "for children": "tag:family viewing",
+    "arthouse": "tag:arthouse",
+    "sequel": "tag:sequel",
+}
+_NEAREST = 250
 _SIMILAR_WITHOUT_A_GUIDE = 400
+_LATEST = 6
+_EXAMPLES = 20
+_SHARE_THAT_LIFTS = 1.5
 _MOST_REASONS = 4
 _VAGUE = ("words", "series")
 _A_HINT = 0.15
@@ -95,11 +130,19 @@ def relevance(index: FilmIndex, request: Request, allowed: Mask | bool = True) -
         return Relevance(named, -np.log1p(index.fame), whole_series=True)
     found, given = fitting(index, request), signals(index, request)
     fits = found.fits
-    if "like" in given:
+    if "like" in given and not _is_dialogue(request):
         nearest = best(given["like"], fits & allowed & (given["like"] > 0), _NEAREST)
         fits = np.bincount(nearest, minlength=len(fits)) > 0
-    log_weights = sum((WEIGHTS[name] * values for name, values in given.items()), found.log_weights)
+    weights = WEIGHTS_IN_A_DIALOGUE if _is_dialogue(request) else WEIGHTS
+    log_weights = weights["topics"] * found.log_weights
+    for name, values in given.items():
+        log_weights += weights.get(name, 0) * values
     return Relevance(fits, log_weights, found.whole_series)
+
+
+def _is_dialogue(request: Request) -> bool:
+    other_films = {film for film, _ in request.earlier_films}.difference(request.like)
+    return bool(request.amid_talk or request.earlier_topics or other_films)
 
 
 def signals(index: FilmIndex, request: Request) -> dict[str, Floats]:
@@ -115,19 +158,68 @@ def signals(index: FilmIndex, request: Request) -> dict[str, Floats]:
         if (positions >= 0).any():
             weights = np.array(list(films.values()), np.float32)[positions >= 0]
             given[name], kindred = _likeness(index, positions[positions >= 0], weights)
-            given |= {f"{name}, kindred": kindred} if f"{name}, kindred" in WEIGHTS else {}
+            given[f"{name}, kindred"] = kindred
     if request.earlier_topics:
         total = sum(abs(weight) for _, weight in request.earlier_topics) ** 0.5
-        grades = [weight / total * index.search.match(topic).grade for topic, weight in request.earlier_topics]
-        given["earlier topics"] = np.sum(grades, axis=0)
-    if request.wanted or request.like:
-        given["fame, if described"] = np.log1p(index.fame)
+        matches = [(index.search.match(topic), weight / total) for topic, weight in request.earlier_topics[-_LATEST:]]
+        given["earlier topics"] = np.sum([weight * match.grade for match, weight in matches], axis=0)
+        given["earlier topics, typical"] = np.sum([weight * match.typical for match, weight in matches], axis=0)
+    if index.guide and (request.wanted or request.like or _is_dialogue(request)):
+        given |= _audience(index, request)
     if request.order == "top-rated":
         given["stars, if the best"] = index.typical_stars(everything)
     elif request.order:
         with suppress(UnsupportedError):
             scores = index.ranking(request.order)
             given["order"] = np.log(scores.clip(0) / (scores.max() + 1e-9) + 1e-3)
+    return given
+
+
+def _audience(index: FilmIndex, request: Request) -> dict[str, Floats]:
+    """Who a film is for. A kind of film counts against it only as far as nothing that was asked for is of that kind."""
+    catalogue = index.catalogue
+
+    def having(term: str) -> Floats:
+        values = np.zeros(len(catalogue), np.float32)
+        films, strengths = index.terms.films_with(term)
+        values[films] = strengths == 1
+        return values
+
+    films = {film: weight for film, weight in request.earlier_films if weight > 0} | dict.fromkeys(request.like, 1.25)
+    positions = catalogue.positions(films)
+    named, weights = positions[positions >= 0], np.array(list(films.values()), np.float32)[positions >= 0]
+    telling = (
+        t for t in request.wanted if t.kind in ("subject", "place", "collection", "person") or t.label == "animation"
+    )
+    examples = [
+        named,
+        *(best(index.fame * index.search.match(t).grade, catalogue.pickable, _EXAMPLES) for t in telling),
+    ]
+    kinds = {name: having(term) for name, term in _AUDIENCES.items()} | {"from elsewhere": 1 - having("country:US")}
+    given: dict[str, Floats] = {"stars": index.typical_stars(np.arange(len(catalogue)))}
+    for name, kind in kinds.items():
+        share = max((float(kind[some].mean()) for some in examples if len(some)), default=0)
+        given[name] = kind * max(1 - _SHARE_THAT_LIFTS * share, 0)
+    if request.age:
+        del given["for children"], given["childhood favourite"]
+    if _is_dialogue(request):
+        # A film that is about as new as the dataset has had no chance of votes.
+        votes, last_year = np.log1p(catalogue.votes), np.nanmax(catalogue.years, where=catalogue.votes > 0, initial=0)
+        given["votes"] = np.where(catalogue.years >= last_year - 1, np.percentile(votes, 97), votes)
+    return given | _in_common(index, named, weights / weights.sum(), _is_dialogue(request)) if len(named) else given
+
+
+def _in_common(index: FilmIndex, named: Ints, shares: Floats, in_a_dialogue: bool) -> dict[str, Floats]:
+    genres, ages = index.catalogue.genres.table, np.nan_to_num(index.catalogue.ages, nan=13)
+    given = {
+        "same genres": (genres[:, named] @ shares) @ genres / np.sqrt(genres.sum(axis=0) + 1),
+        "same cast": index.content.facets["cast"].scan(named, shares),
+    }
+    if in_a_dialogue and index.guide:
+        given["nearest film"] = np.zeros(len(ages), np.float32)
+        given["nearest film"][index.guide.core[0]] = np.max([index.guide.core_cosines(film) for film in named], axis=0)
+        given["same series"] = np.isin(index.series.series, index.series.series[named]).astype(np.float32)
+        given["ages apart"] = np.abs(ages - shares @ ages[named])
     return given
 
 

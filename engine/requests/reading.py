@@ -41,6 +41,9 @@ _NEEDS_ONE_OF: dict[Intent, frozenset[str]] = {
 }
 """These change something, so they are not left to likeness alone."""
 _SCORE = re.compile(r"\b\d+(?:[.,]\d)? ?(?:/ ?|out of )(?:5|10)\b|\b\d(?:[.,]5)? stars?\b")
+_NOT_THEIR_OWN = re.compile(
+    r"\bnot (?:actually )?(?:by |from |one of )?(?:him|her|them|his|hers|theirs)\b", re.IGNORECASE
+)
 _HEDGES = frozenset(("most", "some", "few", "half", "couple", "nearly", "almost", "think", "probably", "except", "but"))
 _SUPERLATIVES: dict[Literal["best", "worst"], tuple[str, ...]] = {
     "worst": ("worst", "lowest", "least", "hated", "bottom"),
@@ -71,6 +74,8 @@ class Asked:
     """It says "most" or "some" of them."""
     superlative: Literal["best", "worst"] | None = None
     has_asking_word: bool = False
+    instead: bool = False
+    """Its genre takes the place of the last request's."""
     is_guess: bool = False
     """It was taken for a request for want of any better reading."""
 
@@ -79,8 +84,13 @@ class Asked:
         return tuple(film.movie_id for film in self.films if film.movie_id is not None)
 
 
-def read(text: str, index: FilmIndex, titles: TitleIndex, own_ids: Collection[int] = ()) -> Asked:
-    """`own_ids` are the ids of the bot's user and role, whose mentions are not part of the message."""
+def read(
+    text: str, index: FilmIndex, titles: TitleIndex, own_ids: Collection[int] = (), until: int | None = None
+) -> Asked:
+    """`own_ids` are the ids of the bot's user and role, whose mentions are not part of the message.
+
+    `until` is the last year that the list may hold, which is what "new" is then measured from.
+    """
     message = unformatted(text[: 4 * MOST_CHARACTERS], own_ids)
     text = "\n".join(message.lines)[:MOST_CHARACTERS]
     if not (words := words_in(text)):
@@ -95,16 +105,18 @@ def read(text: str, index: FilmIndex, titles: TitleIndex, own_ids: Collection[in
         if score.start() <= word.start < score.end()
     ]
     films = FilmFinder(text, words, known, titles, message.emphasised).films()
-    asked = _read(text, words, films, reader, index.newest_year)
+    newest_year = min(index.newest_year, until or index.newest_year)
+    asked = _read(text, words, films, reader, newest_year)
     single = [film for film in films if not _is_whole_series(film, known)]
     # "Who directed Harry Potter?" has to ask which one. "Something like Harry Potter" need not.
     if single != films and asked.intent not in _ABOUT_A_FILM:
-        return _read(text, words, single, reader, index.newest_year)
+        return _read(text, words, single, reader, newest_year)
     return asked
 
 
 def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: TopicReader, newest_year: int) -> Asked:
-    limits = limits_in(_blanked(text, words, films), newest_year)
+    years = reader.catalogue.years[reader.catalogue.known(film.movie_id for film in films if film.movie_id is not None)]
+    limits = limits_in(_blanked(text, words, films), newest_year, int(np.nanmax(years, initial=0)))
     taken = {at for at, word in enumerate(words) if not limits.rest[word.start : word.end].strip()}
     found = reader.read(words, taken)
     request = _request(words, films, found, limits, reader)
@@ -127,6 +139,7 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
         not _HEDGES.isdisjoint(texts),
         next((name for name, signs in _SUPERLATIVES.items() if any(word.text in signs for word in words)), None),
         "?" in text or not WORDS["asking"].isdisjoint(texts) or points_back,
+        "instead" in texts or "actually" in texts[:2],
     )
     scores = intents.scores(_with_placeholders(text, words, films, found), reader.semantics)
     intent = _intent(scores, asked, [word.text for word in words])
@@ -138,7 +151,9 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
 def _is_whole_series(film: NamedFilm, known: Sequence[Found]) -> bool:
     """ "Harry Potter" names no one film, and "Pixar" none at all."""
     spans = ((each.start, each.end) for each in known if each.topic and each.topic.kind in ("collection", "series"))
-    return (film.start, film.end) in spans and (not film.is_sure or film.movie_id is None or film.is_part)
+    return (film.start, film.end) in spans and (
+        film.stance == "skip" or not film.is_sure or film.movie_id is None or film.is_part
+    )
 
 
 def _blanked(text: str, words: Sequence[Word], films: Sequence[NamedFilm]) -> str:
@@ -169,10 +184,13 @@ def _request(
         return tuple(film.movie_id for film in films if film.movie_id is not None and film.stance in stances)
 
     wanted, fields = topics(refused=False), dict(limits.fields)
-    unwanted = topics(refused=True)
+    # "A musical for people who hate musicals" is still a musical.
+    unwanted = [topic for topic in topics(refused=True) if topic.label not in {each.label for each in wanted}]
     # Whoever wants something like Harry Potter has seen Harry Potter.
     liked = [each.topic for each in found if each.topic and each.start and words[each.start - 1].text in ("like", "to")]
     unwanted += [replace(t, loosely=False) for t in liked if t.kind == "collection" and t.loosely and t in wanted]
+    if _NOT_THEIR_OWN.search(limits.rest):
+        unwanted += [replace(t, loosely=False) for t in wanted if t.loosely and t.kind in ("person", "collection")]
     wanted += [Topic(f"set in the {decade}", "subject", ((f"tag:{decade}", 1),)) for decade in limits.set_in]
     is_for_children = any(topic.label in ("for children", "family viewing") for topic in wanted)
     has_ages = not np.isnan(reader.catalogue.ages).all()

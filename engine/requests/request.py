@@ -40,11 +40,13 @@ class Request:
     earlier_films: tuple[tuple[int, float], ...] = ()
     earlier_topics: tuple[tuple[Topic, float], ...] = ()
     """What came up earlier in the conversation, and its weight. It orders a list, and never limits one."""
+    amid_talk: bool = False
+    """It came up in passing, among several remarks."""
 
     @property
     def is_open(self) -> bool:
         """Whether any good film will do."""
-        return replace(self, skipped=(), earlier_films=(), earlier_topics=()) == Request()
+        return replace(self, skipped=(), earlier_films=(), earlier_topics=(), amid_talk=False) == Request()
 
     def as_filters(self) -> Filters | None:
         """The same as a command's filters, if they can say all of it."""

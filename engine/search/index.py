@@ -18,7 +18,7 @@ from engine.catalogue.genres import genre_key
 from engine.catalogue.postings import Block, Postings, find_keys, term_keys
 from engine.catalogue.texts import Texts, unpack
 from engine.content.terms import is_about_the_film
-from engine.search.lexicon import WORDS, phrases
+from engine.search.lexicon import WORDS, may_be_inflected, phrases
 from engine.search.sentences import Semantics
 from engine.search.words import stem, stemmed
 from engine.titles.words import plain_words
@@ -90,7 +90,9 @@ class SearchIndex:
 
     def tag(self, text: str) -> str | None:
         """The tag that plain words are, in any inflection."""
-        return self._tags.get(text) or self._tags.get(stemmed(text))
+        return self._tags.get(text) or (
+            self._tag_stems.get(stemmed(text)) if may_be_inflected(text, self._tags) else None
+        )
 
     def collection(self, text: str) -> str | None:
         return self._collections.get(text.replace(" ", ""))
@@ -109,8 +111,11 @@ class SearchIndex:
 
     @cached_property
     def _tags(self) -> dict[str, str]:
-        rarest_first = list(self.tags)[::-1]
-        return {stemmed(tag): tag for tag in rarest_first} | {plain(tag): tag for tag in rarest_first}
+        return {plain(tag): tag for tag in list(self.tags)[::-1]}
+
+    @cached_property
+    def _tag_stems(self) -> dict[str, str]:
+        return {stemmed(words): tag for words, tag in self._tags.items()}
 
     @cached_property
     def _collections(self) -> dict[str, str]:

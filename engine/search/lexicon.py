@@ -1,7 +1,7 @@
 """Reads lexicon.toml: what people say for moods, occasions, kinds and places, and the small words around them."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -18,6 +18,7 @@ _SECTIONS: dict[str, Kind] = {
     "genres": "genre",
     "subjects": "subject",
     "moods": "mood",
+    "refusals": "subject",
     "series": "series",
     "places": "place",
 }
@@ -35,6 +36,7 @@ class Entry:
     kind: Kind
     terms: tuple[tuple[str, float], ...]
     """A negative weight rules out the films that have the term."""
+    is_refusal: bool = False
 
 
 def entry(text: str, *, inflected: bool = False) -> Entry | None:
@@ -42,10 +44,23 @@ def entry(text: str, *, inflected: bool = False) -> Entry | None:
     listed, by_stem = _entries()
     if not inflected or text in listed:
         return listed.get(text)
-    found = by_stem.get(stemmed(text))
-    # "Thought" is not "thoughtful". Everyday words may differ only by being plural.
+    return by_stem.get(stemmed(text)) if may_be_inflected(text, listed) else None
+
+
+def may_be_inflected(text: str, known: Container[str]) -> bool:
+    """ "Thought" is not "thoughtful", nor "cast" "caste": an everyday word may differ only by being plural."""
     forms = (f"{text}s", text.removesuffix("s"), text.removesuffix("es"), f"{text.removesuffix('ies')}y")
-    return found if " " in text or not are_common([text]) or any(form in listed for form in forms) else None
+    return " " in text or not are_common([text]) or any(form in known for form in forms)
+
+
+@cache
+def moods_and_subjects() -> tuple[str, ...]:
+    """The phrases that other words may be taken for by their meaning."""
+    return tuple(
+        phrase
+        for phrase, found in _entries()[0].items()
+        if found.kind in ("mood", "subject", "genre") and not found.is_refusal
+    )
 
 
 def phrases() -> Iterable[str]:
@@ -59,8 +74,8 @@ def _entries() -> tuple[dict[str, Entry], dict[str, Entry]]:
         for line in _TABLES["phrases"][section].strip().splitlines():
             said, _, meant = line.partition(" = ")
             phrases = said.split(", ")
-            found = Entry(phrases[0], kind, tuple(map(_term, (meant or phrases[0]).split(", "))))
-            listed |= {" ".join(plain_words(phrase)): found for phrase in phrases}
+            found = Entry(phrases[0], kind, tuple(map(_term, (meant or phrases[0]).split(", "))), section == "refusals")
+            listed |= {" ".join(plain_words(phrase)): found for phrase in phrases[found.is_refusal :]}
     return listed, {
         stemmed(phrase): found for phrase, found in reversed(listed.items()) if found.kind not in ("place", "series")
     }

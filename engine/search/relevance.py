@@ -20,7 +20,7 @@ from engine.search.index import SearchIndex, spellings
 from engine.search.topics import FITS, MOST_TOPICS, Topic, TopicReader
 from engine.search.words import words_in
 
-WEIGHTS = {"grade": 3.0, "typical": 2.0, "unwanted": 3.0}
+WEIGHTS = {"grade": 2.5, "typical": 1.2, "manner": 8.0, "unwanted": 3.0}
 _LEAST_GRADE = 0.12
 _MOST_OF_ONE_TERM = 0.8
 """So that a film with several of a topic's terms stands above a film with one."""
@@ -88,7 +88,7 @@ class Match:
     @property
     def log_weights(self) -> Floats:
         if self.topic.loosely:
-            return 4 * WEIGHTS["typical"] * self.typical + self.grade
+            return WEIGHTS["manner"] * self.typical + self.grade
         graded: Floats = WEIGHTS["grade"] * np.log(_LEAST_GRADE + self.grade)
         return graded + WEIGHTS["typical"] * self.typical
 

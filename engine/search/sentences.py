@@ -44,6 +44,8 @@ class Semantics:
     encoder: SentenceEncoder
     tags: Floats
     """For `SearchIndex.tags`."""
+    phrases: Floats
+    """For the lexicon's `moods_and_subjects`."""
     pitched: Ints
     """The positions of the films that have a pitch."""
     pitches: Callable[[], Floats | None]

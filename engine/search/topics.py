@@ -8,7 +8,7 @@ from engine.catalogue.films import Catalogue
 from engine.catalogue.genres import genre_key
 from engine.conversation.everyday import are_common, are_familiar
 from engine.search.index import SearchIndex, keyed, plain, text_terms
-from engine.search.lexicon import WORDS, Kind, entry
+from engine.search.lexicon import WORDS, Entry, Kind, entry, moods_and_subjects
 from engine.search.sentences import Semantics, nearest
 from engine.search.words import Word, stem, stemmed
 
@@ -18,16 +18,21 @@ MOST_TOPICS = 10
 
 _LONGEST_PHRASE = 5
 _COMMON_TAG = 15
+_FEW_FILMS = 4
+_WIDER = 0.7
 _IN_THE_TEXT = {"subject": 0.85, "words": 1.0, "mood": 0.4}
 """What a tag's words count for in a plot. "Dark" there is seldom the mood."""
 _NEAREST_TAGS = 12
 _RELATED = 0.45
 _SAME_MEANING = 0.62
+_SAME_SITUATION = 0.58
+_MOST_WORDS_IF_PLAIN = 12
+_MOST_SITUATIONS = 3
 _NEAREST_PITCHES = 60
 _PITCH_FITS = 0.42
 _REACH_OF_A_REFUSAL = 7
 _SAYS_NOTHING = WORDS["grammar"] | WORDS["filler"]
-_EMPTY_STEMS = frozenset(map(stem, _SAYS_NOTHING))
+_EMPTY_STEMS = frozenset(map(stem, _SAYS_NOTHING | WORDS["refusing"]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +77,8 @@ class TopicReader:
             while end > start and not (topic := self._phrase(words, start, end)):
                 end -= 1
             if end > start:
-                found.append(Found(start, end, topic))
+                listed = entry(" ".join(word.text for word in words[start:end]), inflected=True)
+                found.append(Found(start, end, topic, bool(listed and listed.is_refusal)))
             start = max(end, start + 1)
         return found
 
@@ -80,9 +86,12 @@ class TopicReader:
         """Everything that `words` ask for, in order. Words that were meant but cannot be used have no topic."""
         known = self.known(words, taken)
         used = {*taken, *(at for each in known for at in range(each.start, each.end))}
+        known += self._situations(words, used)
+        used |= {at for each in known for at in range(each.start, each.end)}
         found = sorted((*known, *self._unknown(words, used, known)), key=lambda each: each.start)[: 2 * MOST_TOPICS]
         inside = {at for each in found for at in range(each.start, each.end)}
         found = [_in_context(each, words, inside, taken) for each in found]
+        found = [each for each in found if not _is_chatter(each, words, bool(used))]
         return self._with_pitches(self._joined(found, words), words)
 
     def _phrase(self, words: Sequence[Word], start: int, end: int) -> Topic | None:
@@ -93,19 +102,30 @@ class TopicReader:
         if before in ("my", "our") or _is_degree(words, start, end):
             return None  # "My dog is asleep" asks for no dogs.
         if listed := entry(text):
-            return self._usable(Topic(listed.label, listed.kind, listed.terms))
+            return self._listed(listed, text)
         if _SAYS_NOTHING.issuperset(texts) or _is_kind_and_noun(words, start, end):
             return None
         if name := self._name(words, start, end):
             return name
         if listed := next(filter(None, (entry(form, inflected=True) for form in _plain_forms(text))), None):
-            return self._usable(Topic(listed.label, listed.kind, listed.terms))
+            return self._listed(listed, text)
         if self.search.count(term := f"genre:{genre_key(text)}"):
             return Topic(text, "genre", ((term, 1),))
         if texts[-1] not in WORDS["grammar"] and texts[0] not in WORDS["grammar"] and (tag := self.search.tag(text)):
             topic = self._tagged(tag)
             return topic if topic.label == tag or len(texts) > 1 else None
         return None
+
+    def _listed(self, listed: Entry, said: str = "") -> Topic:
+        """ "Chefs" is listed under food, but a film that has the very word fits better."""
+        topic = self._usable(Topic(listed.label, listed.kind, listed.terms, loosely=listed.is_refusal))
+        own = f"text:{stemmed(said)}"
+        is_narrower = listed.kind == "subject" and not listed.is_refusal and own != f"text:{stemmed(listed.label)}"
+        is_narrower &= bool(self.search.tag(said))
+        if not is_narrower or min(weight for _, weight in topic.terms) < 0 or self.search.count(own) < _FEW_FILMS:
+            return topic
+        wider = ((term, round(min(weight, max(_WIDER * weight, FITS)), 2)) for term, weight in topic.terms)
+        return replace(topic, terms=(*wider, (keyed(own), 1.0)))
 
     def _tagged(self, tag: str) -> Topic:
         term = f"tag:{plain(tag)}"
@@ -121,14 +141,16 @@ class TopicReader:
         is_placed = following in WORDS["film_nouns"] or before in ("by", "starring")
         # "Frozen", "Stone" and "Bay" are ordinary words too.
         may_be_name = len(texts) > 1 or not are_common(texts) or is_marked or is_placed
-        if not may_be_name or (len(texts) == 1 and (entry(text, inflected=True) or self.search.tag(text) == text)):
+        if not may_be_name or (
+            len(texts) == 1 and (entry(text, inflected=True) or self.search.count(f"tag:{text}") >= _FEW_FILMS)
+        ):
             name = self.search.collection(text)
             return _collection(name) if name and not are_common(texts) else None
         for form in dict.fromkeys((text, text.removesuffix("s"), text.removesuffix("esque"), text.removesuffix("ian"))):
             if name := self.search.collection(form):
                 return _collection(name)
             name = self.search.person(form) if is_marked or len(texts) > 1 or not are_common([form]) else None
-            if person := self._person(name or (form.title() if len(texts) > 1 else ""), before):
+            if person := self._person(name or (form.strip().title() if len(texts) > 1 else ""), before):
                 return replace(person, loosely=form != text and not text.endswith("s"))
         if len(text) > 5 and len(texts) <= 3 and _SAYS_NOTHING.isdisjoint(texts) and not are_familiar(texts):
             is_a_word = len(texts) == 1 and self.search.count(f"text:{stemmed(text)}")
@@ -154,6 +176,27 @@ class TopicReader:
         ]
         return replace(topic, terms=tuple(dict((*in_text, *topic.terms)).items()))
 
+    def _situations(self, words: Sequence[Word], used: Collection[int]) -> list[Found]:
+        """Clauses that say nothing known, but mean much the same as a listed phrase: "take my mind off work"."""
+        starts = [
+            at for at, word in enumerate(words) if word.opens_clause or word.text in ("and", "but", "while", "so")
+        ]
+        spans = []
+        for start, end in zip(starts, [*starts[1:], len(words)], strict=False):
+            own = [at for at in range(start, end) if stem(words[at].text) not in _EMPTY_STEMS]
+            is_open = own and all(at not in used for at in range(start, end))
+            if is_open and end - start > 2 and not _is_subject(words, own[0], own[0] + 1, ()):
+                spans.append((max(start, own[0] - 2), min(end, own[-1] + 3), own))
+        if not self.semantics or not (spans := spans[:_MOST_SITUATIONS]):
+            return []
+        vectors = self.semantics.encoder.encode([" ".join(word.text for word in words[a:b]) for a, b, _ in spans])
+        found = []
+        for (_, _, own), vector in zip(spans, vectors, strict=True):
+            [(row, cosine)] = nearest(self.semantics.phrases, vector, 1)
+            if cosine >= _SAME_SITUATION and (listed := entry(moods_and_subjects()[row])) and listed.kind == "mood":
+                found.append(Found(own[0], own[-1] + 1, self._listed(listed)))
+        return found
+
     def _unknown(self, words: Sequence[Word], used: Collection[int], known: Sequence[Found]) -> Iterator[Found]:
         """The other words that may say what the film is about."""
         open_words = [
@@ -168,22 +211,28 @@ class TopicReader:
             end = at + 1
             if end in open_words and self.search.count(f"text:{stemmed(f'{words[at].text} {words[end].text}')}"):
                 skipped, end = end, end + 1
-            is_subject = not used or _is_subject(words, at, end, known)
-            topic = self._words(" ".join(word.text for word in words[at:end]), is_subject=is_subject)
-            if topic or is_subject or not are_common([words[at].text]):
+            is_subject = _is_subject(words, at, end, known) or not (used or _is_about_the_asker(words, at))
+            if not is_subject and _is_about_the_asker(words, at):
+                continue
+            topic = self._words(" ".join(word.text for word in words[at:end]), is_subject=is_subject, is_alone=not used)
+            if topic or is_subject or not are_familiar([words[at].text]):
                 yield Found(at, end, topic)
 
-    def _words(self, text: str, *, is_subject: bool) -> Topic | None:
+    def _words(self, text: str, *, is_subject: bool, is_alone: bool) -> Topic | None:
         """By their stems, and by the tags that mean much the same."""
         term, tag = list(text_terms(text))[-1], self.search.tag(text)
         is_indexed = bool((self.search.films_with(term)[1] >= FITS).any())
         terms = {term: 1.0} if is_indexed else {}
         if tag:
             terms[f"tag:{plain(tag)}"] = 1.0
-        alike = self._tags_like(text)
+        alike, listed = self._meanings(text)
+        if listed and not tag and (is_alone or not are_common(text.split())):
+            return self._listed(listed, text)
         closest = alike[0][0] if alike and alike[0][1] >= _SAME_MEANING else None
+        if not terms and (respelt := self._respelt(text)):
+            return respelt
         if not terms and not closest:
-            return self._respelt(text)
+            return None
         if not is_subject and not tag and are_common(text.split()):
             return None
         if not terms and closest and (listed := entry(plain(closest))):
@@ -198,13 +247,17 @@ class TopicReader:
         if len(text) < 5 or are_familiar(text.split()) or not (meant := self.search.respelt(text)):
             return None
         listed = entry(meant)
-        return self._usable(Topic(listed.label, listed.kind, listed.terms)) if listed else self._tagged(meant)
+        return self._listed(listed) if listed else self._tagged(meant)
 
-    def _tags_like(self, text: str) -> list[tuple[str, float]]:
+    def _meanings(self, text: str) -> tuple[list[tuple[str, float]], Entry | None]:
+        """The nearest tags with their cosines, and any mood of the lexicon that is nearer still."""
         if not self.semantics or not len(self.semantics.tags):
-            return []
-        rows = nearest(self.semantics.tags, self.semantics.encoder.encode([text])[0], _NEAREST_TAGS)
-        return [(self.search.tags[row], cosine) for row, cosine in rows if cosine >= _RELATED]
+            return [], None
+        vector = self.semantics.encoder.encode([text])[0]
+        tags = [(self.search.tags[row], cos) for row, cos in nearest(self.semantics.tags, vector, _NEAREST_TAGS)]
+        [(row, cosine)] = nearest(self.semantics.phrases, vector, 1)
+        listed = entry(moods_and_subjects()[row]) if cosine >= max(_SAME_MEANING + 0.05, tags[0][1] - 0.02) else None
+        return [tag for tag in tags if tag[1] >= _RELATED], listed if listed and listed.kind == "mood" else None
 
     def _joined(self, found: list[Found], words: Sequence[Word]) -> list[Found]:
         """ "Horror or thriller" is one topic, as is "French and Italian", which no film is."""
@@ -214,7 +267,17 @@ class TopicReader:
             if last and last.topic and each.topic and not last.is_refused and not each.is_refused:
                 between = [word.text for word in words[last.end : each.start]]
                 are_names = last.topic.kind == each.topic.kind and each.topic.kind in ("place", "person", "collection")
-                if ("or" in between and len(between) <= 3) or (are_names and not self._meet(last.topic, each.topic)):
+                # "Westerns and war films" lists tastes, where "action and comedy" describes one film.
+                is_plural = words[last.end - 1].text.endswith("s") and last.topic.kind in ("genre", "subject")
+                is_list = between == ["and"] and is_plural and each.topic.kind in ("genre", "subject")
+                is_list &= "genre" in (last.topic.kind, each.topic.kind)
+                verbs = {word.text for word in words[max(last.start - 3, 0) : each.start]}
+                is_list |= last.topic.kind == each.topic.kind == "genre" and bool(between) and bool(verbs & _LIKING)
+                if (
+                    is_list
+                    or ("or" in between and len(between) <= 3)
+                    or (are_names and not self._meet(last.topic, each.topic))
+                ):
                     joined[-1] = Found(last.start, each.end, _either(last.topic, each.topic))
                     continue
             joined.append(each)
@@ -256,21 +319,33 @@ class TopicReader:
         return tuple((int(ids[row]), round(min(FITS * (cosine / fitting) ** 4, 1), 2)) for row, cosine in rows)
 
 
+_LIKING = {"like", "likes", "love", "loves", "enjoy", "enjoys", "into", "also"}
 _STORY = ("words", "subject")
 
 
 def refusal(words: Sequence[Word], start: int, inside: Collection[int] = ()) -> str | None:
     """ "none" or "less" if what stands at `start` is refused. The words at `inside` are parts of topics or titles."""
-    is_lessened = False
+    is_lessened = bool(start) and words[start - 1].text == "too" and not words[start].opens_clause
+    if is_lessened:
+        return "less"
     for at in range(start - 1, max(start - _REACH_OF_A_REFUSAL, 0) - 1, -1):
         text, before = words[at].text, words[at - 1].text if at else ""
         if words[at + 1].opens_clause:
             break
         if at in inside:
             continue
-        if f"{before} {text}" in ("nothing but", "dont mind", "wouldnt mind", "why not", "cant beat", "never seen"):
+        if f"{before} {text}" in (
+            "nothing but",
+            "dont mind",
+            "wouldnt mind",
+            "why not",
+            "cant beat",
+            "cant wait",
+            "cant stop",
+            "never seen",
+        ):
             break
-        if text in ("less", "fewer") or f"{before} {text}" in WORDS["lessening"]:
+        if text in ("less", "fewer") or f"{before} {text}" in (*WORDS["lessening"], "not just"):
             return "less"
         if text in WORDS["refusing"] or f"{before} {text}" in WORDS["refusing"]:
             return "less" if is_lessened else "none"
@@ -284,7 +359,7 @@ def refusal(words: Sequence[Word], start: int, inside: Collection[int] = ()) -> 
 
 
 def _in_context(found: Found, words: Sequence[Word], inside: Collection[int], taken: Collection[int]) -> Found:
-    if not (topic := found.topic):
+    if not (topic := found.topic) or found.is_refused:
         return found
     if refused := refusal(words, found.start, {*inside, *taken}):
         return replace(found, topic=replace(topic, loosely=refused == "less"), is_refused=True)
@@ -304,6 +379,28 @@ def _is_subject(words: Sequence[Word], start: int, end: int, known: Sequence[Fou
         if words[at].opens_clause or words[at - 1].text in ("i", "im", "my", "we", "me", "ive"):
             break
         if words[at - 1].text in WORDS["subject_follows"] | WORDS["refusing"] | {"something", "less", "more"}:
+            return True
+    return False
+
+
+def _is_chatter(found: Found, words: Sequence[Word], has_more: bool) -> bool:
+    """In several sentences, or after a "don't", an unlisted word has to be plainly a subject to count as one."""
+    if not found.topic or found.topic.kind != "words":
+        return False
+    before = [word.text for word in words[max(found.start - 6, 0) : found.start]]
+    if found.is_refused:
+        return {"no", "without", "about", "with", "less"}.isdisjoint(before[-2:])
+    is_before_noun = found.end < len(words) and words[found.end].text in ("movie", "movies", "film", "films")
+    is_long = sum(word.opens_sentence for word in words) > 1 or (has_more and len(words) > _MOST_WORDS_IF_PLAIN)
+    return is_long and not is_before_noun and WORDS["subject_surely_follows"].isdisjoint(before)
+
+
+def _is_about_the_asker(words: Sequence[Word], start: int) -> bool:
+    """As in "while I fold laundry" and "my sister is visiting", but not "I want dragons"."""
+    for at in range(start - 1, -1, -1):
+        if words[at + 1].opens_clause or words[at].text in WORDS["wanting"]:
+            return False
+        if words[at].text in ("i", "im", "ive", "my", "we", "were", "our", "me"):
             return True
     return False
 

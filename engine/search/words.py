@@ -21,6 +21,7 @@ _UNSTEMMED = {
         "capitalism": "capitalism capitalist",
         "communism": "communism communist communists",
         "boxing": "boxing",
+        "cults": "cults",
         "racing": "racing",
         "training": "training",
         "woman": "women",

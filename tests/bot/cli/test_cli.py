@@ -223,3 +223,10 @@ def test_a_list_from_the_bots_model_loads_neither_the_store_nor_the_file_readers
         "print({'sqlalchemy', 'discord', 'ftfy', 'sklearn', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1] == "set()"
+
+
+def test_ask_says_what_it_understood(data_dir):
+    films = listed("ask", "a", "western", "from the 60s", "--max-minutes", 140, "-n", 4)
+    assert len(films) == 4
+    assert all(1960 <= film["year"] <= 1969 for film in films)
+    assert "Films like Heat (1995) · funny" in usher("ask", "like Heat but funnier")

@@ -1,0 +1,194 @@
+"""Reading requests and picking films for them, on the default model and without the sentence model."""
+
+from dataclasses import asdict, fields
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pydantic import TypeAdapter
+
+from data.guide.reading import title_index
+from engine import Filters
+from engine.errors import UsherError
+from engine.requests import intents
+from engine.requests.assistant import Assistant
+from engine.requests.request import Request
+from engine.search.words import stem
+from tests.benchmarks import requests as benchmark
+
+
+@pytest.fixture(scope="module")
+def assistant(guide_model):
+    return Assistant(guide_model, title_index(guide_model.films))
+
+
+def understood(assistant, *messages):
+    """The request's fields that say anything, with titles for ids and labels for topics."""
+    request, model = assistant.request(messages).request, assistant.model
+    said = {each.name: getattr(request, each.name) for each in fields(request)}
+    said = {name: value for name, value in said.items() if value != asdict(Request())[name]}
+    said |= {name: [model.film(film).title for film in said[name]] for name in ("like", "unlike") if name in said}
+    said |= {name: list(map(model.index.search.label, said[name])) for name in ("wanted", "unwanted") if name in said}
+    return {name: value for name, value in said.items() if name not in ("skipped", "earlier_films", "earlier_topics")}
+
+
+def films(assistant, *messages, **options):
+    return [assistant.model.film(pick.movie_id) for pick in assistant.picks(messages, **options)]
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("a comedy under 100 minutes", {"wanted": ["comedy"], "max_minutes": 100}),
+        ("sci-fi under 1.5 hours", {"wanted": ["sci-fi"], "max_minutes": 90}),
+        ("a comedy no longer than 2 hours", {"wanted": ["comedy"], "max_minutes": 120}),
+        ("a comedy longer than an hour and a half", {"wanted": ["comedy"], "min_minutes": 90}),
+        ("no horror under two hours", {"unwanted": ["horror"], "max_minutes": 120}),
+        ("westerns from the nineties", {"wanted": ["western"], "from_year": 1990, "to_year": 1999}),
+        ("a film noir before 1960", {"wanted": ["noir"], "to_year": 1959}),
+        ("a romcom 2005-2010", {"wanted": ["romcom"], "from_year": 2005, "to_year": 2010}),
+        ("a thriller, nothing older than 2010", {"wanted": ["thriller"], "from_year": 2010}),
+        ("classic horror", {"wanted": ["horror"], "to_year": 1979, "depth": "crowd-pleasers"}),
+        ("a drama set in the 60s", {"wanted": ["drama", "set in the 1960s"]}),
+        ("something for a 7 year old", {"wanted": ["for children"], "age": 7}),
+        ("something not scary but funny", {"wanted": ["funny"], "unwanted": ["scary"]}),
+        ("no horror movies or romances", {"unwanted": ["horror", "romance"]}),
+        ("nothing but comedies", {"wanted": ["comedy"]}),
+        ("no superheroes pls, just a good action film", {"wanted": ["action"], "unwanted": ["superhero"]}),
+        ("non-disney animated films", {"wanted": ["animation"], "unwanted": ["Disney"]}),
+        ("horror or thriller", {"wanted": ["horror or thriller"]}),
+        ("I like scary movies", {"wanted": ["scary"]}),
+        ("a good anime movie", {"wanted": ["anime"]}),
+        ("hidden gem sci-fi", {"wanted": ["sci-fi"], "depth": "hidden-gems"}),
+        ("anything with florence pugh", {"wanted": ["Florence Pugh"]}),
+        ("a good Hitchcock", {"wanted": ["Alfred Hitchcock"]}),
+        ("something by scorcese", {"wanted": ["Martin Scorsese"]}),
+        ("political thriller set in the cold war", {"wanted": ["political thriller", "cold war"]}),
+        ("like Heat and Collateral but funnier", {"like": ["Heat", "Collateral"], "wanted": ["funny"]}),
+        ("movies like get out", {"like": ["Get Out"]}),
+        ("similar to eternal sunshine", {"like": ["Eternal Sunshine of the Spotless Mind"]}),
+        ("something like Blade Runner 2049", {"like": ["Blade Runner 2049"]}),
+        ("like When Harry Met Sally... (1989)", {"like": ["When Harry Met Sally..."]}),
+        ("something in space but not star wars", {"wanted": ["space"], "unwanted": ["Star Wars"]}),
+        ("something to put on while I fold laundry", {"wanted": ["light"]}),
+    ],
+)
+def test_what_is_understood(assistant, message, expected):
+    assert understood(assistant, message) == expected
+
+
+@pytest.mark.parametrize(
+    ("message", "intent"),
+    [
+        ("how long is oppenheimer", "film"),
+        ("what did I give Inception?", "my_rating"),
+        ("remove my rating of Fargo", "unrate"),
+        ("Kai gave Ronin a 9", "opinion"),
+        ("I've not watched Shrek 2", "opinion"),
+        ("wrong film, undo that", "undo"),
+        ("Heat 4/5, scratch that", "opinion"),
+        ("the second one sounds good, add it to my watchlist", "save"),
+        ("Alien or The Thing tonight?", "choose"),
+        ("show me my stats", "stats"),
+        ("", "help"),
+    ],
+)
+def test_what_a_message_is_for(assistant, message, intent):
+    assert assistant.read(message).intent == intent
+
+
+def test_no_example_has_two_labels():
+    assert len(dict(intents.examples())) == len(set(intents.examples()))
+
+
+def test_follow_ups_change_only_what_they_speak_of(assistant):
+    assert understood(assistant, "a Korean thriller", "too dark") == {
+        "wanted": ["Korean", "thriller"],
+        "unwanted": ["dark"],
+    }
+    assert understood(assistant, "a 90s thriller", "actually make it a comedy")["wanted"] == ["comedy"]
+    assert understood(assistant, "a 90s thriller", "a western") == {"wanted": ["western"]}
+    assert understood(assistant, "I loved Heat", "something like it, but funnier") == {
+        "like": ["Heat"],
+        "wanted": ["funny"],
+    }
+    assert not set(films(assistant, "a western")) & set(films(assistant, "a western", "more"))
+
+
+def test_hard_limits_hold_and_a_list_is_not_padded(assistant):
+    assert {film.directors for film in films(assistant, "something by Greta Gerwig")} == {("Greta Gerwig",)}
+    assert all(film.age <= 7 for film in films(assistant, "something for a 7 year old"))
+    assert all("ko" in film.languages for film in films(assistant, "something Korean", "thanks"))
+    ghibli = films(assistant, "Ghibli vibes but not Ghibli")
+    assert all("Studio Ghibli" not in film.collections for film in ghibli)
+    assert sum("Animation" in film.genres for film in ghibli) >= 8
+    assert len(films(assistant, "harry potter films")) >= 8
+    assert films(assistant, "a western from 1890") == []
+
+
+def test_what_no_film_has_is_left_out_and_said(assistant):
+    assert assistant.request(["a Hayao Miyazaki slasher"]).left_out == ("slasher",)
+
+
+def test_picks_honour_filters_among_and_ratings_and_name_no_named_film(assistant):
+    talk = ["Hi there", "I loved Alien (1979)", "Have you seen Aliens (1986)?", "yes, any others?"]
+    found = films(assistant, *talk, filters=Filters(to_year=1990, without=("Comedy",)))
+    assert len(found) == 10
+    assert all(film.year <= 1990 and "Comedy" not in film.genres for film in found)
+    assert {"Alien", "Aliens"}.isdisjoint(film.title for film in found)
+    some = [film.movie_id for film in found[3:6]]
+    assert {film.movie_id for film in films(assistant, *talk, among=iter(some), ratings={some[0]: 4})} == set(some[1:])
+    assert len(assistant.picks([])) == len(assistant.picks(["hello"])) == 10
+    with pytest.raises(UsherError, match="text"):
+        assistant.picks([3])
+
+
+def test_taste_orders_the_films_that_fit(assistant):
+    def fan_of(*titles):
+        return {assistant.titles.match(title).movie_id: 5 for title in titles}
+
+    def animated(ratings):
+        return sum("Animation" in film.genres for film in films(assistant, "something with dragons", ratings=ratings))
+
+    cartoons, epics = ("Shrek", "Tangled", "Moana 2016", "Frozen 2013"), ("Gladiator", "Braveheart", "Troy", "300")
+    assert animated(fan_of(*cartoons)) > animated(fan_of(*epics))
+
+
+def test_about_is_the_same_search_for_members_and_groups(assistant):
+    model, cosy = assistant.model, Filters(about="a Korean thriller, no gore")
+    for picks in (
+        model.popular(filters=cosy),
+        model.recommend({}, filters=cosy),
+        model.recommend_group([{}, {}], filters=cosy),
+    ):
+        found = [model.film(pick.movie_id) for pick in picks]
+        assert len(found) == 10
+        assert all("KR" in film.countries and "Thriller" in film.genres and "gory" not in film.tags for film in found)
+
+
+def test_a_stored_request_holds_no_rare_word_and_reads_back_the_same(assistant):
+    request, adapter = assistant.request(["a film about lighthouse keepers"]).request, TypeAdapter(Request)
+    assert b"lighthous" not in (stored := adapter.dump_json(request))
+    assert adapter.validate_json(stored) == request
+    assert "The Lighthouse" in [film.title for film in films(assistant, "a film about lighthouse keepers")]
+
+
+def test_the_stemmer_keeps_subjects_apart():
+    assert len({stem(word) for word in ("plane", "plan", "anime", "animal", "animation")}) == 5
+    assert stem("spies") == stem("spy")
+
+
+WORDS = "like|not|too|more|newer|Heat|It|1917|90s|under|2|hours|year|old|and|or|,|(|)|the|second|one|funny|4/5|İ|\n"
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.text(max_size=20) | st.lists(st.sampled_from(WORDS.split("|"))).map(" ".join), max_size=3))
+def test_any_conversation_gets_a_list(assistant, messages):
+    picks = assistant.picks(messages, n=3)
+    assert len({pick.movie_id for pick in picks}) == len(picks) <= 3
+    assert np.isfinite([pick.score for pick in picks]).all()
+
+
+def test_moods_beat_tfidf_on_plots_and_keywords(assistant):
+    assert benchmark.moods(assistant).mean() > 1.5 * benchmark.moods_by_tfidf().mean()
