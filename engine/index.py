@@ -160,6 +160,12 @@ class FilmIndex:
         return self._hybrid.most_similar(position, allowed, n)
 
     @cached_property
+    def appeal(self) -> Floats:
+        """About the log of an average member's score for each film."""
+        appeal: Floats = np.log(self.guide.prior.loved() + 1e-9) if self.guide else np.log1p(self.catalogue.votes)
+        return appeal
+
+    @cached_property
     def newest_year(self) -> int:
         """Of the films that are widely known; zero if none has a year."""
         return int(np.nanmax(self.catalogue.years, where=~self.little_known & self.catalogue.pickable, initial=0))

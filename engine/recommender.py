@@ -204,7 +204,7 @@ class Recommender:
         wanted = pipeline.Wanted(n, depth, index.catalogue.known(beside), self._weights(passed_over, surprise))
         if relevance:
             allowed = scorer.at_depth(depth, allowed & ~index.series.entries_of(scorer.member.positions))
-            allowed, weights = relevance.shortlist(allowed, index.fame, n)
+            allowed, weights = relevance.shortlist(allowed, index.appeal, n)
             weights = weights if wanted.weights is None else weights * wanted.weights
             wanted = replace(wanted, weights=weights, is_search=True, whole_series=relevance.whole_series)
         return pipeline.recommend(scorer, allowed, wanted)
@@ -244,7 +244,7 @@ class Recommender:
         weights = None
         if relevance:
             allowed &= index.little_known if depth == "hidden-gems" else True
-            allowed, weights = relevance.shortlist(allowed, index.fame, n)
+            allowed, weights = relevance.shortlist(allowed, index.appeal, n)
         return group_picks(
             index, scorer_for, group, allowed, n, strategy, depth, shown, self.config.groups, weights, member_weights
         )

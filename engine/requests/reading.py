@@ -185,7 +185,9 @@ def _request(
 
     wanted, fields = topics(refused=False), dict(limits.fields)
     # "A musical for people who hate musicals" is still a musical.
-    unwanted = [topic for topic in topics(refused=True) if topic.label not in {each.label for each in wanted}]
+    unwanted = [
+        topic for topic in topics(refused=True) if topic.label not in {t.label for t in wanted if not t.loosely}
+    ]
     # Whoever wants something like Harry Potter has seen Harry Potter.
     liked = [each.topic for each in found if each.topic and each.start and words[each.start - 1].text in ("like", "to")]
     unwanted += [replace(t, loosely=False) for t in liked if t.kind == "collection" and t.loosely and t in wanted]

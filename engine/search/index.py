@@ -183,12 +183,15 @@ def _terms(
         return unpack(catalogue.texts[name][film])
 
     texts, descriptors = catalogue.texts, listed("descriptors")
+    themes = {terms_of_tag(theme)[0] for theme in listed("themes")}
     terms = dict.fromkeys(text_terms(texts["title"][film]), _IN_THE_TITLE)
     terms |= dict.fromkeys(text_terms(f"{texts['pitch'][film]} and {texts['plot'][film]}"), _IN_THE_PLOT)
     for tags, strength in (((*listed("themes"), *listed("tags")), _BESIDE_DESCRIPTORS), (descriptors, 1)):
         strength = strength if descriptors else 1
         for term, words in map(terms_of_tag, filter(is_about_the_film, tags)):
             terms[term] = strength
+            if tags is descriptors and term not in themes:
+                continue  # An "internet favourite" is not about the internet.
             terms |= {word: max(_IN_A_TAG * strength, terms.get(word, 0)) for word in words}
     terms |= {f"genre:{genre_key(genre)}": 1 for genre in genres}
     if not descriptors and "genre:romance" in terms and "genre:comedy" in terms:

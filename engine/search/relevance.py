@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Mask, best
+from engine.arrays import Floats, Mask, best
 from engine.catalogue.films import Catalogue
 from engine.errors import UnsupportedError, UsherError
 from engine.guide.model import Guide
@@ -30,7 +30,7 @@ _PLAINLY_HAS = 0.65
 _HAS_A_LITTLE = 0.45
 _IN_THE_MANNER = 150
 _MOST_EXAMPLES = 300
-_SHORTLIST = 240
+_SHORTLIST = 400
 _MOST_CHARACTERS = 300
 
 
@@ -46,9 +46,12 @@ class Relevance:
         whole_series = self.whole_series or other.whole_series
         return Relevance(self.fits & other.fits, self.log_weights + other.log_weights, whole_series)
 
-    def shortlist(self, allowed: Mask, fame: Ints, n: int) -> tuple[Mask, Floats]:
-        """The allowed films that are worth scoring for a list of `n`, and what each film's score is multiplied by."""
-        kept = best(self.log_weights + np.log1p(fame), allowed, max(_SHORTLIST, 4 * n))
+    def shortlist(self, allowed: Mask, appeal: Floats, n: int) -> tuple[Mask, Floats]:
+        """The allowed films that are worth scoring for a list of `n`, and what each film's score is multiplied by.
+
+        `appeal` is about the log of an average member's score.
+        """
+        kept = best(self.log_weights + appeal, allowed, max(_SHORTLIST, 4 * n))
         highest = self.log_weights[kept].max(initial=-np.inf) if len(kept) else 0
         weights = np.exp(np.minimum(self.log_weights.astype(np.float64) - highest, 0))
         return np.bincount(kept, minlength=len(allowed)) > 0, weights

@@ -211,8 +211,11 @@ class TopicReader:
             end = at + 1
             if end in open_words and self.search.count(f"text:{stemmed(f'{words[at].text} {words[end].text}')}"):
                 skipped, end = end, end + 1
-            is_subject = _is_subject(words, at, end, known) or not (used or _is_about_the_asker(words, at))
-            if not is_subject and _is_about_the_asker(words, at):
+            is_subject = _is_subject(words, at, end, known) or not used
+            if _is_about_the_asker(words, at):
+                continue
+            if _is_in_a_name(words, at) and end == at + 1:
+                yield Found(at, end, None)
                 continue
             topic = self._words(" ".join(word.text for word in words[at:end]), is_subject=is_subject, is_alone=not used)
             if topic or is_subject or not are_familiar([words[at].text]):
@@ -334,6 +337,8 @@ def refusal(words: Sequence[Word], start: int, inside: Collection[int] = ()) -> 
             break
         if at in inside:
             continue
+        if text == "non" and at < start - 1:
+            break
         if f"{before} {text}" in (
             "nothing but",
             "dont mind",
@@ -398,11 +403,17 @@ def _is_chatter(found: Found, words: Sequence[Word], has_more: bool) -> bool:
 def _is_about_the_asker(words: Sequence[Word], start: int) -> bool:
     """As in "while I fold laundry" and "my sister is visiting", but not "I want dragons"."""
     for at in range(start - 1, -1, -1):
-        if words[at + 1].opens_clause or words[at].text in WORDS["wanting"]:
+        if words[at + 1].opens_clause or words[at].text in WORDS["wanting"] | WORDS["subject_surely_follows"]:
             return False
         if words[at].text in ("i", "im", "ive", "my", "we", "were", "our", "me"):
             return True
     return False
+
+
+def _is_in_a_name(words: Sequence[Word], at: int) -> bool:
+    """Of somebody whom the catalogue does not know."""
+    capitals = [word.is_capitalised and not word.opens_sentence and word.text != "i" for word in words]
+    return capitals[at] and any(capitals[max(at - 1, 0) : at] + capitals[at + 1 : at + 2]) and not all(capitals[1:])
 
 
 def _is_kind_and_noun(words: Sequence[Word], start: int, end: int) -> bool:

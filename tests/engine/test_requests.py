@@ -168,10 +168,10 @@ def test_about_is_the_same_search_for_members_and_groups(assistant):
 
 
 def test_a_stored_request_holds_no_rare_word_and_reads_back_the_same(assistant):
-    request, adapter = assistant.request(["a film about lighthouse keepers"]).request, TypeAdapter(Request)
+    request, adapter = assistant.request(["a film about a lighthouse"]).request, TypeAdapter(Request)
     assert b"lighthous" not in (stored := adapter.dump_json(request))
     assert adapter.validate_json(stored) == request
-    assert "The Lighthouse" in [film.title for film in films(assistant, "a film about lighthouse keepers")]
+    assert "Song of the Sea" in [film.title for film in films(assistant, "a film about a lighthouse")]
 
 
 def test_the_stemmer_keeps_subjects_apart():
