@@ -181,9 +181,14 @@ class FilmFinder:
         return None if match.series and whole else replace(film, namesakes=namesakes)
 
     def _describes_a_film(self, start: int, end: int, ends_clause: bool) -> bool:
-        """As in "a Halloween movie" and "the best Batman"."""
+        """As in "a Halloween movie", "the best Batman" and "a film about a lighthouse"."""
         is_before_noun = not ends_clause and self._word(end) in WORDS["film_nouns"] - {"vibes", "one"}
-        return is_before_noun or self._word(start - 1) in ("a", "an", "any", "some", "my", "best", "good", "no")
+        is_subject = self._word(start - 1) == "about" and self._word(start - 2) in (*WORDS["film_nouns"], "something")
+        return (
+            is_before_noun
+            or (is_subject and not self.words[end - 1].is_capitalised)
+            or self._word(start - 1) in ("a", "an", "any", "some", "my", "best", "good", "no")
+        )
 
     def _is_famous(self, start: int, ends: Sequence[list[int]]) -> bool:
         if start >= len(ends) or not ends[start] or entry((typed := self._typed(start, ends[start][0])).lower()):

@@ -44,6 +44,7 @@ _SCORE = re.compile(r"\b\d+(?:[.,]\d)? ?(?:/ ?|out of )(?:5|10)\b|\b\d(?:[.,]5)?
 _NOT_THEIR_OWN = re.compile(
     r"\bnot (?:actually )?(?:by |from |one of )?(?:him|her|them|his|hers|theirs)\b", re.IGNORECASE
 )
+_WISHES = frozenset(("looking", "mood", "any", "favorite", "favourite", "genre", "my", "im", "day", "week", "prefer"))
 _HEDGES = frozenset(("most", "some", "few", "half", "couple", "nearly", "almost", "think", "probably", "except", "but"))
 _SUPERLATIVES: dict[Literal["best", "worst"], tuple[str, ...]] = {
     "worst": ("worst", "lowest", "least", "hated", "bottom"),
@@ -119,7 +120,7 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
     limits = limits_in(_blanked(text, words, films), newest_year, int(np.nanmax(years, initial=0)))
     taken = {at for at, word in enumerate(words) if not limits.rest[word.start : word.end].strip()}
     found = reader.read(words, taken)
-    request = _request(words, films, found, limits, reader)
+    request = _request(words, films, _outside_reviews(found, words), limits, reader)
     texts = [word.text for at, word in enumerate(words) if at not in taken]
     pairs = set(zip(texts, [*texts[1:], ""], strict=False))
     points_back = not request.like and (
@@ -146,6 +147,17 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
     if intent == "choose":
         asked = replace(asked, request=replace(request, between=asked.movie_ids))
     return replace(asked, intent=intent, is_guess=intent == "request" and scores[intent] < _SURE_REQUEST)
+
+
+def _outside_reviews(found: Sequence[Found], words: Sequence[Word]) -> Sequence[Found]:
+    """In "Heat was so tense. Any comedies?" the first sentence describes a film that is past, and asks for nothing."""
+    starts = [at for at, word in enumerate(words) if word.opens_sentence]
+    reviews: set[int] = set()
+    for start, end in zip(starts, [*starts[1:], len(words)], strict=True):
+        texts = {word.text for word in words[start:end]}
+        if texts & WORDS["reviewing"] and texts.isdisjoint(WORDS["asking"] | _WISHES):
+            reviews.update(range(start, end))
+    return found if len(reviews) == len(words) else [each for each in found if each.start not in reviews]
 
 
 def _is_whole_series(film: NamedFilm, known: Sequence[Found]) -> bool:

@@ -124,7 +124,7 @@ def test_hard_limits_hold_and_a_list_is_not_padded(assistant):
     assert all("Studio Ghibli" not in film.collections for film in ghibli)
     assert sum("Animation" in film.genres for film in ghibli) >= 8
     assert len(films(assistant, "harry potter films")) >= 8
-    assert films(assistant, "a western from 1890") == []
+    assert films(assistant, "a western from 1901") == []
 
 
 def test_what_no_film_has_is_left_out_and_said(assistant):

@@ -68,3 +68,21 @@ async def test_the_demos_club_has_a_past_and_plays_a_round_at_once(club, ann, me
     assert posts(ann, "How was")[0].text.count("I said") == 5
     stats = (await ann.slash("club stats")).text
     assert all(words in stats for words in ("12 nights", "Most divisive", "The contrarian", "Hardest to predict"))
+
+
+async def test_the_bot_is_mentioned_by_name_on_the_demos_page(club, ann):
+    sent, ticked = [], asyncio.Event()
+
+    async def act(context_id, body):
+        sent.append(body["content"])
+
+    async def each_tick():
+        ticked.set()
+
+    async with club.env.preview(club.channel, viewers=[ann.actor], layout="channel") as page:
+        page._action = act
+        pacing = asyncio.create_task(keep_pace(club.env, page, each_tick))
+        await ticked.wait()
+        await page._action(None, {"kind": "send_message", "content": "@Usher a western"})
+    await pacing
+    assert len((await ann.say(*sent)).titles) == 5
