@@ -43,7 +43,10 @@ _DURATION = (
     rf"(?:{_NUMBER}(?: and a half)?[ -]?(?:hours?|hrs?|h)(?: and a half|(?: and)? ?\d\d(?: ?m(?:in\w*)?)?)?"
     rf"|half an hour|{_NUMBER}(?:ish)?[ -]?(?:minutes?|mins?|m))"
 )
-_SERVICES = r"netflix|hulu|(?:amazon )?prime(?: video)?|amazon|disney ?(?:\+|plus)|hbo(?: max)?|max|apple ?tv\+?|mubi|tubi|peacock|paramount\+?|shudder|youtube|iplayer"  # noqa: E501
+_SERVICES = (
+    r"netflix|hulu|(?:amazon )?prime(?: video)?|amazon|disney ?(?:\+|plus)|hbo(?: max)?|max|apple ?tv\+?|mubi"
+    r"|tubi|peacock|paramount\+?|shudder|youtube|iplayer"
+)
 
 
 @dataclass
@@ -203,17 +206,27 @@ def _last_years(limits: Limits, found: re.Match[str]) -> None:
     limits.fields["from_year"] = limits.newest_year // 10 * 10 if found["this"] else limits.newest_year - back
 
 
-@_rule(r"(?:what'?s )?(?:in|at) (?:the )?(?:cinemas?|theat(?:er|re)s?)(?: right)? (?:now|tonight|this \w+)|showtimes?|now (?:playing|showing)|in (?:cinemas|theat(?:er|re)s)|coming (?:out|soon)|upcoming")  # fmt: skip  # noqa: E501
+@_rule(
+    r"(?:what'?s )?(?:in|at) (?:the )?(?:cinemas?|theat(?:er|re)s?)(?: right)? (?:now|tonight|this \w+)"
+    r"|showtimes?|now (?:playing|showing)|in (?:cinemas|theat(?:er|re)s)|coming (?:out|soon)|upcoming"
+)
 def _cinemas(limits: Limits, _: re.Match[str]) -> None:
     limits.beyond, limits.fields["from_year"] = "cinemas", limits.newest_year - 1
 
 
-@_rule(rf"(?:on|from) (?:{_SERVICES})|netflix(?! (?:original|film|movie|rom))|hulu|hbo|disney ?(?:\+|plus)|streaming(?: services?)?|to stream|for free")  # fmt: skip  # noqa: E501
+@_rule(
+    rf"(?:on|from) (?:{_SERVICES})|netflix(?! (?:original|film|movie|rom))|hulu|hbo|disney ?(?:\+|plus)"
+    r"|streaming(?: services?)?|to stream|for free"
+)
 def _streaming(limits: Limits, _: re.Match[str]) -> None:
     limits.beyond = "streaming"
 
 
-@_rule(r"(?:tv|television) (?:shows?|series)|(?:mini|limited)[ -]?series|sitcoms?|k-?dramas?|shows(?! (?:me|how|what|the|a)\b)|(?:a|good|new|what|which|any|anime|crime|comedy) (?:show|series)(?! of| me)|to binge|binge")  # fmt: skip  # noqa: E501
+@_rule(
+    r"(?:tv|television) (?:shows?|series)|(?:mini|limited)[ -]?series|sitcoms?|k-?dramas?|shows(?! (?:me|how"
+    r"|what|the|a)\b)|(?:a|good|new|what|which|any|anime|crime|comedy) (?:show|series)(?! of| me)|to binge"
+    r"|binge"
+)
 def _series(limits: Limits, found: re.Match[str]) -> str:
     limits.beyond = "series"
     return found[0].split()[0] if found[0].lower().startswith(("anime", "crime", "comedy")) else ""
@@ -274,17 +287,30 @@ def _old(limits: Limits, _: re.Match[str]) -> None:
         limits.fields["to_year"] = max(_OLD_UNTIL, limits.latest_named // 10 * 10 + 9)
 
 
-_setting(r"short(?! (?:films?|attention|story))|(?<!a )quick(?! (?:q|paced))|(?:a )quick(?= (?:one|watch|film|movie))", max_minutes=_SHORT_MINUTES)  # fmt: skip  # noqa: E501
-_setting(r"(?:something|a|really|very|nice|and) long(?! (?:day|week|time|while|flight|night|shift|take|distance|weekend))", min_minutes=_LONG_MINUTES)  # fmt: skip  # noqa: E501
+_setting(
+    r"short(?! (?:films?|attention|story))|(?<!a )quick(?! (?:q|paced))|(?:a )quick(?= (?:one|watch|film"
+    r"|movie))",
+    max_minutes=_SHORT_MINUTES,
+)
+_setting(
+    r"(?:something|a|really|very|nice|and) long(?! (?:day|week|time|while|flight|night|shift|take|distance"
+    r"|weekend))",
+    min_minutes=_LONG_MINUTES,
+)
 _setting(
     r"hidden[ -]gems?|gems?|under[ -]?(?:rated|seen|appreciated|the radar)|obscure|overlooked"
     r"|(?:less(?:er)?|little)[ -]known"
-    r"|deep(?:er)? cuts?|niche|off the beaten \w+|(?:less|not|nothing)(?: too| so| as| the)? (?:mainstream|obvious|popular|famous|well[ -]known|usual)(?: ones)?"  # noqa: E501
+    r"|deep(?:er)? cuts?|niche|off the beaten \w+|(?:less|not|nothing)(?: too| so| as| the)? (?:mainstream"
+    r"|obvious|popular|famous|well[ -]known|usual)(?: ones)?"
     r"|too (?:mainstream|obvious)|(?:never|n[o']?t|nobody'?s|nobody has|no one'?s|no one has)(?: \w+)? heard of",
     depth="hidden-gems",
 )
 _setting(r"(?:more )?well[ -]known|more (?:mainstream|popular|famous)", depth="crowd-pleasers")
-_setting(r"(?:from|on|off|in|out of|off of) (?:my|the) (?:watch ?list|list(?![.!,]? i )|saved(?: films| movies)?|backlog)|watch ?list|i(?:'ve| have)? saved", source="watchlist")  # fmt: skip  # noqa: E501
+_setting(
+    r"(?:from|on|off|in|out of|off of) (?:my|the) (?:watch ?list|list(?![.!,]? i )|saved(?: films| movies)?"
+    r"|backlog)|watch ?list|i(?:'ve| have)? saved",
+    source="watchlist",
+)
 _setting(r"re-?watch|watch again|(?:from|of) my (?:ratings|favou?rites)", source="ratings")
 _setting(r"(?:top|best|highest|highly)[ -]rated|greatest|best(?! (?:picture|friends?|act\w+))|goat", order="top-rated")
 _setting(r"most[ -](?:rated|watched|seen)", order="most-rated")
@@ -298,7 +324,10 @@ def _surprise(limits: Limits, _: re.Match[str]) -> None:
     limits.surprise = True
 
 
-@_rule(r"(?:should|shall|can|could|do) we (?:all )?(?:watch|see|put on)|for (?:all of us|us all|the (?:group|club|server|channel))|we (?:can |could |would |will |'d |'ll )?all|group picks?|watch together")  # fmt: skip  # noqa: E501
+@_rule(
+    r"(?:should|shall|can|could|do) we (?:all )?(?:watch|see|put on)|for (?:all of us|us all|the (?:group|club"
+    r"|server|channel))|we (?:can |could |would |will |'d |'ll )?all|group picks?|watch together"
+)
 def _together(limits: Limits, _: re.Match[str]) -> None:
     limits.together = True
 

@@ -34,24 +34,26 @@ WEIGHTS = {
 }
 WEIGHTS_IN_A_DIALOGUE = WEIGHTS | {
     "topics": 0.4,
-    "like": 2.5,
-    "like, kindred": 1.0,
+    "like": 3.2,
+    "like, kindred": 1.7,
     "unlike": -1.0,
     "earlier films": 1.8,
-    "earlier films, kindred": 0.6,
-    "earlier topics": 1.3,
+    "earlier films, kindred": 1.0,
+    "earlier topics": 1.7,
     "earlier topics, typical": 0.6,
     "nearest film": 1.0,
-    "same genres": 0.8,
-    "same cast": 3.0,
-    "same series": -1.0,
+    "same genres": 0.5,
+    "same cast": 4.0,
+    "same series": -0.5,
     "ages apart": -0.06,
     "for children": -0.4,
     "childhood favourite": -0.8,
     "arthouse": -1.4,
     "from elsewhere": -0.6,
     "stars": -2.3,
-    "votes": 0.28,
+    "votes": 0.18,
+    "fame": 0.15,
+    "sequel": -0.7,
 }
 """Where several films or topics have come up, each says less, and a film that most people know counts for more than one
 that keen viewers admire. Tuned on half of ReDial's dialogues."""
@@ -205,6 +207,7 @@ def _audience(index: FilmIndex, request: Request) -> dict[str, Floats]:
     if _is_dialogue(request):
         # A film that is about as new as the dataset has had no chance of votes.
         votes, last_year = np.log1p(catalogue.votes), np.nanmax(catalogue.years, where=catalogue.votes > 0, initial=0)
+        given["fame"] = np.log1p(index.fame)
         given["votes"] = np.where(catalogue.years >= last_year - 1, np.percentile(votes, 97), votes)
     return given | _in_common(index, named, weights / weights.sum(), _is_dialogue(request)) if len(named) else given
 
@@ -270,7 +273,12 @@ def _reasons(index: FilmIndex, topic: Topic, position: int) -> Sequence[str]:
         return [("with " if kind == "actor" else "directed by ") + next(p for p in people if plain(p) == name)]
     if topic.kind in ("genre", "place", "collection"):
         return [topic.label]
-    spelt = spellings(index.catalogue, position)
-    named = [spelt.get(keyed(term)) or term.partition("genre:")[2] for term in found]
+    tags = (tag for name in ("tags", "descriptors") for tag in unpack(index.catalogue.texts[name][position]))
+    spelt = {f"tag:{plain(tag)}": tag for tag in tags}
+    # Spelling out every word of the film is slow, so it is done only where a tag does not say enough.
+    if found[0] not in spelt or topic.kind == "words":
+        words = spellings(index.catalogue, position)
+        spelt = {term: words.get(keyed(term), "") for term in found}
+    named = [spelt.get(term) or term.partition("genre:")[2] for term in found]
     said = list({stemmed(name): name for name in reversed(named) if name}.values())[::-1]
     return said[: 3 if topic.kind in _VAGUE else 2] or [index.search.label(topic)]
