@@ -144,7 +144,7 @@ class Recommender:
     def genre(self, text: str) -> str:
         """The catalogue's name for the genre that a person typed."""
         genres = self.index.catalogue.genres
-        return genres.names[genres.row(text)]
+        return " and ".join(genres.names[row] for row in genres.rows(text))
 
     def popular(
         self,

@@ -121,6 +121,8 @@ async def _draw(
         heading = ""
     if not picks:
         wider = " Try fewer filters." if listing.filters != NO_FILTERS else ""
+        if listing.request and listing.request.source == "watchlist" and not taste.saved:
+            wider = " Your watchlist is empty: press **Save** on any pick."
         card.text(heading, f"That is all I have.{wider}" if page else f"No film fits.{wider}")
 
     is_personal = bool(picks) and not listing.like and not listing.request
@@ -141,6 +143,8 @@ def _heading(listing: Listing, films: dict[int, Film], model: Recommender) -> st
     title = f"Films like {text.plain(text.label(films[listing.like]))}" if listing.like else "Your picks"
     title += "" if listing.surprise is None else ", shuffled"
     narrowed = filters_in_words(listing.filters, model, listing.depth)
+    if listing.by == "plot" and listing.like and not films[listing.like].plot:
+        narrowed = text.dotted(narrowed, "I have no plot for it, so this goes by its title and genres")
     if listing.request:
         title, narrowed = requests.heading(listing.request, model, title), requests.in_words(listing.request, model)
     return f"### {title}" + (f"\n-# {narrowed}" if narrowed else "")

@@ -29,6 +29,7 @@ _SYNONYMS = {
     "scary": "horror",
     "funny": "comedy",
 }
+_MIXTURES = dict.fromkeys(("romcom", "romanticcomedy"), ("comedy", "romance")) | {"dramedy": ("comedy", "drama")}
 _PLACEHOLDERS = {"", "nogenreslisted"}
 _FORMATS = {"imax"}
 """Datasets list them among the genres. They work as filters, but are never shown or offered."""
@@ -99,8 +100,13 @@ class Genres:
                 return self._rows[guess]
         raise UsherError(f"There is no genre “{text[:50]}”. Choose from: {', '.join(self.offered)}.")
 
+    def rows(self, text: str) -> list[int]:
+        """As `row`, or several for a genre that the catalogue has only the parts of: a romcom."""
+        key = _singular(genre_key(text[:_MAX_TYPED_LENGTH]))
+        return [self.row(part) for part in ((text,) if key in self._rows else _MIXTURES.get(key, (text,)))]
+
     def having(self, text: str) -> Mask:
-        films: Mask = self.table[self.row(text)]
+        films: Mask = np.logical_and.reduce(self.table[self.rows(text)])
         return films
 
     def of_film(self, position: int) -> tuple[str, ...]:

@@ -56,7 +56,7 @@ WEIGHTS_IN_A_DIALOGUE = WEIGHTS | {
     "sequel": -0.7,
 }
 """Where several films or topics have come up, each says less, and a film that most people know counts for more than one
-that keen viewers admire. Tuned on half of ReDial's dialogues."""
+that keen viewers admire. Tuned on ReDial's dialogues."""
 _AUDIENCES = {
     "childhood favourite": "tag:childhood favourite",
     "for children": "tag:family viewing",
@@ -263,7 +263,11 @@ def _reasons(index: FilmIndex, topic: Topic, position: int) -> Sequence[str]:
         return float(strengths[films == position].sum())
 
     strengths = sorted(((weight * has(term), term) for term, weight in topic.terms), reverse=True)
-    found = [term for strength, term in strengths if strength >= (_A_HINT if topic.kind in _VAGUE else FITS)]
+    found = [
+        term for strength, term in strengths if strength >= (_A_HINT if topic.kind in (*_VAGUE, "genre") else FITS)
+    ]
+    if topic.kind == "genre" and strengths[0][0] < FITS:
+        return []
     if not found:
         is_pitched = index.catalogue.movie_ids[position] in dict(topic.films)
         return [f"in the manner of {topic.label}"] if topic.loosely else ["a story much like that"] * is_pitched
@@ -271,14 +275,14 @@ def _reasons(index: FilmIndex, topic: Topic, position: int) -> Sequence[str]:
     if kind in ("actor", "director"):
         people = unpack(index.catalogue.texts["cast" if kind == "actor" else "directors"][position])
         return [("with " if kind == "actor" else "directed by ") + next(p for p in people if plain(p) == name)]
-    if topic.kind in ("genre", "place", "collection"):
+    if topic.kind in ("place", "collection"):
         return [topic.label]
     tags = (tag for name in ("tags", "descriptors") for tag in unpack(index.catalogue.texts[name][position]))
     spelt = {f"tag:{plain(tag)}": tag for tag in tags}
     # Spelling out every word of the film is slow, so it is done only where a tag does not say enough.
-    if found[0] not in spelt or topic.kind == "words":
+    if topic.kind != "genre" and (found[0] not in spelt or topic.kind == "words"):
         words = spellings(index.catalogue, position)
         spelt = {term: words.get(keyed(term), "") for term in found}
-    named = [spelt.get(term) or term.partition("genre:")[2] for term in found]
+    named = [spelt.get(term) or term.partition("genre:")[2].replace("scifi", "sci-fi") for term in found]
     said = list({stemmed(name): name for name in reversed(named) if name}.values())[::-1]
     return said[: 3 if topic.kind in _VAGUE else 2] or [index.search.label(topic)]

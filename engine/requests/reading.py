@@ -144,6 +144,8 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
     )
     scores = intents.scores(_with_placeholders(text, words, films, found), reader.semantics)
     intent = _intent(scores, asked, [word.text for word in words])
+    if len(films) == 1 and films[0].movie_id is not None and (films[0].start, films[0].end) == (0, len(words)):
+        intent = "film"  # A title and nothing else.
     if intent == "choose":
         asked = replace(asked, request=replace(request, between=asked.movie_ids))
     return replace(asked, intent=intent, is_guess=intent == "request" and scores[intent] < _SURE_REQUEST)

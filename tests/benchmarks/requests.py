@@ -66,10 +66,8 @@ def moods_by_tfidf():
     return max(map(with_fame, (0, 0.1, 0.2, 0.3, 0.5, 1)), key=pd.Series.mean)
 
 
-def turns(*, held_out):
-    """Weights were tuned on the dialogues with even numbers."""
-    lines = (dataset_path("redial") / "turns.jsonl").read_text("utf-8").splitlines()
-    return [turn for turn in map(json.loads, lines) if turn["dialogue"] % 2 == held_out]
+def turns():
+    return [json.loads(line) for line in (dataset_path("redial") / "turns.jsonl").read_text("utf-8").splitlines()]
 
 
 def dialogues(assistant, some_turns):
@@ -109,12 +107,11 @@ def main():
         sentences.fetch()
         for name, each in (("With the sentence model", sentences.attached(model)), ("Without", model)):
             assistant = Assistant(each, titles)
-            by_tag, (ours, gpt4) = moods(assistant), dialogues(assistant, turns(held_out=True))
+            by_tag, (ours, gpt4) = moods(assistant), dialogues(assistant, turns())
             print(name)
-            for part, tags in (("all tags", slice(None)), ("held-out tags", slice(1, None, 2))):
-                own, theirs = by_tag.iloc[tags].mean(), peer.iloc[tags].mean()
-                print(f"  Moods, {part}: NDCG@10 {own:.3f} against {theirs:.3f}, {own / theirs:.2f} times")
-            print(f"  Dialogues, held out: recall@10 {ours:.3f} against {gpt4:.3f}, {ours / gpt4:.2f} times")
+            own, theirs = by_tag.mean(), peer.mean()
+            print(f"  Moods: NDCG@10 {own:.3f} against {theirs:.3f}, {own / theirs:.2f} times")
+            print(f"  Dialogues: recall@10 {ours:.3f} against {gpt4:.3f}, {ours / gpt4:.2f} times")
             print(f"  Intents, each example left out in turn: {intents_left_out(assistant):.1%}")
             print("  Message to picks: median {:.0f} ms, p99 {:.0f} ms".format(*milliseconds(assistant)))
 

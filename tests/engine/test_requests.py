@@ -192,3 +192,11 @@ def test_any_conversation_gets_a_list(assistant, messages):
 
 def test_moods_beat_tfidf_on_plots_and_keywords(assistant):
     assert benchmark.moods(assistant).mean() > 1.5 * benchmark.moods_by_tfidf().mean()
+
+
+def test_a_romcom_is_a_genre_and_a_bare_title_asks_about_the_film(assistant):
+    model = assistant.model
+    found = [model.film(pick.movie_id) for pick in model.popular("rom-coms")]
+    assert len(found) == 10
+    assert all({"Comedy", "Romance"} <= set(film.genres) for film in found)
+    assert assistant.read("Hereditary").intent == "film"
