@@ -155,7 +155,7 @@ class GuideConfig:
 @dataclass(frozen=True)
 class Config:
     seed: int = 0
-    recency: float = 10
+    recency: float = 3
     """How many times as much the latest rater counts as the earliest."""
     passed_over: float = 0.5
     """What a film's score is multiplied by each time that it is shown and left."""

@@ -12,7 +12,7 @@ from data.store.database import Connection
 from data.store.entries import Taste
 from data.store.nights import Answer, Decider, Night
 from engine.picks import NO_FILTERS, Filters
-from engine.ranking.fairness import NIGHTS_REMEMBERED, Outcome, fair_weights
+from engine.ranking.seasons import NIGHTS_REMEMBERED, Outcome, fair_weights
 from engine.recommender import Recommender
 
 _RECENT_NIGHTS = 6

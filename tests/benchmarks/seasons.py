@@ -19,7 +19,7 @@ from engine.arrays import one_blas_thread
 from engine.evaluation.contenders import Matrix, ease_scorers
 from engine.evaluation.splits import Split
 from engine.picks import DISLIKED_STARS, LIKED_STARS
-from engine.ranking.fairness import Outcome, fair_weights
+from engine.ranking.seasons import Outcome, fair_weights
 from tests.benchmarks.today import default_model, histories, people
 from tests.datasets import DATASETS
 

@@ -3,7 +3,7 @@ import pytest
 from engine import TitleIndex
 from engine.errors import UsherError
 from engine.picks import Filters
-from engine.ranking.fairness import NIGHTS_REMEMBERED, Outcome, fair_weights
+from engine.ranking.seasons import NIGHTS_REMEMBERED, Outcome, fair_weights
 
 HORROR = ["Halloween 1978", "The Exorcist", "A Nightmare on Elm Street 1984", "The Thing 1982", "The Evil Dead"]
 FAMILY = ["Toy Story", "Finding Nemo", "The Lion King", "Monsters Inc", "Aladdin 1992"]
