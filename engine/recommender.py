@@ -124,6 +124,10 @@ class Recommender:
     def film(self, movie_id: int) -> Film:
         return self.index.catalogue.film(self.index.catalogue.position(movie_id))
 
+    def typical_stars(self, movie_id: int) -> float:
+        """An estimate of what a typical viewer gives the film."""
+        return float(self.index.typical_stars(np.array([self.index.catalogue.position(movie_id)]))[0])
+
     def __contains__(self, movie_id: object) -> bool:
         return movie_id in self.index.catalogue
 

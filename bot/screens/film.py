@@ -113,7 +113,7 @@ async def forecast(ctx: Context, film_id: int) -> list[str]:
         return ["Rate a few films and I can say how much you would enjoy this one."]
     pick = await asyncio.to_thread(ctx.film_service.model.explain, ratings, film_id)
     named = await ctx.film_service.films([film_id, *pick.because])
-    why = reasons.reason(pick, named, ratings)
+    why = reasons.reason(pick, named, ratings, ctx.film_service.model)
     is_among_the_facts = why == reasons.others_gave(named[film_id])
     return [f"**{text.predicted(pick.stars)} for you**" if pick.stars else "", "" if is_among_the_facts else why]
 

@@ -106,7 +106,7 @@ async def _draw(
     for pick, film in zip(picks, shown, strict=True):
         entry, known = own[film.movie_id], details.get(film.movie_id)
         forecast = f"{text.predicted(pick.stars)} for you" if pick.stars and not entry.stars else ""
-        why = reasons.likeness(pick) if listing.like else reasons.reason(pick, films, taste.ratings)
+        why = reasons.likeness(pick) if listing.like else reasons.reason(pick, films, taste.ratings, model)
         why = text.dotted(requests.why_it_fits(pick.fits), why if pick.because or not pick.fits else "")
         standing = entry_summary(entry) or ("You said you haven't seen it" if film.movie_id in asked else "")
         facts = text.dotted(standing, reasons.facts(film, genres), reasons.director(film), poster_link(ctx, known))
@@ -123,6 +123,8 @@ async def _draw(
         wider = " Try fewer filters." if listing.filters != NO_FILTERS else ""
         if listing.request and listing.request.source == "watchlist" and not taste.saved:
             wider = " Your watchlist is empty: press **Save** on any pick."
+        if listing.like and listing.by == "fans":
+            wider = " Going by fans needs ratings of both films, which newer ones lack. Try `/like` without `by`."
         card.text(heading, f"That is all I have.{wider}" if page else f"No film fits.{wider}")
 
     is_personal = bool(picks) and not listing.like and not listing.request
@@ -152,7 +154,7 @@ def _heading(listing: Listing, films: dict[int, Film], model: Recommender) -> st
 
 def _advice(ratings: int) -> str:
     if not ratings:
-        return "These are popular with everyone. To make them yours, **Rate** any that you have seen, or use `/start`."
+        return "These are popular with everyone. To make them yours, press **Seen it** on any, or use `/start`."
     if ratings < _FEW_RATINGS:
         return f"-# From only {text.count(ratings, 'rating')}. A few more will sharpen these."
     return ""

@@ -28,7 +28,12 @@ _NO_FAVOURITES = (
     f"None yet. A film is listed once {ANONYMOUS_MINIMUM} members who share their ratings here have rated it, and "
     "liked it on the whole."
 )
+_NONE_RATED = "No film with ratings fits, and newer films have few. Try fewer filters, or `by:Popular`."
+_IF_EMPTY: dict[Order, str] = {"server": _NO_FAVOURITES, "top-rated": _NONE_RATED, "most-rated": _NONE_RATED}
+_COUNTED = "By the ratings that I was trained on, which are mostly of older films"
 _SOURCES: dict[Order, str] = {
+    "top-rated": _COUNTED,
+    "most-rated": _COUNTED,
     "popular": "Seen and loved today, by a model-written estimate",
     "trending": "What members rate now, then the newest films by a model-written estimate",
 }
@@ -70,7 +75,7 @@ async def _page(ctx: Context, panel_id: int, top: TopList, page: int) -> Card:
     narrowed = text.dotted(narrowed, _SOURCES.get(top.by) if ctx.film_service.model.has_guide else "")
     card = Card().text(f"### {ORDERS[top.by]}", narrowed and f"-# {narrowed}")
     if not shown:
-        return card.text(_NO_FAVOURITES if top.by == "server" else "No film fits. Try fewer filters.")
+        return card.text(_IF_EMPTY.get(top.by, "No film fits. Try fewer filters."))
 
     card.text(*(f"{rank}. {text.name(entry.film)}" for rank, entry in shown.items()))
     if top.by == "server":

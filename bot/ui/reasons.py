@@ -4,11 +4,17 @@ from collections.abc import Collection, Iterable, Mapping
 
 from bot.ui import text
 from engine.picks import ANONYMOUS_MINIMUM, Film, Pick
+from engine.recommender import Recommender
 
 _NAMED_FILMS = 2
 _NAMED_TRAITS = 3
 _LEAST_STARS_FOR_A_REASON = 3.0
 _VERBS = ((4.5, "loved"), (3.5, "liked"), (_LEAST_STARS_FOR_A_REASON, "didn't mind"))
+_REPUTATIONS = (
+    (3.5, "Well liked by viewers today"),
+    (2.75, "Viewers today find it middling"),
+    (0, "Not much liked by viewers today"),
+)
 
 
 def facts(film: Film, asked_genres: Collection[str] = ()) -> str:
@@ -36,8 +42,13 @@ def reception(film: Film) -> str:
     return f"{film.mean_stars:.1f} from {text.count(film.votes, 'rating')}"
 
 
-def reason(pick: Pick, films: Mapping[int, Film], ratings: Mapping[int, float]) -> str:
-    """Why this is for the member. `films` must hold the pick and the films behind it."""
+def reason(
+    pick: Pick, films: Mapping[int, Film], ratings: Mapping[int, float], model: Recommender | None = None
+) -> str:
+    """Why this is for the member. `films` must hold the pick and the films behind it.
+
+    Where nothing of the member's explains it, `model` says how the film is thought of.
+    """
     # The member may have changed a rating since the pick was made.
     behind = [film_id for film_id in pick.because if ratings.get(film_id, 0) >= _LEAST_STARS_FOR_A_REASON]
     if behind := behind[:_NAMED_FILMS]:
@@ -48,7 +59,9 @@ def reason(pick: Pick, films: Mapping[int, Film], ratings: Mapping[int, float]) 
     if pick.shares:
         return f"Fits your taste for {_shared(pick)}"
     film = films[pick.movie_id]
-    return "Well liked by viewers today" if film.pitch else others_gave(film) or "Judged by its genres and year"
+    if film.pitch and model and film.movie_id in model:
+        return next(words for least, words in _REPUTATIONS if model.typical_stars(film.movie_id) >= least)
+    return others_gave(film) or "Judged by its genres and year"
 
 
 def others_gave(film: Film) -> str:

@@ -21,6 +21,8 @@ class Incoming:
     entry: Entry
     may_replace: bool = True
     """A rating without a date cannot be shown to be the newer one, so it replaces none unless the member says so."""
+    rated_in: Viewing | None = None
+    """The viewing that the rating is taken from. Once it is in the diary, its stars are no news."""
 
     @classmethod
     def of(
@@ -49,7 +51,7 @@ class Incoming:
         if rating.at is None and source == "import":
             source = UNDATED
         entry = replace(marks, stars=rating.stars, rated_at=rating.at or now, source=source)
-        return cls(entry, may_replace=(rating.at is not None and source != UNDATED) or undated_replace)
+        return cls(entry, (rating.at is not None and source != UNDATED) or undated_replace, rating.viewing)
 
     def onto(self, held: Entry) -> Entry:
         """The entry after the import. Doing it again changes nothing, and nothing older replaces anything newer."""
@@ -88,7 +90,9 @@ class Incoming:
         new = self.entry
         is_dated = new.source != UNDATED
         held_stands = held.rated_at and (not self.may_replace or (is_dated and held.rating_order > new.rating_order))
-        if not new.stars or held_stands:
+        logged = {each.day for each in held.viewings if each.stars == new.stars}
+        is_known = held.stars not in (None, new.stars) and self.rated_in and self.rated_in.day in logged
+        if not new.stars or held_stands or is_known:
             return held
         if new.stars != held.stars or (is_dated and held.source == UNDATED):
             return replace(held, stars=new.stars, rated_at=new.rated_at, source=new.source)

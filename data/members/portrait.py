@@ -1,4 +1,4 @@
-"""What a member's ratings say of their taste, and what their diary says of a year. docs/members.md has the rules."""
+"""What a member's ratings say of their taste, and what their diary says of a year. docs/your-films.md has the rules."""
 
 import math
 from collections import Counter, defaultdict
@@ -36,6 +36,7 @@ _LEAST_SURPRISE = 1.5
 _LEAST_SHARES: dict[Kind, float] = {"genre": 0.12, "mood": 0.05, "country": 0.03, "decade": 0.05}
 """Of the member's liked films, likewise."""
 _NOT_ADJECTIVES = ("tearjerker", "dark humour", "cringe comedy")
+_IMPLIED_MOODS = {"Romance": "romantic", "Comedy": "funny", "Horror": "scary"}
 _LEAST_EXPECTED = 2.5
 _MOST_IN_A_BLIND_SPOT = 8
 _WELL_KNOWN_FILMS = 3000
@@ -329,7 +330,8 @@ def _signature(model: Recommender, rated: Mapping[Trait, list[int]], stars: Mapp
     genres = best("genre")[:1]
     in_genre = found[genres[0]] if genres else liked
     least = max(2, len(in_genre) / 10)
-    moods = [mood for mood in best("mood") if mood.name not in _NOT_ADJECTIVES and len(found[mood] & in_genre) >= least]
+    unsaid = {*_NOT_ADJECTIVES, *(_IMPLIED_MOODS.get(genre.name) for genre in genres)}
+    moods = [mood for mood in best("mood") if mood.name not in unsaid and len(found[mood] & in_genre) >= least]
     return [*moods[:2], *genres, *best("director")[:1], *best("country", "decade")[:1]]
 
 

@@ -10,7 +10,7 @@ from data.tables.text import clean
 NAMES = ["Title", "Rating", "Status"]
 
 _BULLET = re.compile(r"(?:[-*•·–—+] )?(?:\[(?P<ticked>[ xX])\] )?")
-_NUMBERING = re.compile(r"#?\d{1,5}[.)] ")
+_NUMBERING = re.compile(r"#?(?P<rank>\d{1,5})[.)] ")
 _NUMBER = r"\d{1,3}(?:[.,]\d\d?)?"
 _GAP = r"(?: ?[,;:|=]| [-–—])"
 _STATED_RATING = re.compile(
@@ -34,13 +34,15 @@ def entries_of(lines: Sequence[tuple[int, str]]) -> tuple[list[Record], int]:
     numbered = _most(_NUMBERING.match, texts)
     patterns = [_STATED_RATING, _RATING_AFTER_YEAR, *([_BARE_RATING] if _most(_BARE_RATING.fullmatch, texts) else [])]
     records: list[Record] = []
-    section = ""
+    section, rank = "", 0
     for number, text in texts:
         if _HEADING.fullmatch(text) or (number == texts[0][0] and _LIST_NAME.fullmatch(text)):
             section = {"seen": "seen", "saved": "to watch", None: ""}[shelf_named_by(text)]
             continue
-        if numbered and (numbering := _NUMBERING.match(text)):
-            text = text[numbering.end() :]
+        # A part of the list may be numbered too: then a number starts the count, carries it on, or is the line's own.
+        numbering = _NUMBERING.match(text)
+        if numbering and (numbered or int(numbering["rank"]) in (1, rank + 1, len(records) + 1)):
+            text, rank = text[numbering.end() :], int(numbering["rank"])
         bullet = _BULLET.match(text)
         assert bullet
         text, status = text[bullet.end() :], {None: section, " ": "to watch"}.get(bullet["ticked"], "seen")

@@ -31,6 +31,8 @@ async def test_without_ratings_it_shows_popular_films_and_how_to_make_them_perso
     reply = await ann.slash("recommend")
     assert "Parasite" in reply.titles
     assert "/start" in reply.text
+    assert "**Seen it**" in reply.text
+    assert "Seen it" in reply.labels
     assert "for you" not in reply.text
 
 
@@ -182,3 +184,13 @@ async def test_film_card_gives_no_reason_that_played_no_part(ann):
     assert "Because" not in card.text
     assert "for you" in card.text
     assert card.text.count(" ratings") == 1
+
+
+async def test_only_a_well_liked_film_is_called_so(ann):
+    await ann.rate_all(["Aftersun"])
+    for title, said in [("Heat 1995", "Well liked"), ("Dragonball Evolution", "Not much liked")]:
+        assert f"{said} by viewers today" in (await ann.slash("film", title=title)).text
+
+
+async def test_going_by_the_fans_of_a_film_without_ratings_says_what_to_do(ann):
+    assert "Try `/like` without `by`" in (await ann.slash("like", title="Anora", by="fans")).text

@@ -71,3 +71,9 @@ async def test_imax_is_neither_offered_nor_shown_as_a_genre(ann):
     assert "Thriller" in card.text
     assert "IMAX" not in card.text
     assert "Inception" in (await ann.slash("popular", genre="imax")).titles
+
+
+async def test_orders_that_count_ratings_say_so_and_point_to_one_that_has_new_films(ann):
+    for by in ("top-rated", "most-rated"):
+        assert "mostly of older films" in (await ann.slash("popular", by=by)).text
+        assert "`by:Popular`" in (await ann.slash("popular", by=by, from_year=2020)).text

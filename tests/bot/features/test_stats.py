@@ -122,3 +122,12 @@ async def test_chat_leads_to_the_same_cards(ann):
     await ann.slash("diary", add="Heat 1995", stars=4)
     for words, heading in {"my stats": "Taste portrait", "my diary": "Diary", "my watchlist": "Watchlist"}.items():
         assert f"### {heading}" in (await ann.dm(words)).text
+
+
+async def test_the_taste_line_does_not_say_a_genre_twice(ann):
+    loved = ["Before Sunrise", "Before Sunset", "Notting Hill", "The Notebook 2004", "Past Lives", "Carol 2015"]
+    loved += ["Pride & Prejudice 2005", "Sleepless in Seattle", "Roman Holiday", "About Time 2013", "Brooklyn 2015"]
+    await seed(ann, dict.fromkeys(loved, 5) | BAY)
+    line = (await ann.slash("stats")).text.splitlines()[1].lower()
+    assert "romances" in line
+    assert "romantic" not in line

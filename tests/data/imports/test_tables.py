@@ -121,3 +121,16 @@ def test_a_small_workbook_that_would_cost_much_is_refused_in_little_memory(case)
         assert tracemalloc.get_traced_memory()[1] < 60 * 2**20
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("lines", "titles"),
+    [
+        ("Heat (1995)|2. Alien - 8/10|[ ] Fargo|Jaws", "Heat|Alien|Fargo|Jaws"),
+        ("Heat|Jaws|Up|Best of all:|1. Alien|2. Fargo", "Heat|Jaws|Up|Alien|Fargo"),
+        ("Heat|3. Oktober|Jaws", "Heat|3. Oktober|Jaws"),
+    ],
+)
+def test_a_list_may_be_numbered_in_part(lines, titles):
+    found = [title for title, _, _ in said(read(lines.replace("|", "\n"), shelf="seen"))]
+    assert [title.removesuffix(" (1995)") for title in found] == titles.split("|")

@@ -130,3 +130,16 @@ async def test_viewings_and_lists_follow_a_merge(club, ann):
     assert [(day[:4], title) for day, title, *_ in diary] == [("2020", "Heat"), ("2021", "Heat"), ("2022", "Heat")]
     assert held == {"A": ["Heat"], "B": ["Heat"], "Both": ["Heat"]}
     assert (await ann.entries())["Heat"].viewings[0] == Viewing(date(2020, 1, 1))
+
+
+async def test_a_viewing_that_comes_again_leaves_the_current_rating_alone(ann):
+    files = {"ratings.csv": f"{FILMS},Rating\n2020-01-02,Alien,1979,x,5\n", "diary.csv": DIARY}
+    await ann.slash("import", file=("letterboxd.zip", as_zip(files)))
+    before = await ann.entries()
+    assert before["Alien"].stars == 5
+    own = await (await ann.slash("export")).file("diary.csv")
+    for again in (own, DIARY.encode()):
+        assert "0 changed" in (await ann.slash("import", file=("diary.csv", again))).text
+        assert await ann.ratings() == {"Alien": 5, "Our Wedding Video": 5}
+    await ann.slash("import", file=("diary.csv", f"{DIARY}2025-01-02,Alien,1979,x,3,Yes,,2025-01-01\n".encode()))
+    assert (await ann.ratings())["Alien"] == 3
