@@ -115,6 +115,7 @@ async def _draw(
             facts and f"-# {facts}",
             reasons.pitch(film),
             why and f"*{why}*",
+            reasons.guide_credit(shown) if pick is picks[-1] else "",  # Not in the note, which Share leaves out.
         )
         card.text(heading, *lines, beside=poster(ctx, known))
         card.buttons(*_CONTROLS.few_buttons(ctx, place, film.movie_id, entry))
@@ -128,7 +129,7 @@ async def _draw(
         card.text(heading, f"That is all I have.{wider}" if page else f"No film fits.{wider}")
 
     is_personal = bool(picks) and not listing.like and not listing.request
-    card.note(status.text, _advice(len(taste.ratings)) if is_personal else "", reasons.guide_credit(shown))
+    card.note(status.text, _advice(len(taste.ratings)) if is_personal else "")
     if picks:
         card.menu(_CONTROLS.dismiss_menu(ctx, place, shown))
     surprise = button("Surprise me", surprise_me.id(me, panel_id)) if is_personal and taste.ratings else None

@@ -263,6 +263,7 @@ async def _pick_card(ctx: Context, place: Place, status: Status) -> Card:
         f"Tonight: {text.name(film)}",
         f"-# {facts}" if (facts := reasons.facts(film)) else "",
         text.plain(film.pitch, 300),
+        reasons.guide_credit([film]),
         credit(ctx, details),
         beside=poster(ctx, details),
     )

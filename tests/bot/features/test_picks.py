@@ -194,3 +194,10 @@ async def test_only_a_well_liked_film_is_called_so(ann):
 
 async def test_going_by_the_fans_of_a_film_without_ratings_says_what_to_do(ann):
     assert "Try `/like` without `by`" in (await ann.slash("like", title="Anora", by="fans")).text
+
+
+async def test_a_pitch_is_called_model_written_wherever_it_goes(ann):
+    tonight = await (await ann.slash("watchlist", add="Heat 1995")).press("Pick one for me")
+    for card in (await ann.slash("recommend"), tonight):
+        assert "model-written" in card.text
+        assert "model-written" in (await card.press("Share")).text
