@@ -18,7 +18,7 @@ _PICTURE_CATEGORIES = ("So", "Sk", "Cf")
 
 _QUOTED_OR_STRUCK_OUT = re.compile(r"^>>> (?s:.*)|^> .*|~~[^~\n]*~~", re.MULTILINE)
 _SCARE_QUOTES = re.compile(r'\b(is|was|a|I) "[a-z][a-z ]{1,20}"')  # was "great"
-_QUOTED_OPINION = re.compile(r'"[A-Z][^"\n]{0,80} (?:is|was) [a-z][^"\n]{0,80}"')
+_QUOTED_OPINION = re.compile(r'"[A-Z][^"\n]{0,80} (?:(?:is|was) [a-z]|stars?\b|[\d.]{1,3}/\d)[^"\n]{0,80}"')
 _IRONY_MARK = re.compile(r"[🙄🙃🤡]|:(?:rolling_eyes|upside_down|clown):| /[sj]\b")
 _MENTION = re.compile(r"<@[!&]?(?P<id>\d{1,20})>|(?<!\S)@\w+")
 _WE = re.compile(r"\b(?:[Mm]e and (?:my|the) [a-z]+|[Mm]y [a-z]+ and [Ii])(?= (?:\w+ed|saw|went|just|both)\b)")
@@ -75,6 +75,13 @@ class Message:
     """What stood in quotes, bold or italics, which is how people mark a title."""
     pictured: Mapping[str, str]
     """The feeling that an emoji shows, by the words before it."""
+    pictures: str
+    """Its emoji, each once."""
+
+    @property
+    def text(self) -> str:
+        """On one line, with the emoji last."""
+        return " ".join([" | ".join(self.lines), *self.pictures])
 
 
 def unformatted(text: str, own_ids: Collection[int]) -> Message:
@@ -85,10 +92,12 @@ def unformatted(text: str, own_ids: Collection[int]) -> Message:
         " ".join(found["words"].replace("*", "").strip(" ,_:-").split()): _FEELING_OF[found["emoji"]]
         for found in _BEFORE_EMOJI.finditer(text)
     }
+    pictures = "".join(dict.fromkeys(char for char in text if unicodedata.category(char) == "So"))
     text = _SAID_TWICE.sub("", _without_pictures(_EMOJI_BETWEEN_TITLES.sub(",", text)))
     emphasised = frozenset(found["inside"] for found in _EMPHASIS.finditer(text))
     text = _without_signs(_EMPHASIS.sub(r"\g<inside>", text))
-    return Message(tuple(" ".join(line.split()) for line in text.splitlines() if line.strip()), emphasised, pictured)
+    lines = tuple(" ".join(line.split()) for line in text.splitlines() if line.strip())
+    return Message(lines, emphasised, pictured, pictures)
 
 
 def _with_plain_typography(text: str) -> str:

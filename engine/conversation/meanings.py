@@ -1,6 +1,6 @@
 """What a message can mean. Stars are always 0.5 to 5 in halves, and every id is one of the index's movie ids."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from engine.titles.typed import TypedTitle
@@ -104,8 +104,6 @@ class NothingSaved:
     reason: Reason
     movie_id: int | None = None
     """The film that the message names, if it clearly names one."""
-    remark: str = field(default="", compare=False)
-    """What the author says of it in words that the vocabulary lacks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,3 +116,5 @@ class Understanding:
     nothing: NothingSaved | None = None
     unrated: tuple[int, ...] = ()
     """Beside ratings or questions, the other films that the message names."""
+    proposed: tuple[Question, ...] = ()
+    """Worth asking only if the message turns out to ask for nothing."""

@@ -10,8 +10,10 @@ from engine.conversation.markup import unformatted
 from engine.conversation.meanings import NothingSaved, Reason, Understanding
 from engine.conversation.mentions import Films
 from engine.conversation.ratings import evident, ratings_of, unrated_in
+from engine.conversation.rereading import reread
 from engine.conversation.topics import topics_in
 from engine.conversation.trust import is_sure, title_in
+from engine.conversation.verdicts import Embedding
 from engine.conversation.vocabulary import TALK, has_phrase
 from engine.errors import UsherError
 from engine.titles.index import TitleIndex
@@ -24,7 +26,12 @@ _MAX_SEARCHED_LENGTH = 300
 
 
 def understand(
-    text: str, index: TitleIndex, own_ids: Collection[int] = (), *, overheard: bool = False
+    text: str,
+    index: TitleIndex,
+    own_ids: Collection[int] = (),
+    *,
+    overheard: bool = False,
+    embedding: Embedding | None = None,
 ) -> Understanding:
     """What `text` means, in time linear in its length.
 
@@ -39,14 +46,10 @@ def understand(
     clauses = [clause for line in message.lines for clause in clauses_of(line, films)]
     topics = topics_in(clauses, films, message.pictured)
     ratings, questions = ratings_of(evident(topics, films) if overheard else topics, films)
-    if ratings or questions:
-        return Understanding(
-            tuple(ratings), tuple(questions), unrated=unrated_in(clauses, [*ratings, *questions], films)
-        )
-    nothing = _why_nothing(" ".join(message.lines), clauses, films)
-    if nothing.reason is Reason.NO_STARS and len(topics) == 1:
-        nothing = replace(nothing, remark=topics[0].unread)
-    return Understanding(nothing=nothing)
+    heard = reread(message.text, clauses, films, Understanding(tuple(ratings), tuple(questions)), overheard, embedding)
+    if heard.ratings or heard.questions:
+        return replace(heard, unrated=unrated_in(clauses, [*heard.ratings, *heard.questions], films))
+    return replace(heard, nothing=_why_nothing(" ".join(message.lines), clauses, films))
 
 
 def _first_sure_title(clauses: Iterable[Clause], films: Films) -> str | None:

@@ -14,7 +14,7 @@ from engine.conversation.mentions import Films, Mention
 from engine.conversation.trust import Trust, title_in, trust_in
 from engine.conversation.vocabulary import TALK, as_phrase, has_phrase, split_phrases, words_of
 from engine.conversation.voice import Voice, may_have_other_subject, reason_to_set_aside
-from engine.conversation.wording import NO_WORDS, SCORE, Kind, Verdict, is_past, verdict_of, wording_of
+from engine.conversation.wording import NO_WORDS, SCORE, Kind, Verdict, has_role, is_past, verdict_of, wording_of
 from engine.titles.fit import Fit
 
 _MAX_REMARKS = 4
@@ -39,13 +39,6 @@ class Topic:
     """The same of a feeling, which matters only where no score comes with it."""
     film_in_doubt: bool = False
     """A remark suggests a namesake of the film, or no film at all."""
-
-    @property
-    def unread(self) -> str:
-        """The remarks that may hold an opinion: not those of "Heat with a female lead", or "Heat, but darker"."""
-        is_subject = self.clause.remark and self.clause.remark.split()[0] not in TALK["circumstances"]
-        is_opinion = self.title.of_films or (is_subject and self.title.is_subject)
-        return ", ".join(self.remarks) if is_opinion and not self.stars_in_doubt else ""
 
 
 def topics_in(clauses: list[Clause], films: Films, pictured: Mapping[str, str]) -> list[Topic]:
@@ -338,6 +331,16 @@ class _Reader:
 def _viewing_of(first: Topic, last: Topic) -> Viewing | None:
     """Only where the words say on which day a film, or a list of films, was watched."""
     said = " ".join(topic.clause.text.replace(topic.title.text, ",") for topic in (last, first))
+    return _viewing(said)
+
+
+def viewing_in(text: str) -> Viewing | None:
+    """The same for a whole message about one film."""
+    is_watched = any(has_role(word, Role.WATCHED) for word in words_of(text))
+    return _viewing(text) if is_watched else None
+
+
+def _viewing(said: str) -> Viewing | None:
     days = (phrase for phrase in split_phrases(said, TALK["days"]) if phrase in TALK["days"])
     day = next(days, "today" if has_phrase(said, TALK["just_now"]) else None)
     return Viewing(day, has_phrase(said, TALK["rewatching"])) if day else None

@@ -4,21 +4,17 @@ uv run --group bench python -m tests.benchmarks.conversation
 """
 
 import time
-from pathlib import Path
 
 import pandas as pd
 from rich.console import Console
 from rich.table import Table
 
-from data.sentence_model import SentenceModel
 from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
-from engine.conversation.proposals import proposed_stars
-from engine.search.sentences import SentenceEncoder
 from engine.titles.fit import name_of
 from engine.titles.spelling import display_title, names_in
 from tests.benchmarks.today import default_model
 from tests.datasets import dataset_path
-from tests.engine.labelled_messages import FOLDER, Marker
+from tests.engine.labelled_messages import Marker
 from tests.engine.real_titles import catalogue
 
 DEFAULT = "default model"
@@ -67,16 +63,6 @@ def false_saves(markers):
     return table
 
 
-def proposals():
-    table = Table("feelings", "right", "within a star", title="stars that the sentence model proposes")
-    if folder := SentenceModel(Path()).fetch():
-        encode = SentenceEncoder(folder).encode
-        lines = (line.split(" => ") for line in (FOLDER / "unlisted_feelings.txt").read_text("utf-8").splitlines())
-        errors = pd.Series([abs(proposed_stars(remark, encode) - float(stars)) for remark, stars in lines])
-        table.add_row(str(len(errors)), f"{(errors == 0).mean():.0%}", f"{(errors <= 1).mean():.0%}")
-    return table
-
-
 def growth(index):
     lengths = (MAX_MESSAGE_LENGTH // 8, MAX_MESSAGE_LENGTH // 2, MAX_MESSAGE_LENGTH)
     table = Table("message", *(f"{length:,} characters" for length in lengths), title="ms on ml-32m-catalogue")
@@ -101,7 +87,6 @@ def main():
     markers, console = {name: Marker(catalogue(name)) for name in CATALOGUES}, Console(width=120)
     console.print(labelled({DEFAULT: Marker(default_model().films), **markers}))
     console.print(false_saves(markers))
-    console.print(proposals())
     console.print(growth(markers["ml-32m-catalogue"].index))
 
 

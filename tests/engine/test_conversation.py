@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from data.sentence_model import SentenceModel
 from engine.conversation.meanings import (
     HowManyStars,
     NothingSaved,
@@ -19,7 +18,6 @@ from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
 from engine.conversation.proposals import as_opinion
 from engine.conversation.vocabulary import MAX_PHRASE_WORDS, VOCABULARY, as_phrase
 from engine.errors import UsherError
-from engine.search.sentences import SentenceEncoder
 from engine.titles.index import TitleIndex
 from engine.titles.typed import TypedTitle
 from tests.engine.labelled_messages import Marker
@@ -312,16 +310,40 @@ def test_todays_films_and_slang(guide_model):
     assert tally.understood >= 0.95, tally.missed
 
 
-def test_the_sentence_model_only_proposes_stars(tmp_path):
-    if (folder := SentenceModel(tmp_path).at_hand()) is None:
-        pytest.skip("the sentence model has not been downloaded")
-    encode = SentenceEncoder(folder).encode
+@pytest.mark.parametrize(
+    ("text", "ratings"),
+    [
+        ("after a long week of nights, Zodiac, and I make it 4 1/2 stars all told", {"Zodiac": 4.5}),
+        ("two stars, Prometheus. nobody in it acts like a scientist", {"Prometheus": 2}),
+        ("the twins wanted Paddington again. They say 10/10, I say 6/10", {"Paddington": 3}),
+        ("ok the ferry had zodiac on and i reckon its a 9 outta 10 tbh", {"Zodiac": 4.5}),
+        ("Zodiac earns a B+ from this fussy viewer", {"Zodiac": 4}),
+        ("on reflection I have Zodiac at 4/5 and Prometheus at 2/5 these days", {"Zodiac": 4, "Prometheus": 2}),
+    ],
+)
+def test_a_score_counts_among_words_that_the_rules_lack(text, ratings):
+    result = heard(text)
+    assert {rating.movie_id: rating.stars for rating in result.ratings} == {ID[t]: s for t, s in ratings.items()}
 
-    def proposed(text):
-        result = as_opinion(heard(text), encode)
-        assert result.ratings == ()
-        return result.questions[0].likely
 
-    assert proposed("Heat was hypnotic and wondrous")[0] >= 4
-    assert proposed("Heat was monotonous")[0] <= 2
-    assert proposed("Heat was not monotonous") == ()
+@pytest.mark.parametrize(
+    "text",
+    [
+        'a note on the fridge: "Zodiac, five stars, unmissable"',
+        "honestly Zodiac is not a 5/5 whatever they tell you",
+        "ok the ferry had Zodiac 2 on and i reckon its a 9 outta 10 tbh",
+        "ok the ferry had Zodiac Killers on and i reckon its a 9 outta 10 tbh",
+        "my barber is predicting 9/10 for Zodiac",
+    ],
+)
+def test_a_score_among_unknown_words_needs_its_author_and_the_whole_title(text):
+    assert heard(text).ratings == ()
+
+
+def test_a_verdict_in_unknown_words_gets_stars_on_the_right_side():
+    def stars(text):
+        result = as_opinion(heard(text))
+        return result.ratings[0].stars if result.ratings else result.questions[0].likely[0]
+
+    assert stars("Zodiac had me glued to the sofa, I could not look away") >= 3.5
+    assert stars("sat through Zodiac and I want those hours of my life back") <= 2

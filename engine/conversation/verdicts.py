@@ -1,0 +1,335 @@
+"""Three regressions on the examples, which judge what a masked message says of each of its films.
+
+One says whether it is the author's own verdict on a film that they have seen, one which number is the score, and one
+which stars fit the words. They are trained on first use.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+from threading import Lock
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, hstack
+
+from engine.arrays import Floats
+from engine.conversation.cues import CUES, cue_in
+from engine.conversation.examples import FILM, TOKEN, Example, Stars, examples, plain
+from engine.conversation.grammar import Role
+from engine.conversation.regression import Features, Logistic, RangeRegression, hashed
+from engine.conversation.spans import usage
+from engine.conversation.vocabulary import TALK, VOCABULARY, split_phrases
+from engine.conversation.wording import FEELINGS, SCORE, Kind, is_explicit, verdict_of
+from engine.picks import MAX_STARS
+
+STARS = np.arange(1, 11) / 2
+
+_WHOLE_STAR_BONUS = 0.06
+_RULES, _VOCABULARY = "r", "v"
+"""The writers of the rules' own test messages, which are much alike, and of a sentence for each known feeling."""
+_RULES_WEIGHT = 0.3
+_RARE_USES = 12
+_OTHER = "OTHER"
+_GRADES = {"a": 4.5, "b": 3.5, "c": 2.5, "d": 1.5, "f": 0.5}
+_GRADE = re.compile(
+    r"(?<![\w'-])(?:[a-df][+-]|(?:(?<=\ban )|(?<=\ba )|(?<=grade: ))[a-df](?= ?$|[.,!]| from| for))(?![\w+-])"
+)
+_LISTED = re.compile(rf"{FILM}(?:(?:, {FILM})*,? (?:and|&|\+) {FILM})+")
+_BREAK = re.compile(r"[.!?;|]+ |, | (?=but |and |then |while |whereas |though )| - ")
+_DENIALS = frozenset(
+    ["not", "no", "never", "hardly", "barely", "nothing", "isnt", "wasnt", "didnt", "dont", "doesnt", "cant", "couldnt", "wouldnt", "aint"]
+)
+_TURNS = frozenset(("but", "yet", "however"))
+_SIGNS = {str(reason): phrases for reason, phrases in CUES.items()} | {
+    name: TALK[name]
+    for name in (
+        "retractions",
+        "corrections",
+        "other_works",
+        "film_talk",
+        "errands",
+        "reactions",
+        "boredom",
+        "past",
+        "tags",
+    )
+}
+_KINDS_OF: dict[str, list[str]] = {}
+for _name, _phrases in _SIGNS.items():
+    for _phrase in _phrases:
+        _KINDS_OF.setdefault(_phrase, []).append(_name)
+_MARKS = {phrase: name.upper() for name in (*map(str, CUES), "other_works") for phrase in _SIGNS[name]}
+_MARKS |= dict.fromkeys((*FEELINGS, "SCORE", "GRADE"), "VERDICT")
+_EMOJI = {emoji: feeling for feeling, listed in VOCABULARY["emoji"].items() for emoji in listed}
+_SENTENCES = {Role.VERB: f"i {{}} {FILM}", Role.ADJECTIVE: f"{FILM} was {{}}", Role.PREDICATE: f"{FILM} {{}}"}
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    start: int
+    end: int
+    stars: float | None
+    kind: str
+
+
+def scores_in(text: str) -> list[Score]:
+    scores = [
+        Score(*found.span(), min(_GRADES[found[0][0]] + 0.5 * (found[0][-1] == "+"), MAX_STARS), "GRADE")
+        for found in _GRADE.finditer(text)
+    ]
+    for found in SCORE.finditer(text):
+        verdict = verdict_of(found)
+        kind = "PERCENT" if found["percent"] else "SCORE" if verdict.kind is Kind.SCORE else "NUMBER"
+        if is_explicit(found) or (found[0] != "one" and verdict.stars):
+            scores.append(Score(*found.span(), verdict.stars, kind))
+    return sorted(scores, key=lambda score: score.start)
+
+
+def tokens_of(text: str) -> list[str]:
+    """With its kind in the place of each number."""
+    for score in reversed(scores_in(text)):
+        text = f"{text[: score.start]} {score.kind} {text[score.end :]}"
+    return [plain(token) for token in TOKEN.findall(text)]
+
+
+def about(text: str, film: int) -> tuple[str, str]:
+    """The whole message and the clauses that speak of its `film`-th film. The other films are OTHER in both."""
+    places = [found.start() for found in re.finditer(FILM, text)]
+    if len(places) == 1:
+        return text, text
+    at = places[film]
+    start, end = next((it.span() for it in _LISTED.finditer(text) if it.start() <= at < it.end()), (at, at + len(FILM)))
+    before, after = text[:start], text[end:]
+    lead, rest = before, after
+    if FILM in before:
+        since = before.rpartition(FILM)[2]
+        lead = since[cut:] if (cut := _cut(since)) is not None else _BREAK.split(before)[-1]
+    if FILM in after:
+        until = after.partition(FILM)[0]
+        rest = until[:cut] if (cut := _cut(until)) is not None else _BREAK.split(after)[0]
+    whole, part = (FILM.join(side.replace(FILM, _OTHER) for side in sides) for sides in ((before, after), (lead, rest)))
+    return whole, part
+
+
+def _cut(between: str) -> int | None:
+    """Where the talk of one film ends and that of the next begins: at the last of the strongest breaks."""
+    breaks = list(_BREAK.finditer(between))
+    return max(breaks, key=lambda it: (it[0][0] in ".!?;|", it.start())).end() if breaks else None
+
+
+def _grams(tokens: Sequence[str], prefix: str = "") -> list[str]:
+    return [prefix + gram for gram in (*tokens, *map(" ".join, pairwise(["^", *tokens, "$"])))]
+
+
+@lru_cache(maxsize=8192)
+def _letters(word: str) -> tuple[str, ...]:
+    edged = f"<{word}>"
+    return tuple(f"#{edged[at : at + 4]}" for at in range(len(edged) - 3)) if len(word) > 3 and word.islower() else ()
+
+
+def _feelings(tokens: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """The stars of each feeling that the vocabulary has, marked if denied, and whether it follows a "but"."""
+    words = " ".join("xx" if token in ".,!?|" else _EMOJI.get(token, token) for token in tokens)
+    denied, turned = 0, False
+    for phrase in split_phrases(words, FEELINGS):
+        if phrase in FEELINGS:
+            yield f"{'not ' if denied > 0 else ''}{FEELINGS[phrase][1]}", turned
+        turned |= phrase in _TURNS
+        denied = 3 if phrase in _DENIALS else 0 if phrase == "xx" else denied - 1
+
+
+def _outline(tokens: list[str]) -> Iterator[str]:
+    """The shape of a message: one mark for any verdict, one for each kind of cue, and one for any rare word."""
+    at, uses = 0, usage().uses
+    while at < len(tokens):
+        phrases = (" ".join(tokens[at : at + length]) for length in (3, 2, 1))
+        phrase = next((each for each in phrases if each in _MARKS), tokens[at])
+        yield _MARKS.get(phrase, phrase if phrase.isupper() or uses[phrase] > _RARE_USES else "RARE")
+        at += phrase.count(" ") + 1
+
+
+def own_features(whole: str, part: str) -> Features:
+    tokens = tokens_of(whole)
+    own = tokens if part == whole else tokens_of(part)
+    at = tokens.index(FILM) if FILM in tokens else 0
+    features = dict.fromkeys((gram for token in own for gram in _letters(token)), 0.3)
+    features |= dict.fromkeys(_grams(tokens), 0.7) | dict.fromkeys(_grams(own, "own:"), 0.7)
+    features |= dict.fromkeys((f"before:{token}" for token in tokens[:at]), 0.6)
+    features |= dict.fromkeys((f"after:{token}" for token in tokens[at + 1 : at + 4]), 0.6)
+    for side, words in (("before", tokens[:at]), ("after", tokens[at + 1 :]), ("own", own)):
+        phrases = split_phrases(" ".join(word for word in words if not word.isupper()), _KINDS_OF)
+        features |= {f"{side} sign:{kind}": 1.5 for phrase in phrases for kind in _KINDS_OF.get(phrase, ())}
+    outline = ["^", *_outline(tokens), "$"]
+    features |= {f"outline:{' '.join(pair)}": 0.8 for pair in pairwise(outline)}
+    features |= {f"outline:{' '.join(outline[at : at + 3])}": 0.6 for at in range(len(outline) - 2)}
+    lead = whole[: whole.index(FILM)] + "it"
+    features |= {f"cue {cue_in(whole)}": 1.5, f"leading cue {cue_in(lead)}": 1.5, f"own cue {cue_in(part)}": 1.5}
+    features["feels"] = 1.5 * any(_feelings(own))
+    return features
+
+
+def star_features(part: str) -> Features:
+    tokens = tokens_of(part)
+    features = dict.fromkeys((gram for token in tokens for gram in _letters(token)), 0.4)
+    features |= dict.fromkeys(_grams(tokens), 0.6)
+    denied = 0
+    for token in tokens:
+        features[f"not {token}" if denied > 0 else f"is {token}"] = 0.8
+        denied = 3 if token in _DENIALS else 0 if token in ".,!?|" else denied - 1
+    felt = list(_feelings(tokens))
+    features |= {f"feels {stars}": 1.5 for stars, _ in felt} | {f"but {stars}": 1.5 for stars, turned in felt if turned}
+    features |= {f"ends {stars}": 1.5 for stars, _ in felt[-1:]}
+    return features
+
+
+def score_features(whole: str, part: str) -> Iterator[tuple[Score, Features]]:
+    scores, film = scores_in(whole), whole.index(FILM)
+    opens = film - part.index(FILM)
+    for place, score in enumerate(scores):
+        before, after = ["^", "^", *tokens_of(whole[: score.start])], [*tokens_of(whole[score.end :]), "$", "$"]
+        side = "after" if score.start > film else "before"
+        between = tokens_of(whole[film + len(FILM) : score.start] if side == "after" else whole[score.end : film])
+        is_nearest = all(not token.isupper() for token in between)
+        signs = [
+            f"-1 {before[-1]}", f"-2 {before[-2]} {before[-1]}", f"+1 {after[0]}", f"+2 {after[0]} {after[1]}",
+            *(f"near before {token}" for token in before[-4:]), *(f"near after {token}" for token in after[:3]),
+            f"{side} {is_nearest}", f"other between {_OTHER in between}", f"own {0 <= score.start - opens < len(part)}",
+            f"alone {len(scores) == 1}", f"last {place == len(scores) - 1} {_OTHER in whole}",
+            f"spelt {whole[score.start].isalpha()}", f"half {not (score.stars or 0.0).is_integer()}",
+            f"explicit elsewhere {any(it.kind != 'NUMBER' for it in scores if it is not score)}", "",
+        ]  # fmt: skip
+        yield score, dict.fromkeys([*signs, *(f"{score.kind} {sign}" for sign in signs)], 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """The sentence model."""
+
+    encode: Callable[[Sequence[str]], Floats]
+    vectors: Floats
+    """For `sentences()`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    own: float
+    """The chance that the author gives their own verdict on the film, and has seen it."""
+    stars: float | None
+    """None where the score is out of range."""
+    fit: float
+    """The chance that the stars are right, if so."""
+    score: Score | None
+    """Where the stars come from. None if from the words."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    """One film of an example."""
+
+    writer: str
+    whole: str
+    part: str
+    label: Stars | None
+
+
+def _cases(listed: Iterable[Example]) -> list[_Case]:
+    cases = [_Case(it.writer, *about(it.text, film), label) for it in listed for film, label in enumerate(it.labels)]
+    for phrase, (role, stars) in FEELINGS.items():
+        text = _SENTENCES[role].format(phrase)
+        cases.append(_Case(_VOCABULARY, text, text, (stars - 0.5, stars + 0.5)))
+    return cases
+
+
+@cache
+def sentences() -> list[str]:
+    """What the sentence model has to encode for training."""
+    return list(dict.fromkeys(_as_sentence(text) for case in _cases(examples()) for text in (case.whole, case.part)))
+
+
+def _as_sentence(text: str) -> str:
+    return text.replace(FILM, "the movie").replace(_OTHER, "another movie")
+
+
+class Judge:
+    def __init__(self, listed: Iterable[Example], embedding: Embedding | None = None) -> None:
+        self._embedding, cases = embedding, _cases(listed)
+        rows = {text: row for row, text in enumerate(sentences())} if embedding else {}
+
+        def vectors(texts: list[str]) -> Floats:
+            if embedding is None:
+                return np.empty((len(texts), 0), np.float32)
+            return embedding.vectors[[rows[_as_sentence(text)] for text in texts]]
+
+        said = [case for case in cases if case.writer != _VOCABULARY]
+        self._own = Logistic(
+            _own_rows(said, vectors([case.whole for case in said])),
+            np.array([case.label is not None for case in said]),
+            np.array([_RULES_WEIGHT if case.writer == _RULES else 1 for case in said]),
+        )
+        scores: list[tuple[Features, bool]] = []
+        felt: list[tuple[str, Stars]] = []
+        for case in cases:
+            if label := case.label:
+                own = [
+                    (row, label[0] <= (it.stars or 0) <= label[1]) for it, row in score_features(case.whole, case.part)
+                ]
+                scores += own
+                if case.writer != _RULES and not any(fits for _, fits in own):
+                    felt.append((case.part, label))
+        self._score = Logistic(hashed(row for row, _ in scores), np.array([fits for _, fits in scores]))
+        parts = [part for part, _ in felt]
+        self._stars = RangeRegression(
+            hashed(map(star_features, parts)), vectors(parts), np.array([label for _, label in felt]), STARS
+        )
+
+    def of(self, text: str, film: int) -> Judgement:
+        """What the masked `text` says of its `film`-th film."""
+        whole, part = about(text, film)
+        vectors = np.empty((2, 0), np.float32)
+        if self._embedding:
+            vectors = self._embedding.encode([_as_sentence(each) for each in dict.fromkeys((whole, part))])
+        own = float(self._own.chances(_own_rows([_Case("", whole, part, None)], vectors[:1]))[0])
+        chances = self._stars.chances(hashed([star_features(part)]), vectors[-1:])[0]
+        if found := list(score_features(whole, part)):
+            fits = self._score.chances(hashed(row for _, row in found)).tolist()
+            scores = [(fit, score) for fit, (score, _) in zip(fits, found, strict=True)]
+            fit, score = max(scores, key=lambda each: each[0])
+            if fit > 0.5 or is_scored(part):
+                rival = max((chance for chance, other in scores if other.stars != score.stars), default=0.0)
+                fit = 0 if _is_in_doubt(whole, score) else fit * (1 - rival) / (1 - fit * rival)
+                return Judgement(own, score.stars, fit, score)
+        best = np.argmax(chances + _WHOLE_STAR_BONUS * (STARS % 1 == 0))
+        return Judgement(own, float(STARS[best]), float(chances[best]), None)
+
+
+def _is_in_doubt(whole: str, score: Score) -> bool:
+    """Whether the score is denied, or may go with either side of a comparison."""
+    is_denied = not _DENIALS.isdisjoint(tokens_of(_BREAK.split(whole[: score.start])[-1])[-3:])
+    return is_denied or (_OTHER in whole and " than " in whole and len(scores_in(whole)) == 1)
+
+
+def is_scored(text: str) -> bool:
+    return any(score.kind != "NUMBER" for score in scores_in(text))
+
+
+def _own_rows(cases: Sequence[_Case], vectors: Floats) -> csr_array:
+    """A scored message has its features twice, as the same words can mean something else beside a score."""
+    rows = hstack([hashed(own_features(case.whole, case.part) for case in cases), csr_array(0.7 * vectors)])
+    return csr_array(
+        hstack([rows, diags_array([0.7 * is_scored(case.part) for case in cases]) @ rows]), dtype=np.float32
+    )
+
+
+_training = Lock()
+
+
+def judge(embedding: Embedding | None) -> Judge:
+    with _training:
+        return _trained(embedding)
+
+
+@lru_cache(maxsize=1)
+def _trained(embedding: Embedding | None) -> Judge:
+    return Judge(examples(), embedding)
