@@ -6,6 +6,6 @@ from engine.conversation.meanings import Understanding
 
 
 def as_opinion(understood: Understanding, _encode: object = None) -> Understanding:
-    if not understood.proposed:
+    if understood.ratings or not understood.proposed:
         return understood
     return replace(understood, nothing=None, questions=(*understood.questions, *understood.proposed), proposed=())

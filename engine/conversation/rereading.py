@@ -6,6 +6,7 @@ from itertools import dropwhile
 
 from engine.conversation.clauses import Clause
 from engine.conversation.corrections import is_correction, is_retraction
+from engine.conversation.cues import cue_in
 from engine.conversation.examples import masked
 from engine.conversation.meanings import HowManyStars, Question, Rating, SequelOrStars, Series, Understanding, WhichFilm
 from engine.conversation.mentions import Films, Mention
@@ -22,9 +23,10 @@ MAX_LENGTH = 500
 """Nothing longer is like the examples."""
 
 _RECENT_YEARS = 3
+_LIKELY = 0.5
 _SURE_TITLE = 1.0
 _SAFE_SCORE, _SAFE_WORDS, _SAFE_OVERHEARD = 0.8, 0.85, 0.95
-_OWN_TO_ASK, _OWN_TO_PROPOSE, _HEARSAY = 0.85, 0.4, 0.1
+_OWN_TO_ASK, _OWN_TO_PROPOSE, _HEARSAY = 0.85, 0.25, 0.1
 
 _GOES_ON = re.compile(
     r"""
@@ -71,7 +73,7 @@ def reread(
         said, match = judge(embedding).of(hidden, place), films.match(span.text)
         movie_id = _film_meant(text, span, said, films)
         if saved := next((rating for rating in ratings if rating.movie_id in (match.movie_id, movie_id)), None):
-            if said.own < _HEARSAY:
+            if said.own < _HEARSAY and _may_be_framed(span, clauses, films):
                 ratings.remove(saved)
                 proposed.append(HowManyStars(saved.movie_id, (saved.stars,), saved.viewing))
             continue
@@ -83,9 +85,12 @@ def reread(
             ratings.append(Rating(movie_id, said.stars, offered, viewing))
             questions = [question for question in questions if question not in asked]
         elif said.own >= _OWN_TO_PROPOSE and not asked and not overheard and span.evidence >= _SURE_TITLE:
-            unsaved = questions if said.own >= _OWN_TO_ASK else proposed
+            is_plain = said.own >= _OWN_TO_ASK and (said.score or not (ratings or cue_in(hidden)))
+            unsaved = questions if is_plain else proposed
             if movie_id is not None:
-                unsaved.append(HowManyStars(movie_id, (said.stars,) if said.stars else (), viewing))
+                unsaved.append(
+                    HowManyStars(movie_id, (said.stars,) if said.stars and said.fit >= _LIKELY else (), viewing)
+                )
             elif said.stars and offered:
                 unsaved.append(WhichFilm(split_typed(span.text), said.stars, offered, viewing))
     return Understanding(tuple(ratings), tuple(dict.fromkeys(questions)), proposed=tuple(dict.fromkeys(proposed)))
@@ -97,6 +102,12 @@ def _is_read(clause: Clause, films: Films) -> bool:
         and not clause.remark
         and (clause.title is None or films.match(clause.title.text).fit >= Fit.TYPO)
     )
+
+
+def _may_be_framed(span: Span, clauses: Sequence[Clause], films: Films) -> bool:
+    """Whether the rules left words unread on their way to the title. What follows it they weigh themselves."""
+    last = next((at for at, clause in enumerate(clauses) if span.text in clause.text), len(clauses))
+    return not all(_is_read(clause, films) for clause in clauses[: last + 1])
 
 
 def _is_taken_back(clauses: Sequence[Clause], films: Films) -> bool:

@@ -20,7 +20,7 @@ from engine.conversation.examples import FILM, TOKEN, Example, Stars, examples, 
 from engine.conversation.grammar import Role
 from engine.conversation.regression import Features, Logistic, RangeRegression, hashed
 from engine.conversation.spans import usage
-from engine.conversation.vocabulary import TALK, VOCABULARY, split_phrases
+from engine.conversation.vocabulary import TALK, VOCABULARY, split_phrases, words_of
 from engine.conversation.wording import FEELINGS, SCORE, Kind, is_explicit, verdict_of
 from engine.picks import MAX_STARS
 
@@ -39,7 +39,7 @@ _GRADE = re.compile(
 _LISTED = re.compile(rf"{FILM}(?:(?:, {FILM})*,? (?:and|&|\+) {FILM})+")
 _BREAK = re.compile(r"[.!?;|]+ |, | (?=but |and |then |while |whereas |though )| - ")
 _DENIALS = frozenset(
-    ["not", "no", "never", "hardly", "barely", "nothing", "isnt", "wasnt", "didnt", "dont", "doesnt", "cant", "couldnt", "wouldnt", "aint"]
+    words_of("not no never hardly barely nothing isnt wasnt didnt dont doesnt cant couldnt wouldnt aint")
 )
 _TURNS = frozenset(("but", "yet", "however"))
 _SIGNS = {str(reason): phrases for reason, phrases in CUES.items()} | {

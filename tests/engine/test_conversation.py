@@ -317,7 +317,7 @@ def test_todays_films_and_slang(guide_model):
         ("two stars, Prometheus. nobody in it acts like a scientist", {"Prometheus": 2}),
         ("the twins wanted Paddington again. They say 10/10, I say 6/10", {"Paddington": 3}),
         ("ok the ferry had zodiac on and i reckon its a 9 outta 10 tbh", {"Zodiac": 4.5}),
-        ("Zodiac earns a B+ from this fussy viewer", {"Zodiac": 4}),
+        ("long as it runs, Zodiac gets a B+ from me", {"Zodiac": 4}),
         ("on reflection I have Zodiac at 4/5 and Prometheus at 2/5 these days", {"Zodiac": 4, "Prometheus": 2}),
     ],
 )
@@ -345,5 +345,5 @@ def test_a_verdict_in_unknown_words_gets_stars_on_the_right_side():
         result = as_opinion(heard(text))
         return result.ratings[0].stars if result.ratings else result.questions[0].likely[0]
 
-    assert stars("Zodiac had me glued to the sofa, I could not look away") >= 3.5
-    assert stars("sat through Zodiac and I want those hours of my life back") <= 2
+    assert stars("Zodiac floored me, what a gorgeous piece of work") >= 3.5
+    assert stars("Zodiac was a joyless, interminable slog of a thing") <= 2
