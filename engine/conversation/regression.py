@@ -15,8 +15,8 @@ from engine.arrays import Floats
 Features = dict[str, float]
 
 _COLUMNS = 2**18
-_STEPS = 100
-_PENALTY = 0.05
+_STEPS = 160
+_PENALTY = 0.02
 _RIDGE = 0.5
 
 

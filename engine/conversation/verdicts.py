@@ -29,7 +29,7 @@ STARS = np.arange(1, 11) / 2
 _WHOLE_STAR_BONUS = 0.06
 _RULES, _VOCABULARY = "r", "v"
 """The writers of the rules' own test messages, which are much alike, and of a sentence for each known feeling."""
-_RULES_WEIGHT = 0.3
+_RULES_WEIGHT = 0.15
 _RARE_USES = 12
 _OTHER = "OTHER"
 _GRADES = {"a": 4.5, "b": 3.5, "c": 2.5, "d": 1.5, "f": 0.5}
