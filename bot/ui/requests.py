@@ -11,6 +11,7 @@ from engine.requests.reading import Asked
 from engine.requests.request import Request
 
 _MOST_NAMED = 3
+_LEAST_HINT_NAMED = 0.25
 _DEPTHS = {"hidden-gems": "hidden gems", "crowd-pleasers": "well known"}
 _SOURCES = {"watchlist": "from your watchlist", "ratings": "to watch again"}
 _ORDERS: dict[Ranking | None, str] = {
@@ -42,8 +43,9 @@ def in_words(request: Request, model: Recommender) -> str:
         for topic in request.wanted
     )
     unwanted = (("less " if t.loosely else "not " if t.kind != "genre" else "no ") + label(t) for t in request.unwanted)
+    hints = (f"ideally {label(topic)}" for topic, weight in request.hints if weight >= _LEAST_HINT_NAMED)
     return text.dotted(
-        text.plain(text.dotted(*wanted, *unwanted), 250),
+        text.plain(text.dotted(*wanted, *hints, *unwanted), 250),
         f"unlike {_films(request.unlike, model)}" if request.unlike else "",
         _years(request.from_year, request.to_year),
         f"at least {text.runtime(fewest)}" if fewest else "",

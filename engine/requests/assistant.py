@@ -14,7 +14,8 @@ from engine.recommender import Recommender
 from engine.requests import ranking
 from engine.requests.intents import Intent
 from engine.requests.reading import Asked, read
-from engine.requests.request import Request
+from engine.requests.request import FOR_CHILDREN, Request
+from engine.search.index import plain
 from engine.search.topics import Topic
 from engine.titles.index import TitleIndex
 
@@ -26,6 +27,8 @@ _MOST_MESSAGES = 60
 _USUAL_MINUTES = 110
 _YEARS_IF_NEWER = 10
 _OLDER_UNTIL = 1989
+_ENOUGH_FILMS = 8
+_MAY_BE_HINTS = ("words", "mood", "subject")
 _GIVEN_UP_FIRST = ("words", "series", "mood", "subject", "genre", "place", "collection", "person")
 
 
@@ -96,6 +99,7 @@ class Assistant:
         since: list[Asked] = []
         for message in messages[-_MOST_MESSAGES:]:
             asked = self.read(message, filters.to_year)
+            asked = self.in_context(turn, asked) if not remarks else asked
             named += asked.movie_ids
             if was_answered and (asked.intent in FOLLOW_UPS or asked.places) and not turn.shown:
                 shown = ranking.ranked(self.model, turn.request, ratings or {}, n, filters=filters, among=among)
@@ -133,6 +137,20 @@ class Assistant:
     def read(self, message: str, until: int | None = None) -> Asked:
         return read(message, self.model.index, self.titles, until=until)
 
+    def in_context(self, turn: Turn, asked: Asked) -> Asked:
+        """A message that rates nothing, read again beside the request before it."""
+        said = asked.request
+        if asked.intent == "opinion" and asked.describes:
+            asked = replace(asked, intent="request")
+        if asked.wants_one and asked.intent in ASK_FOR_FILMS and said.is_open and turn.shown:
+            return replace(asked, intent="film", places=(0,), is_guess=False)
+        if asked.intent != "request" or turn.request.is_open or said.like or asked.together or asked.work_of:
+            return asked
+        kinds = {topic.kind for topic in said.wanted if not topic.loosely}
+        only_narrows = not kinds and bool(said.unwanted or asked.has_limits)
+        adds = bool(kinds) and "genre" not in kinds and asked.continues and not asked.instead
+        return replace(asked, intent="refine", is_guess=False) if only_narrows or adds else asked
+
     def note(self, turn: Turn, asked: Asked) -> Turn:
         """After a message that asks for no list."""
         meant = turn.films_meant(asked) if asked.films or asked.places else ()
@@ -141,7 +159,11 @@ class Assistant:
     def follow(self, turn: Turn, asked: Asked, filters: Filters = NO_FILTERS) -> Understood:
         """The request after a message that asks for films."""
         before, said, meant = turn.request, asked.request, turn.films_meant(asked)
-        if asked.points_back and asked.intent != "more" and meant:
+        if asked.work_of and (person := self._person(meant, asked.work_of)):
+            said = replace(said, like=(), wanted=(*(t for t in said.wanted if t.kind == "genre"), person)).skipping(
+                meant
+            )
+        elif asked.points_back and asked.intent != "more" and meant:
             said = replace(said, like=meant).skipping(meant)
         if asked.instead and any(topic.kind == "genre" for topic in said.wanted):
             before = replace(before, wanted=tuple(topic for topic in before.wanted if topic.kind != "genre"))
@@ -154,10 +176,17 @@ class Assistant:
             request = before.refined(said).skipping(turn.shown)
         elif asked.intent == "refine":
             request = before.refined(said)
+            if said.wanted and set(request.wanted) == set(before.wanted) and not (asked.has_limits or said.unwanted):
+                request = request.skipping(turn.shown)  # "Scarier" must not bring the same list.
         else:
             request = before.replaced(said)
         compared = said.like or (turn.shown if asked.intent in FOLLOW_UPS else ())
         return _possible(self.model.index, self._shifted(request, asked, compared), filters)
+
+    def _person(self, film_ids: Sequence[int], role: str) -> Topic | None:
+        films = (self.model.film(film) for film in film_ids if film in self.model)
+        name = next((name for film in films for name in (film.directors if role == "director" else film.cast)), None)
+        return Topic(name, "person", ((f"{role}:{plain(name)}", 1),)) if name else None
 
     def _shifted(self, request: Request, asked: Asked, compared: Sequence[int]) -> Request:
         """ "Newer" is newer than most of the films that it is said of."""
@@ -180,7 +209,10 @@ class Assistant:
 
 
 def _possible(index: FilmIndex, request: Request, filters: Filters) -> Understood:
-    """Without what the catalogue cannot tell and, if no film fits everything, without the least certain topics."""
+    """Without what the catalogue cannot tell and, if no film fits everything, without the least certain topics.
+
+    If only a few do, the least certain become hints, so that those few come first and near misses follow.
+    """
     catalogue, unknown = index.catalogue, list[str]()
     if (request.from_year or request.to_year) and np.isnan(catalogue.years).all():
         request, unknown = replace(request, from_year=None, to_year=None), [*unknown, "years"]
@@ -199,4 +231,9 @@ def _possible(index: FilmIndex, request: Request, filters: Filters) -> Understoo
         enough = (topic for topic in weakest_first if count(each for each in request.wanted if each != topic))
         left_out.append(next(enough, weakest_first[0]))
         request = replace(request, wanted=tuple(topic for topic in request.wanted if topic not in left_out))
+    weak = [t for t in reversed(request.wanted) if t.kind in _MAY_BE_HINTS and t.label not in FOR_CHILDREN]
+    for topic in sorted(weak, key=lambda topic: _GIVEN_UP_FIRST.index(topic.kind)):
+        rest = tuple(each for each in request.wanted if each != topic)
+        if rest and (fitting := count(request.wanted)) < _ENOUGH_FILMS and count(rest) > fitting:
+            request = replace(request, wanted=rest, hints=(*request.hints, (topic, 1.0)))
     return Understood(request, tuple(map(index.search.label, left_out)), tuple(unknown))

@@ -43,6 +43,11 @@ _DURATION = (
     rf"(?:{_NUMBER}(?: and a half)?[ -]?(?:hours?|hrs?|h)(?: and a half|(?: and)? ?\d\d(?: ?m(?:in\w*)?)?)?"
     rf"|half an hour|{_NUMBER}(?:ish)?[ -]?(?:minutes?|mins?|m))"
 )
+_SPENT = re.compile(
+    r"\b(?:(?:been|stuck|\w{3,}(?<!th)ing)\b[^,.!?]* for|spent|wasted|slept|after|worked) (?:like |an? )?$", re.I
+)
+_SPENT_ON = re.compile(r" (?:ago|late|of|shift|flight|drive|day|layover|delay|meeting)\b", re.I)
+"""Time that the asker spends, and no limit: "we've been scrolling for 40 minutes", "a 12 hour shift"."""
 _SERVICES = (
     r"netflix|hulu|(?:amazon )?prime(?: video)?|amazon|disney ?(?:\+|plus)|hbo(?: max)?|max|apple ?tv\+?|mubi"
     r"|tubi|peacock|paramount\+?|shudder|youtube|iplayer"
@@ -156,7 +161,12 @@ def _runtime_between(limits: Limits, found: re.Match[str]) -> None:
 )
 def _runtime(limits: Limits, found: re.Match[str]) -> str | None:
     minutes, is_least = _minutes(found["length"]), bool(found["over"] or found["plus"])
-    if is_least and not found["no"]:
+    is_bare = found[0].strip(" -") == found["length"]
+    if is_bare and (_SPENT.search(limits.rest[: found.start()]) or _SPENT_ON.match(limits.rest, found.end())):
+        return None
+    if found["no"] and not (is_least or found["under"]) and minutes >= _LONG_MINUTES:
+        limits.fields["max_minutes"] = minutes - 4 * _ABOUT_MINUTES  # "Not three hours" is well short of that.
+    elif is_least and not found["no"]:
         limits.fields["min_minutes"] = minutes
     elif minutes >= 3 * 60 and not (is_least or found["under"] or found["no"]):
         limits.fields.update(min_minutes=_LONG_MINUTES, max_minutes=minutes + 3 * _ABOUT_MINUTES)
@@ -293,7 +303,7 @@ _setting(
     max_minutes=_SHORT_MINUTES,
 )
 _setting(
-    r"(?:something|a|really|very|nice|and) long(?! (?:day|week|time|while|flight|night|shift|take|distance"
+    r"longest|(?:something|a|really|very|nice|and) long(?! (?:day|week|time|while|flight|night|shift|take|distance"
     r"|weekend))",
     min_minutes=_LONG_MINUTES,
 )

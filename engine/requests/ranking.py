@@ -26,6 +26,8 @@ WEIGHTS = {
     "same genres": 1.0,
     "same cast": 1.5,
     "sequel": -0.9,
+    "christmas": -1.5,
+    "halloween": -0.7,
     "for children": -1.2,
     "from elsewhere": -0.3,
     "stars": -0.5,
@@ -62,6 +64,8 @@ _AUDIENCES = {
     "for children": "tag:family viewing",
     "arthouse": "tag:arthouse",
     "sequel": "tag:sequel",
+    "christmas": "tag:christmas",
+    "halloween": "tag:halloween",
 }
 _NEAREST = 250
 _SIMILAR_WITHOUT_A_GUIDE = 400
@@ -71,6 +75,8 @@ _SHARE_THAT_LIFTS = 1.5
 _MOST_REASONS = 4
 _VAGUE = ("words", "series")
 _A_HINT = 0.15
+_AGAINST_A_HINT = 8.0
+"""For what a hint would have ruled out, such as sex scenes with one's parents."""
 
 
 def ranked(
@@ -137,6 +143,9 @@ def relevance(index: FilmIndex, request: Request, allowed: Mask | bool = True) -
         fits = np.bincount(nearest, minlength=len(fits)) > 0
     weights = WEIGHTS_IN_A_DIALOGUE if _is_dialogue(request) else WEIGHTS
     log_weights = weights["topics"] * found.log_weights
+    for topic, weight in request.hints:
+        match = index.search.match(topic)
+        log_weights += weights["topics"] * weight * (match.log_weights - _AGAINST_A_HINT * match.ruled_out)
     for name, values in given.items():
         log_weights += weights.get(name, 0) * values
     return Relevance(fits, log_weights, found.whole_series)
@@ -202,6 +211,9 @@ def _audience(index: FilmIndex, request: Request) -> dict[str, Floats]:
     for name, kind in kinds.items():
         share = max((float(kind[some].mean()) for some in examples if len(some)), default=0)
         given[name] = kind * max(1 - _SHARE_THAT_LIFTS * share, 0)
+    asked = {term for topic in request.wanted for term, weight in topic.terms if weight >= FITS}
+    for season in ("christmas", "halloween"):
+        given[season] *= _AUDIENCES[season] not in asked
     if request.age:
         del given["for children"], given["childhood favourite"]
     if _is_dialogue(request):
@@ -247,7 +259,8 @@ def reasons(index: FilmIndex, request: Request, movie_id: int) -> tuple[str, ...
     """Why a film fits, in the catalogue's words."""
     catalogue = index.catalogue
     position = catalogue.position(movie_id)
-    said = [reason for topic in request.wanted for reason in _reasons(index, topic, position)]
+    topics = (*request.wanted, *(topic for topic, weight in request.hints if weight == 1))
+    said = [reason for topic in topics for reason in _reasons(index, topic, position)]
     said = list(dict.fromkeys(said))[:_MOST_REASONS]
     if len(liked := catalogue.known(request.like)) and not request.between:
         alike = index.guide.cosines if index.guide else index.content.pairwise

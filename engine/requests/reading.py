@@ -10,10 +10,11 @@ import numpy as np
 from engine.conversation.markup import unformatted
 from engine.index import FilmIndex
 from engine.requests import intents
+from engine.requests.emphasis import weighed
 from engine.requests.films import FilmFinder, NamedFilm
 from engine.requests.intents import FILM, PERSON, Intent
 from engine.requests.limits import Beyond, Limits, Shift, limits_in
-from engine.requests.request import Request
+from engine.requests.request import FOR_CHILDREN, Request
 from engine.search.lexicon import WORDS
 from engine.search.topics import MOST_TOPICS, Found, Topic, TopicReader
 from engine.search.words import Word, words_in
@@ -44,6 +45,12 @@ _SCORE = re.compile(r"\b\d+(?:[.,]\d)? ?(?:/ ?|out of )(?:5|10)\b|\b\d(?:[.,]5)?
 _NOT_THEIR_OWN = re.compile(
     r"\bnot (?:actually )?(?:by |from |one of )?(?:him|her|them|his|hers|theirs)\b", re.IGNORECASE
 )
+_THEIR_WORK = re.compile(
+    r"\b(?:(?:else|more|others?|films|movies|anything) (?:of his|of hers|(?:by|from|with) (?:him|her))"
+    r"|(?:his|her) other|else (?:has|did|is|was) s?he|(?:same|that|this) (?:director|actor|actress))\b",
+    re.IGNORECASE,
+)
+_ACTS = frozenset(("actor", "actress", "acted", "starred", "lead", "with", "in", "fellow", "guy"))
 _WISHES = frozenset(("looking", "mood", "any", "favorite", "favourite", "genre", "my", "im", "day", "week", "prefer"))
 _HEDGES = frozenset(("most", "some", "few", "half", "couple", "nearly", "almost", "think", "probably", "except", "but"))
 _SUPERLATIVES: dict[Literal["best", "worst"], tuple[str, ...]] = {
@@ -79,6 +86,23 @@ class Asked:
     """Its genre takes the place of the last request's."""
     is_guess: bool = False
     """It was taken for a request for want of any better reading."""
+    work_of: Literal["director", "actor"] | None = None
+    """Whose other films it asks for, of the film that is meant: "what else of his?"."""
+    continues: bool = False
+    """It has a word that carries on from something: "maybe", "only"."""
+    wants_one: bool = False
+    """As in "just pick one"."""
+
+    @property
+    def describes(self) -> bool:
+        """Whether it names a kind of film or a limit, where moods and loose words might be only a review."""
+        request = self.request
+        return self.has_limits or any(topic.kind not in ("mood", "words") for topic in request.wanted)
+
+    @property
+    def has_limits(self) -> bool:
+        said = self.request
+        return any((said.from_year, said.to_year, said.min_minutes, said.max_minutes, said.age, self.shifts))
 
     @property
     def movie_ids(self) -> tuple[int, ...]:
@@ -141,7 +165,11 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
         next((name for name, signs in _SUPERLATIVES.items() if any(word.text in signs for word in words)), None),
         "?" in text or not WORDS["asking"].isdisjoint(texts) or points_back,
         "instead" in texts or "actually" in texts[:2],
+        continues=not WORDS["continuing"].isdisjoint((*texts[:2], *texts[-1:])),
+        wants_one=not pairs.isdisjoint((("pick", "one"), ("choose", "one"), ("you", "pick"), ("you", "choose"))),
     )
+    if _THEIR_WORK.search(text) and not any(topic.kind == "person" for topic in request.wanted):
+        return replace(asked, work_of="director" if _ACTS.isdisjoint(texts) or "director" in texts else "actor")
     scores = intents.scores(_with_placeholders(text, words, films, found), reader.semantics)
     intent = _intent(scores, asked, [word.text for word in words])
     if len(films) == 1 and films[0].movie_id is not None and (films[0].start, films[0].end) == (0, len(words)):
@@ -189,26 +217,18 @@ def _with_placeholders(text: str, words: Sequence[Word], films: Sequence[NamedFi
 def _request(
     words: Sequence[Word], films: Sequence[NamedFilm], found: Sequence[Found], limits: Limits, reader: TopicReader
 ) -> Request:
-    def topics(*, refused: bool) -> list[Topic]:
-        return list(
-            {each.topic.label: each.topic for each in found if each.topic and each.is_refused == refused}.values()
-        )
-
     def named(*stances: str) -> tuple[int, ...]:
         return tuple(film.movie_id for film in films if film.movie_id is not None and film.stance in stances)
 
-    wanted, fields = topics(refused=False), dict(limits.fields)
-    # "A musical for people who hate musicals" is still a musical.
-    unwanted = [
-        topic for topic in topics(refused=True) if topic.label not in {t.label for t in wanted if not t.loosely}
-    ]
+    wanted, unwanted, hints = weighed(words, found, names_a_film=bool(named("like")))
+    fields = dict(limits.fields)
     # Whoever wants something like Harry Potter has seen Harry Potter.
     liked = [each.topic for each in found if each.topic and each.start and words[each.start - 1].text in ("like", "to")]
     unwanted += [replace(t, loosely=False) for t in liked if t.kind == "collection" and t.loosely and t in wanted]
     if _NOT_THEIR_OWN.search(limits.rest):
         unwanted += [replace(t, loosely=False) for t in wanted if t.loosely and t.kind in ("person", "collection")]
     wanted += [Topic(f"set in the {decade}", "subject", ((f"tag:{decade}", 1),)) for decade in limits.set_in]
-    is_for_children = any(topic.label in ("for children", "family viewing") for topic in wanted)
+    is_for_children = any(topic.label in FOR_CHILDREN for topic in wanted)
     has_ages = not np.isnan(reader.catalogue.ages).all()
     if fields.get("age", 18) <= _CHILDREN_UNTIL and not is_for_children:
         wanted += [each.topic for each in reader.known(words_in("for children")) if each.topic]
@@ -219,6 +239,7 @@ def _request(
         unlike=named("unlike"),
         wanted=tuple(wanted[:MOST_TOPICS]),
         unwanted=tuple(unwanted[:MOST_TOPICS]),
+        hints=tuple(hints[:MOST_TOPICS]),
         skipped=named("like", "unlike", "skip"),
         surprise=1 if limits.surprise else None,
         **fields,

@@ -8,7 +8,10 @@ from engine.picks import Depth, Filters, Ranking
 from engine.search.topics import MOST_TOPICS, Topic
 
 Source = Literal["anywhere", "watchlist", "ratings"]
+Hint = tuple[Topic, float]
+"""A topic, and how much it counts beside one that is wanted."""
 
+FOR_CHILDREN = ("for children", "family viewing")
 FADING = 0.8
 """What came up earlier counts for this much less each time that something new does."""
 _MOST_EARLIER = 12
@@ -40,13 +43,15 @@ class Request:
     earlier_films: tuple[tuple[int, float], ...] = ()
     earlier_topics: tuple[tuple[Topic, float], ...] = ()
     """What came up earlier in the conversation, and its weight. It orders a list, and never limits one."""
+    hints: tuple[Hint, ...] = ()
+    """Topics that order the list, and never limit it."""
     amid_talk: bool = False
     """It came up in passing, among several remarks."""
 
     @property
     def is_open(self) -> bool:
         """Whether any good film will do."""
-        return replace(self, skipped=(), earlier_films=(), earlier_topics=(), amid_talk=False) == Request()
+        return replace(self, skipped=(), earlier_films=(), earlier_topics=(), hints=(), amid_talk=False) == Request()
 
     def as_filters(self) -> Filters | None:
         """The same as a command's filters, if they can say all of it."""
@@ -80,6 +85,7 @@ class Request:
             unlike=_latest((*self.unlike, *change.unlike), _MOST_EARLIER),
             wanted=_latest((*wanted, *change.wanted), MOST_TOPICS),
             unwanted=_latest((*(t for t in self.unwanted if t.label not in said), *change.unwanted), MOST_TOPICS),
+            hints=_latest((*(hint for hint in self.hints if hint[0].label not in said), *change.hints), MOST_TOPICS),
             from_year=years.from_year,
             to_year=years.to_year,
             min_minutes=minutes.min_minutes,
@@ -103,7 +109,7 @@ class Request:
 
     def _with_earlier(self, said: "Request") -> Self:
         films = dict.fromkeys(said.like, 1.0) | dict.fromkeys(said.unlike, -1.0)
-        topics = dict.fromkeys(said.wanted, 1.0) | dict.fromkeys(said.unwanted, -1.0)
+        topics = dict(said.hints) | dict.fromkeys(said.wanted, 1.0) | dict.fromkeys(said.unwanted, -1.0)
         return replace(
             self, earlier_films=_faded(self.earlier_films, films), earlier_topics=_faded(self.earlier_topics, topics)
         )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from engine.catalogue.films import Catalogue
 from engine.catalogue.genres import genre_key
@@ -30,7 +31,12 @@ _MOST_WORDS_IF_PLAIN = 12
 _MOST_SITUATIONS = 3
 _NEAREST_PITCHES = 60
 _PITCH_FITS = 0.42
-_REACH_OF_A_REFUSAL = 7
+_REACH_OF_A_REFUSAL = 8
+_SHORTEST_RESPELT = 6
+_FILMS_FOR_A_SURNAME = 3
+_ONLY_AS_A_SUBJECT = ("love", "class")
+_PREPOSITIONS = ("for", "with", "about", "from", "set", "starring")
+_LINKS = ("is", "are", "a", "an", "really", "just", "kinda", "totally", "movies", "films", "stuff")
 _SAYS_NOTHING = WORDS["grammar"] | WORDS["filler"]
 _EMPTY_STEMS = frozenset(map(stem, _SAYS_NOTHING | WORDS["refusing"]))
 
@@ -97,7 +103,7 @@ class TopicReader:
     def _phrase(self, words: Sequence[Word], start: int, end: int) -> Topic | None:
         texts = [word.text for word in words[start:end]]
         text, before = " ".join(texts), words[start - 1].text if start else ""
-        if text == "love" and before not in ("about", "of", "on", "and"):
+        if text in _ONLY_AS_A_SUBJECT and before not in ("about", "of", "on", "and") and (start or text == "love"):
             return None
         if before in ("my", "our") or _is_degree(words, start, end):
             return None  # "My dog is asleep" asks for no dogs.
@@ -114,6 +120,9 @@ class TopicReader:
         if texts[-1] not in WORDS["grammar"] and texts[0] not in WORDS["grammar"] and (tag := self.search.tag(text)):
             topic = self._tagged(tag)
             return topic if topic.label == tag or len(texts) > 1 else None
+        if len(texts) == 1 and len(text) >= _SHORTEST_RESPELT and not self.search.count(f"text:{stem(text)}"):
+            meant = self._respelt(text)
+            return meant if meant and meant.kind == "genre" else None
         return None
 
     def _listed(self, listed: Entry, said: str = "") -> Topic:
@@ -151,6 +160,10 @@ class TopicReader:
                 return _collection(name)
             name = self.search.person(form) if is_marked or len(texts) > 1 or not are_common([form]) else None
             if person := self._person(name or (form.strip().title() if len(texts) > 1 else ""), before):
+                # An obscure surname alone is more likely a word of another language.
+                films = sum(self.search.count(term) for term, _ in person.terms)
+                if len(texts) == 1 and not is_marked and not is_placed and films < _FILMS_FOR_A_SURNAME:
+                    return None
                 return replace(person, loosely=form != text and not text.endswith("s"))
         if len(text) > 5 and len(texts) <= 3 and _SAYS_NOTHING.isdisjoint(texts) and not are_familiar(texts):
             is_a_word = len(texts) == 1 and self.search.count(f"text:{stemmed(text)}")
@@ -185,7 +198,7 @@ class TopicReader:
         for start, end in zip(starts, [*starts[1:], len(words)], strict=False):
             own = [at for at in range(start, end) if stem(words[at].text) not in _EMPTY_STEMS]
             is_open = own and all(at not in used for at in range(start, end))
-            if is_open and end - start > 2 and not _is_subject(words, own[0], own[0] + 1, ()):
+            if is_open and end - start > 2 and not is_a_subject(words, own[0], own[0] + 1, ()):
                 spans.append((max(start, own[0] - 2), min(end, own[-1] + 3), own))
         if not self.semantics or not (spans := spans[:_MOST_SITUATIONS]):
             return []
@@ -211,14 +224,14 @@ class TopicReader:
             end = at + 1
             if end in open_words and self.search.count(f"text:{stemmed(f'{words[at].text} {words[end].text}')}"):
                 skipped, end = end, end + 1
-            is_subject = _is_subject(words, at, end, known) or not used
+            is_subject = is_a_subject(words, at, end, known) or not used
             if _is_about_the_asker(words, at):
                 continue
             if _is_in_a_name(words, at) and end == at + 1:
                 yield Found(at, end, None)
                 continue
             topic = self._words(" ".join(word.text for word in words[at:end]), is_subject=is_subject, is_alone=not used)
-            if topic or is_subject or not are_familiar([words[at].text]):
+            if topic or is_subject:
                 yield Found(at, end, topic)
 
     def _words(self, text: str, *, is_subject: bool, is_alone: bool) -> Topic | None:
@@ -229,12 +242,13 @@ class TopicReader:
         if tag:
             terms[f"tag:{plain(tag)}"] = 1.0
         alike, listed = self._meanings(text)
-        if listed and not tag and (is_alone or not are_common(text.split())):
+        is_a_word = is_subject or are_familiar(text.split())  # The model finds a meaning in any letters.
+        if listed and not tag and is_a_word and (is_alone or not are_common(text.split())):
             return self._listed(listed, text)
         closest = alike[0][0] if alike and alike[0][1] >= _SAME_MEANING else None
-        if not terms and (respelt := self._respelt(text)):
+        if not terms and (is_subject or len(text) >= _SHORTEST_RESPELT) and (respelt := self._respelt(text)):
             return respelt
-        if not terms and not closest:
+        if not terms and not (closest and is_a_word):
             return None
         if not is_subject and not tag and are_common(text.split()):
             return None
@@ -348,6 +362,8 @@ def refusal(words: Sequence[Word], start: int, inside: Collection[int] = ()) -> 
             "cant wait",
             "cant stop",
             "never seen",
+            "never watched",
+            "cant go",
         ):
             break
         if text in ("less", "fewer") or f"{before} {text}" in (*WORDS["lessening"], "not just"):
@@ -358,15 +374,40 @@ def refusal(words: Sequence[Word], start: int, inside: Collection[int] = ()) -> 
         follows_refusal = any(word.text in WORDS["refusing"] for word in words[max(at - 3, 0) : at])
         if text in ("seen", "watched", "know", "sure", "decide") or text in ("but", "just", "instead"):
             break
+        if text in _PREPOSITIONS and not follows_refusal and _is_empty_back_to_a_refusal(words, at, inside):
+            continue
         if text in WORDS["turning"] and (not follows_refusal or at - 1 in inside):
             break
     return None
 
 
+def _is_empty_back_to_a_refusal(words: Sequence[Word], end: int, inside: Collection[int]) -> bool:
+    """ "Not in the mood for" refuses what follows, where "no gore for" has refused something already."""
+    for at in range(end - 1, -1, -1):
+        if at in inside or words[at + 1].opens_clause:
+            break
+        if words[at].text in WORDS["refusing"]:
+            return True
+        if words[at].text not in _SAYS_NOTHING:
+            break
+    return False
+
+
+def _is_refused_after(words: Sequence[Word], end: int) -> bool:
+    """As in "gore is a dealbreaker"."""
+    following = [word.text for word in takewhile(lambda word: not word.opens_sentence, words[end : end + 7])]
+    links = len(list(takewhile(_LINKS.__contains__, following)))
+    said = (" ".join(following[start : start + size]) for start in range(links + 1) for size in (1, 2, 3))
+    return not WORDS["refusing_after"].isdisjoint(said)
+
+
 def _in_context(found: Found, words: Sequence[Word], inside: Collection[int], taken: Collection[int]) -> Found:
     if not (topic := found.topic) or found.is_refused:
         return found
-    if refused := refusal(words, found.start, {*inside, *taken}):
+    # "Scared of spiders" is no wish to be scared.
+    is_a_fear = " ".join(word.text for word in words[found.start : found.end + 1]) in WORDS["refusing"]
+    refused = "less" if is_a_fear else "none" if _is_refused_after(words, found.end) else None
+    if refused := refused or refusal(words, found.start, {*inside, *taken}):
         return replace(found, topic=replace(topic, loosely=refused == "less"), is_refused=True)
     around = [word.text for word in (*words[max(found.start - 2, 0) : found.start], *words[found.end : found.end + 1])]
     is_verb = around[:1] in (["i"], ["id"], ["we"], ["really"])
@@ -375,7 +416,7 @@ def _in_context(found: Found, words: Sequence[Word], inside: Collection[int], ta
     return found
 
 
-def _is_subject(words: Sequence[Word], start: int, end: int, known: Sequence[Found]) -> bool:
+def is_a_subject(words: Sequence[Word], start: int, end: int, known: Sequence[Found]) -> bool:
     """Whether words stand where a subject would: "about bees", "a chess film", "a submarine thriller"."""
     goes_on = end < len(words) and not words[end].opens_clause
     if goes_on and (words[end].text in WORDS["film_nouns"] or any(each.start == end for each in known)):
@@ -394,7 +435,7 @@ def _is_chatter(found: Found, words: Sequence[Word], has_more: bool) -> bool:
         return False
     before = [word.text for word in words[max(found.start - 6, 0) : found.start]]
     if found.is_refused:
-        return {"no", "without", "about", "with", "less"}.isdisjoint(before[-2:])
+        return {"no", "without", "about", "with", "less", "of"}.isdisjoint(before[-2:])
     is_before_noun = found.end < len(words) and words[found.end].text in ("movie", "movies", "film", "films")
     is_long = sum(word.opens_sentence for word in words) > 1 or (has_more and len(words) > _MOST_WORDS_IF_PLAIN)
     return is_long and not is_before_noun and WORDS["subject_surely_follows"].isdisjoint(before)

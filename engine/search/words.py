@@ -6,11 +6,14 @@ from functools import lru_cache
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
+from engine.conversation.everyday import are_common
 from engine.titles.words import plain_words
 
 _TOKEN = re.compile(r"[^\W_]+(?:(?:['’]|(?<=\b\w)\.(?=\w\b))[^\W_]+)*|&")
 _PAUSE = re.compile(r"[,.;:!?()\n…—]| - ")
 _FULL_STOP = re.compile(r"[.!?\n…]")
+_STRETCHED = re.compile(r"([a-z])\1{2,}")
+_SHORTHAND = {"abt": "about", "bout": "about", "n": "and", "w": "with", "ppl": "people", "luv": "love", "wo": "without"}
 _UNSTEMMED = {
     word: root
     for root, words in {
@@ -41,7 +44,7 @@ _UNSTEMMED = {
 @dataclass(frozen=True, slots=True)
 class Word:
     text: str
-    """In lower-case ASCII, with no apostrophe."""
+    """In lower-case ASCII, with no apostrophe, shorthand or stretched letters."""
     start: int
     end: int
     is_capitalised: bool
@@ -56,8 +59,17 @@ def words_in(text: str) -> list[Word]:
         if plain := "".join(plain_words(token[0])):
             capital = token[0][0].isupper() and not is_shouted
             pause, stop = (not words or bool(sign.search(gap)) for sign in (_PAUSE, _FULL_STOP))
+            if not capital and not (words and words[-1].text == "and"):  # "b and w"
+                plain = _spelt_out(plain)
             words.append(Word(plain, token.start(), end, capital, pause, stop))
     return words
+
+
+def _spelt_out(word: str) -> str:
+    if len(word) > 3 and _STRETCHED.search(word):
+        doubled = _STRETCHED.sub(r"\1\1", word)
+        return doubled if len(doubled) > 3 and are_common([doubled]) else _STRETCHED.sub(r"\1", word)
+    return _SHORTHAND.get(word, word)
 
 
 @lru_cache(maxsize=1 << 15)

@@ -46,7 +46,8 @@ class Message:
         """A doubtful rating is asked about only if the message is not plainly something else."""
         asked = self.asked
         is_plainly_else = asked.has_asking_word if asked.intent in ("request", "film") else asked.intent not in _REMARKS
-        return bool(self.understood.ratings or (self.understood.questions and (asked.is_guess or not is_plainly_else)))
+        is_unclear = asked.is_guess and not asked.describes
+        return bool(self.understood.ratings or (self.understood.questions and (is_unclear or not is_plainly_else)))
 
     @property
     def wants_an_answer(self) -> bool:
@@ -71,6 +72,7 @@ async def answer(exchange: Exchange, message: Message) -> Card:
     ctx, asked, nothing = exchange.ctx, message.asked, message.understood.nothing
     if message.rates:
         return await _rate(exchange, message)
+    asked = exchange.assistant.in_context((await exchange.recall()).conversation.turn, asked)
     if asked.intent == "undo":
         return await undo_last(ctx)
     if asked.intent in ABOUT_FILMS:

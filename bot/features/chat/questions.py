@@ -149,9 +149,7 @@ async def _why(exchange: Exchange, asked: Asked, before: Conversation) -> Card:
     for fit, taste in await asyncio.to_thread(lambda: [explained(film_id) for film_id in film_ids]):
         films = await ctx.film_service.films([fit.movie_id, *taste.because])
         film, forecast = films[fit.movie_id], f"{text.predicted(taste.stars)} for you" if taste.stars else ""
-        own = (
-            reasons.reason(taste, films, ratings) if taste.because else "" if fit.fits else "Widely seen and well liked"
-        )
+        own = reasons.reason(taste, films, ratings, model) if taste.because or not fit.fits else ""
         card.text(
             text.dotted(text.name(film), forecast),
             requests.why_it_fits(fit.fits),

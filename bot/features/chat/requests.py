@@ -81,7 +81,7 @@ async def preview(exchange: Exchange, request: Request) -> list[str]:
         else await _for_all(ctx, request)
     )
     await exchange.remember(Turn(request, tuple(pick.movie_id for pick in picks)))
-    return [_heading(ctx, request), *(_lines(ctx, pick) for pick in picks)] if picks else []
+    return [_heading(ctx, request), _lines(ctx, picks)] if picks else []
 
 
 async def show(exchange: Exchange, wanted: StoredRequest) -> Card:
@@ -144,7 +144,7 @@ def _built_on(asked: Asked, recalled: Recalled) -> Conversation:
     if asked.intent in ("more", "seen"):
         before.turn = replace(before.turn, request=before.turn.request.skipping(recalled.earlier_pages))
     # A new request starts afresh, so that the line which says what was understood says all of it.
-    return before if asked.intent in FOLLOW_UPS or asked.points_back else Conversation()
+    return before if asked.intent in FOLLOW_UPS or asked.points_back or asked.work_of else Conversation()
 
 
 async def _mark_seen(ctx: Context, film_ids: Sequence[int]) -> str:
@@ -179,7 +179,11 @@ def _heading(ctx: Context, request: Request) -> str:
     return f"### {requests.heading(request, model, 'Films to try')}" + (f"\n-# {understood}" if understood else "")
 
 
-def _lines(ctx: Context, pick: Pick) -> str:
+def _lines(ctx: Context, picks: Sequence[Pick]) -> str:
+    return "\n\n".join(_entry(ctx, pick) for pick in picks)
+
+
+def _entry(ctx: Context, pick: Pick) -> str:
     film = ctx.film_service.model.film(pick.movie_id)
     facts, why = text.dotted(reasons.facts(film), reasons.director(film)), requests.why_it_fits(pick.fits)
     return "\n".join(filter(None, (text.name(film), facts and f"-# {facts}", reasons.pitch(film), why and f"*{why}*")))
@@ -195,8 +199,7 @@ async def _public_list(exchange: Exchange, wanted: StoredRequest, request: Reque
         return await _with_show_button(ctx, wanted, card.text("That list is for your eyes only."))
     if not picks:
         return card.text("That is all I have." if request.skipped else "No film fits. Try asking for less.")
-    for pick in picks:
-        card.text(_lines(ctx, pick))
+    card.text(_lines(ctx, picks))
     films = [ctx.film_service.model.film(pick.movie_id) for pick in picks]
     titles = {film.movie_id: text.label(film) for film in films}
     card.text(_SAME_FOR_ALL, reasons.guide_credit(films)).menu(
