@@ -12,20 +12,9 @@ from engine.search.words import Word
 _IN_PASSING = 0.05
 _BESIDE_THE_POINT = 0.3
 _COMPANY = ("date night", "for parents", "dad movie", "with friends")
-_ASKS = ((WORDS["wanting"] | WORDS["film_nouns"] | WORDS["subject_surely_follows"] | WORDS["liking"]) - {"for"}) | {
-    "any",
-    "wants",
-    "loves",
-    "likes",
-    "enjoys",
-    "fond",
-    "looking",
-    "mood",
-    "kick",
-    "obsessed",
-    "interested",
-    "feeling",
-}
+_ASKS = (WORDS["wanting"] - {"for"}).union(
+    WORDS["film_nouns"], WORDS["subject_surely_follows"], WORDS["liking"], WORDS["wishing"]
+)
 _EXHAUSTED = ("seen all", "seen every", "watched all", "watched every", "done all", "through all", "through every")
 
 
@@ -81,7 +70,8 @@ def _is_an_aside(each: Found, words: Sequence[Word]) -> bool:
     # In "my film diet is", the film is not one that is asked for.
     asks = [text for last, text in pairwise(["", *before]) if last != "my"] + after[:1]
     is_a_place = start == 0 and before[:1] in (["on"], ["in"]) and end < len(words)
-    return _ASKS.isdisjoint(asks) and (is_a_place or not WORDS["telling"].isdisjoint((*before, *after[:1])))
+    is_asked = not _ASKS.isdisjoint(asks) or before[-1:] == ["for"]
+    return not is_asked and (is_a_place or not WORDS["telling"].isdisjoint((*before, *after[:1])))
 
 
 def _is_named(each: Found, words: Sequence[Word]) -> bool:

@@ -107,6 +107,8 @@ class TopicReader:
             return None
         if before in ("my", "our") or _is_degree(words, start, end):
             return None  # "My dog is asleep" asks for no dogs.
+        if end < len(words) and f"{text} {words[end].text}" in WORDS["refusing"]:
+            return None  # "Scared of spiders" is no wish to be scared.
         if listed := entry(text):
             return self._listed(listed, text)
         if _SAYS_NOTHING.issuperset(texts) or _is_kind_and_noun(words, start, end):
@@ -216,6 +218,7 @@ class TopicReader:
             at
             for at, word in enumerate(words)
             if at not in used and stem(word.text) not in _EMPTY_STEMS and len(word.text) > 2 and not word.text.isdigit()
+            if " ".join(each.text for each in words[at : at + 2]) not in WORDS["refusing"]
         ]
         skipped = -1
         for at in open_words[: 2 * MOST_TOPICS]:
@@ -386,7 +389,7 @@ def _is_empty_back_to_a_refusal(words: Sequence[Word], end: int, inside: Collect
     for at in range(end - 1, -1, -1):
         if at in inside or words[at + 1].opens_clause:
             break
-        if words[at].text in WORDS["refusing"]:
+        if not WORDS["refusing"].isdisjoint((words[at].text, f"{words[at - 1].text} {words[at].text}")):
             return True
         if words[at].text not in _SAYS_NOTHING:
             break
@@ -404,10 +407,7 @@ def _is_refused_after(words: Sequence[Word], end: int) -> bool:
 def _in_context(found: Found, words: Sequence[Word], inside: Collection[int], taken: Collection[int]) -> Found:
     if not (topic := found.topic) or found.is_refused:
         return found
-    # "Scared of spiders" is no wish to be scared.
-    is_a_fear = " ".join(word.text for word in words[found.start : found.end + 1]) in WORDS["refusing"]
-    refused = "less" if is_a_fear else "none" if _is_refused_after(words, found.end) else None
-    if refused := refused or refusal(words, found.start, {*inside, *taken}):
+    if refused := "none" if _is_refused_after(words, found.end) else refusal(words, found.start, {*inside, *taken}):
         return replace(found, topic=replace(topic, loosely=refused == "less"), is_refused=True)
     around = [word.text for word in (*words[max(found.start - 2, 0) : found.start], *words[found.end : found.end + 1])]
     is_verb = around[:1] in (["i"], ["id"], ["we"], ["really"])

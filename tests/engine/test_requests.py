@@ -30,7 +30,11 @@ def understood(assistant, *messages):
     said = {name: value for name, value in said.items() if value != asdict(Request())[name]}
     said |= {name: [model.film(film).title for film in said[name]] for name in ("like", "unlike") if name in said}
     said |= {name: list(map(model.index.search.label, said[name])) for name in ("wanted", "unwanted") if name in said}
-    return {name: value for name, value in said.items() if name not in ("skipped", "earlier_films", "earlier_topics")}
+    return {
+        name: value
+        for name, value in said.items()
+        if name not in ("skipped", "earlier_films", "earlier_topics", "hints")
+    }
 
 
 def films(assistant, *messages, **options):
@@ -72,6 +76,21 @@ def films(assistant, *messages, **options):
         ("like When Harry Met Sally... (1989)", {"like": ["When Harry Met Sally..."]}),
         ("something in space but not star wars", {"wanted": ["space"], "unwanted": ["Star Wars"]}),
         ("something to put on while I fold laundry", {"wanted": ["light"]}),
+        ("not in the mood for anything heavy", {"unwanted": ["heavy"]}),
+        ("creepy but no gore, my flatmate faints at blood", {"wanted": ["creepy"], "unwanted": ["gory"]}),
+        ("a war film, violence isn't my thing", {"wanted": ["war"], "unwanted": ["violent"]}),
+        ("steer clear of anything with zombies", {"unwanted": ["zombies"]}),
+        ("a cartoon, she is scared of spiders and ghosts", {"wanted": ["animation"], "unwanted": ["ghosts"]}),
+        ("anime outside of ghibli", {"wanted": ["anime"], "unwanted": ["Studio Ghibli"]}),
+        ("a musical for people who hate musicals", {"wanted": ["musical"]}),
+        ("spy films, I've seen every Bond", {"wanted": ["spy", "James Bond"], "unwanted": ["James Bond"]}),
+        ("stuck at the airport for 5 hours, something gripping", {"wanted": ["tense"]}),
+        ("a courtroom film with my wife", {"wanted": ["courtroom"]}),
+        ("a comedy, I have 90 minutes", {"wanted": ["comedy"], "max_minutes": 90}),
+        ("a comedy, I'm thinking vampires", {"wanted": ["comedy", "vampires"]}),
+        ("need something dumb n fun", {"wanted": ["mindless", "fun"]}),
+        ("find me a documentry", {"wanted": ["documentary"]}),
+        ("a british comedy innit", {"wanted": ["British", "comedy"]}),
     ],
 )
 def test_what_is_understood(assistant, message, expected):
@@ -129,6 +148,40 @@ def test_hard_limits_hold_and_a_list_is_not_padded(assistant):
 
 def test_what_no_film_has_is_left_out_and_said(assistant):
     assert assistant.request(["a Hayao Miyazaki slasher"]).left_out == ("slasher",)
+
+
+def test_the_few_films_that_have_everything_come_before_near_misses(assistant):
+    found = films(assistant, "a Tom Hanks film about space")
+    assert "Apollo 13" in [film.title for film in found[:2]]
+    assert len(found) == 10
+    assert all("Tom Hanks" in film.cast for film in found)
+
+
+def test_chat_filler_is_not_reported(assistant):
+    assert assistant.read("hiiii, films abt chefs for ppl like me plsss, obv").unused == ()
+
+
+def test_a_refusal_or_a_hedge_carries_on_the_last_request(assistant):
+    assert understood(assistant, "a comedy", "ok maybe older, like pre 1990") == {"wanted": ["comedy"], "to_year": 1989}
+    assert understood(assistant, "a comedy", "ew no adam sandler", "something british maybe") == {
+        "wanted": ["comedy", "British"],
+        "unwanted": ["Adam Sandler"],
+    }
+    assert understood(assistant, "who directed Heat?", "what else has he done") == {"wanted": ["Michael Mann"]}
+
+
+def test_a_message_that_mentions_a_title_and_rates_nothing_is_a_request(assistant):
+    assert understood(assistant, "never seen an indian movie besides RRR and that feels wrong") == {
+        "wanted": ["Indian"]
+    }
+
+
+def test_christmas_films_wait_to_be_asked_for(assistant):
+    def festive(message):
+        return sum("christmas" in film.descriptors for film in films(assistant, message))
+
+    assert festive("something cosy") == 0
+    assert festive("a cosy christmas film") >= 8
 
 
 def test_picks_honour_filters_among_and_ratings_and_name_no_named_film(assistant):
