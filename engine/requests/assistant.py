@@ -149,7 +149,8 @@ class Assistant:
         kinds = {topic.kind for topic in said.wanted if not topic.loosely}
         only_narrows = not kinds and bool(said.unwanted or asked.has_limits)
         adds = bool(kinds) and "genre" not in kinds and asked.continues and not asked.instead
-        return replace(asked, intent="refine", is_guess=False) if only_narrows or adds else asked
+        repeats = asked.is_guess and bool(kinds) and set(said.wanted) <= set(turn.request.wanted)
+        return replace(asked, intent="refine", is_guess=False) if only_narrows or adds or repeats else asked
 
     def note(self, turn: Turn, asked: Asked) -> Turn:
         """After a message that asks for no list."""
@@ -234,6 +235,8 @@ def _possible(index: FilmIndex, request: Request, filters: Filters) -> Understoo
     weak = [t for t in reversed(request.wanted) if t.kind in _MAY_BE_HINTS and t.label not in FOR_CHILDREN]
     for topic in sorted(weak, key=lambda topic: _GIVEN_UP_FIRST.index(topic.kind)):
         rest = tuple(each for each in request.wanted if each != topic)
-        if rest and (fitting := count(request.wanted)) < _ENOUGH_FILMS and count(rest) > fitting:
+        # Any thriller at all is no near miss for a courtroom thriller.
+        is_core = topic.kind == "subject" and all(each.kind in ("genre", "mood") for each in rest)
+        if rest and not is_core and (fitting := count(request.wanted)) < _ENOUGH_FILMS and count(rest) > fitting:
             request = replace(request, wanted=rest, hints=(*request.hints, (topic, 1.0)))
     return Understood(request, tuple(map(index.search.label, left_out)), tuple(unknown))

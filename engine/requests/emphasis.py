@@ -15,6 +15,7 @@ _COMPANY = ("date night", "for parents", "dad movie", "with friends")
 _ASKS = (WORDS["wanting"] - {"for"}).union(
     WORDS["film_nouns"], WORDS["subject_surely_follows"], WORDS["liking"], WORDS["wishing"]
 )
+_BODIES_OF_WORK = ("collection:", "director:", "actor:")
 _EXHAUSTED = ("seen all", "seen every", "watched all", "watched every", "done all", "through all", "through every")
 
 
@@ -32,7 +33,7 @@ def weighed(
         and (topic.label not in refused or topic.loosely or refused[topic.label].loosely or _is_named(each, words))
     ]
     for at, (each, topic) in enumerate(asked):
-        if topic.kind in ("collection", "person") and _is_exhausted(each, words):
+        if any(term.startswith(_BODIES_OF_WORK) for term, _ in topic.terms) and _is_exhausted(each, words):
             asked[at], refused[topic.label] = (each, replace(topic, loosely=True)), replace(topic, loosely=False)
     places = sum(topic.kind == "place" for _, topic in asked)
     weights = [_weight(each, topic, words, found, places) for each, topic in asked]

@@ -75,6 +75,8 @@ _SHARE_THAT_LIFTS = 1.5
 _MOST_REASONS = 4
 _VAGUE = ("words", "series")
 _A_HINT = 0.15
+_HAS_EVERYTHING = 2.0
+"""Over the near misses, where a wanted topic became a hint."""
 _AGAINST_A_HINT = 8.0
 """For what a hint would have ruled out, such as sex scenes with one's parents."""
 
@@ -145,7 +147,8 @@ def relevance(index: FilmIndex, request: Request, allowed: Mask | bool = True) -
     log_weights = weights["topics"] * found.log_weights
     for topic, weight in request.hints:
         match = index.search.match(topic)
-        log_weights += weights["topics"] * weight * (match.log_weights - _AGAINST_A_HINT * match.ruled_out)
+        lead = _HAS_EVERYTHING * match.fits * (weight == 1)
+        log_weights += weights["topics"] * weight * (match.log_weights + lead - _AGAINST_A_HINT * match.ruled_out)
     for name, values in given.items():
         log_weights += weights.get(name, 0) * values
     return Relevance(fits, log_weights, found.whole_series)

@@ -50,6 +50,7 @@ _THEIR_WORK = re.compile(
     r"|(?:his|her) other|else (?:has|did|is|was) s?he|(?:same|that|this) (?:director|actor|actress))\b",
     re.IGNORECASE,
 )
+_ADDS = ("with", "set", "from", "in", "starring")
 _ACTS = frozenset(("actor", "actress", "acted", "starred", "lead", "with", "in", "fellow", "guy"))
 _WISHES = frozenset(("looking", "mood", "any", "favorite", "favourite", "genre", "my", "im", "day", "week", "prefer"))
 _HEDGES = frozenset(("most", "some", "few", "half", "couple", "nearly", "almost", "think", "probably", "except", "but"))
@@ -165,7 +166,7 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
         next((name for name, signs in _SUPERLATIVES.items() if any(word.text in signs for word in words)), None),
         "?" in text or not WORDS["asking"].isdisjoint(texts) or points_back,
         "instead" in texts or "actually" in texts[:2],
-        continues=not WORDS["continuing"].isdisjoint((*texts[:2], *texts[-1:])),
+        continues=not WORDS["continuing"].isdisjoint((*texts[:2], *texts[-1:])) or words[0].text in _ADDS,
         wants_one=not pairs.isdisjoint((("pick", "one"), ("choose", "one"), ("you", "pick"), ("you", "choose"))),
     )
     if _THEIR_WORK.search(text) and not any(topic.kind == "person" for topic in request.wanted):

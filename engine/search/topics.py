@@ -367,6 +367,7 @@ def refusal(words: Sequence[Word], start: int, inside: Collection[int] = ()) -> 
             "never seen",
             "never watched",
             "cant go",
+            "say no",
         ):
             break
         if text in ("less", "fewer") or f"{before} {text}" in (*WORDS["lessening"], "not just"):
@@ -409,6 +410,8 @@ def _in_context(found: Found, words: Sequence[Word], inside: Collection[int], ta
         return found
     if refused := "none" if _is_refused_after(words, found.end) else refusal(words, found.start, {*inside, *taken}):
         return replace(found, topic=replace(topic, loosely=refused == "less"), is_refused=True)
+    if found.start and words[found.start - 1].text == "than":  # "More fun than scary"
+        return replace(found, topic=replace(topic, loosely=True), is_refused=True)
     around = [word.text for word in (*words[max(found.start - 2, 0) : found.start], *words[found.end : found.end + 1])]
     is_verb = around[:1] in (["i"], ["id"], ["we"], ["really"])
     if topic.kind in ("person", "collection") and not is_verb and not WORDS["in_the_manner"].isdisjoint(around):

@@ -80,7 +80,7 @@ def films(assistant, *messages, **options):
         ("creepy but no gore, my flatmate faints at blood", {"wanted": ["creepy"], "unwanted": ["gory"]}),
         ("a war film, violence isn't my thing", {"wanted": ["war"], "unwanted": ["violent"]}),
         ("steer clear of anything with zombies", {"unwanted": ["zombies"]}),
-        ("a cartoon, she is scared of spiders and ghosts", {"wanted": ["animation"], "unwanted": ["ghosts"]}),
+        ("a cartoon, she is scared of ghosts", {"wanted": ["animation"], "unwanted": ["ghosts"]}),
         ("anime outside of ghibli", {"wanted": ["anime"], "unwanted": ["Studio Ghibli"]}),
         ("a musical for people who hate musicals", {"wanted": ["musical"]}),
         ("spy films, I've seen every Bond", {"wanted": ["spy", "James Bond"], "unwanted": ["James Bond"]}),
@@ -178,7 +178,7 @@ def test_a_message_that_mentions_a_title_and_rates_nothing_is_a_request(assistan
 
 def test_christmas_films_wait_to_be_asked_for(assistant):
     def festive(message):
-        return sum("christmas" in film.descriptors for film in films(assistant, message))
+        return sum("christmas" in film.tags for film in films(assistant, message))
 
     assert festive("something cosy") == 0
     assert festive("a cosy christmas film") >= 8

@@ -184,3 +184,14 @@ async def test_a_groups_card_is_steered_by_its_members(club, ann, bob):
     assert "light · no comedy · up to 2 h" in again.text
     assert all(film.minutes <= 120 and "Comedy" not in film.genres for film in films_in(club, again))
     assert "What should we watch?" not in (await bob.mention("newer")).text
+
+
+async def test_a_follow_up_may_ask_for_one_film_or_for_a_director(ann):
+    first = (await ann.dm("a comedy")).titles[0]
+    assert (await ann.dm("sure, just pick one for me")).text.startswith(f"### {first}")
+    await ann.dm("who directed Casino?")
+    assert "Martin Scorsese" in (await ann.dm("nice, what else of his should i see")).text
+
+
+async def test_a_public_list_has_a_blank_line_between_films(ann):
+    assert (await ann.mention("something like Heat")).text.count("\n\n**") >= 4
