@@ -147,6 +147,8 @@ class FilmIndex:
             cosines = (
                 self.fan_cosines(position) if by == "fans" else self.plots.cosines(self.catalogue, position, weights)
             )
+            if by == "plot" and self.guide and self._has_story[position]:
+                allowed = allowed & self._has_story  # Or a title and two genres would beat any real likeness.
             positions = best(cosines, allowed & (cosines > 0), n)
             scores = cosines[positions]
         else:
@@ -169,6 +171,11 @@ class FilmIndex:
     def newest_year(self) -> int:
         """Of the films that are widely known; zero if none has a year."""
         return int(np.nanmax(self.catalogue.years, where=~self.little_known & self.catalogue.pickable, initial=0))
+
+    @cached_property
+    def _has_story(self) -> Mask:
+        texts = self.catalogue.texts
+        return np.array([bool(plot or pitch) for plot, pitch in zip(texts["plot"], texts["pitch"], strict=True)])
 
     @cached_property
     def fame(self) -> Ints:

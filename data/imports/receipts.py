@@ -11,7 +11,7 @@ from data.imports.preferences import Restored
 from data.store import changes, entries, films, lists
 from data.store.changes import NothingToUndoError
 from data.store.database import Connection
-from data.store.entries import UNDATED, Entry
+from data.store.entries import IMPORTED, Entry
 from data.store.films import FilmRecord
 from data.tables.records import spreadsheet_csv
 from data.tables.text import ASSUMED_ENCODING, ENCODING_CURE
@@ -133,7 +133,7 @@ async def settle(db: Connection, member_id: int, receipt: Receipt, own_id: int, 
         film_id = (await films.current_ids(db, [film_id], member_id))[film_id]
         entry = (await entries.read(db, member_id, [own_id]))[own_id]
         # A rating that the member has given the film since the import has a true date.
-        said = Incoming(entry, may_replace=doubt.may_replace or entry.source not in ("import", UNDATED))
+        said = Incoming(entry, may_replace=doubt.may_replace or entry.source not in IMPORTED)
         change = await changes.apply(db, member_id, {own_id: lambda _: Entry(), film_id: said.onto})
         await films.identify_own(db, member_id, own_id, film_id)
         receipt.change_ids.append(change.id)

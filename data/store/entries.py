@@ -18,6 +18,7 @@ from engine.picks import DISLIKED_STARS, MAX_STARS, MIN_STARS
 
 Mark = Literal["seen", "saved", "dismissed"]
 Source = Literal["command", "button", "conversation", "import", "undated import", "letterboxd"]
+IMPORTED: tuple[Source, ...] = ("import", "undated import")
 UNDATED: Source = "undated import"
 """The file gave no date, so `rated_at` is only when it was imported. Any dated rating counts as newer."""
 

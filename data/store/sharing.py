@@ -11,6 +11,7 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from data.store.database import Connection
+from data.store.entries import IMPORTED
 from data.store.films import CONFIRMED
 from data.store.schema import entries, films, shares
 from data.store.statements import batches
@@ -57,7 +58,7 @@ async def overlaps(db: Connection, member_id: int, others: Collection[int]) -> d
 async def rated_since(db: Connection, member_ids: Collection[int], since: datetime) -> list[tuple[int, int, float]]:
     """Member, film and stars, the latest first. An import's ratings are not news."""
     query = sa.select(entries.c.member_id, entries.c.film_id, entries.c.stars).join(films)
-    query = query.where(entries.c.rated_at > since, entries.c.source != "import", CONFIRMED)
+    query = query.where(entries.c.rated_at > since, entries.c.source.not_in(IMPORTED), CONFIRMED)
     query = query.order_by(entries.c.rated_at.desc())
     return [
         (member_id, film_id, stars)

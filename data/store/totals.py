@@ -6,7 +6,7 @@ import pandas as pd
 import sqlalchemy as sa
 
 from data.store.database import Connection
-from data.store.entries import UNDATED
+from data.store.entries import IMPORTED
 from data.store.films import LISTED
 from data.store.schema import entries, films, members
 from engine.picks import ANONYMOUS_MINIMUM
@@ -31,7 +31,7 @@ async def trending(db: Connection) -> dict[int, int]:
     moves a figure or the order. Imports may carry no dates, so they do not count."""
     latest = (
         sa.select(entries.c.film_id)
-        .where(entries.c.rated_at > datetime.now(UTC) - TRENDING_PERIOD, entries.c.source.not_in(("import", UNDATED)))
+        .where(entries.c.rated_at > datetime.now(UTC) - TRENDING_PERIOD, entries.c.source.not_in(IMPORTED))
         .order_by(entries.c.rated_at.desc())
         .limit(_MOST_TRENDING_RATINGS)
         .subquery()

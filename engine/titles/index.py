@@ -133,6 +133,8 @@ class TitleIndex:
         """Films worth offering for a title and year that `resolve` refused. Often there are none."""
         typed = TypedTitle(names_in(title[:MAX_TITLE_LENGTH])[0], year)
         films = [film for film in self._candidates(typed) if film.fit not in (Fit.NONE, Fit.INITIALS)]
+        if self._series_meant(name_of(typed.title), year, next(iter(films), None)):
+            return []
         if year is not None:
             films = [film for film in films if film.years_from(year) <= _MAX_YEARS_OFF_TO_OFFER]
             films.sort(key=lambda film: film.years_from(year))

@@ -85,6 +85,10 @@ def test_close_namesakes_and_lookalikes_are_asked_about(index, typed):
     assert index.match(typed).movie_id is None
 
 
+def test_like_by_plot_compares_only_films_that_have_a_story(guide_model, rating):
+    assert all(film.plot for film in films_of(guide_model, guide_model.similar(*rating("Anora"), by="plot")))
+
+
 def test_a_series_is_not_taken_for_a_film(guide_model, index):
     assert [index.match(typed).series for typed in ("the bear", "Breaking Bad", "Fargo")] == [
         "The Bear",
@@ -92,6 +96,7 @@ def test_a_series_is_not_taken_for_a_film(guide_model, index):
         "",
     ]
     assert index.match("the bear").movie_id is index.resolve("Fargo", 2014) is index.resolve("The Bear", 2022) is None
+    assert index.near("Breaking Bad") == []
     assert guide_model.film(index.match("Fargo").movie_id).year == 1996
 
 

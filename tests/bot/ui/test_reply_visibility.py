@@ -89,6 +89,7 @@ async def test_every_personal_command_and_its_controls_work_wherever_the_member_
         "watchlist": {"add": "Jaws"},
         "diary": {"add": "Jaws"},
         "stats": {},
+        "ask": {"words": "something cosy"},
         "import": {"file": ("mine.csv", b"Title,Year,Rating\nHeat,1995,4.5\n")},
         **{
             name: {} for name in ("recommend", "popular", "ratings", "start", "export", "letterboxd", "help", "privacy")
