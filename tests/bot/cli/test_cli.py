@@ -208,7 +208,7 @@ def test_a_narrow_terminal_cuts_nothing_short(data_dir):
     narrow = {"COLUMNS": "36", "FORCE_COLOR": "1", "TERM": "xterm"}
     printed = CliRunner().invoke(app, ["like", "Alien", "-n", "3"], env=narrow).stdout
     assert "…" not in printed
-    assert "creature feature, Horror" in re.sub(r"\s+", " ", printed)
+    assert "body horror, aliens" in re.sub(r"\s+", " ", printed)
 
 
 def test_a_pipe_that_cannot_take_every_character_still_gets_the_list(data_dir):

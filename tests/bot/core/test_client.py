@@ -44,7 +44,7 @@ async def test_discords_own_spelling_of_a_command_is_no_difference(club):
 async def test_commands_that_need_a_server_are_offered_only_in_servers_that_have_the_bot(club):
     registered = {name: command for (name, _), command in club.env.backend.commands[None].items()}
     places = {name: (command["contexts"], command["integration_types"]) for name, command in registered.items()}
-    assert {name for name in places if places[name] == ([0], [0])} == {"group", "night", "compare", "settings"}
+    assert {name for name in places if places[name] == ([0], [0])} == {"group", "night", "club", "compare", "settings"}
     assert places["rate"] == ([0, 1, 2], [0, 1])
 
 

@@ -17,6 +17,12 @@ from tests.samples import GENTLE, SCARY, write_movielens
 from tests.standin.process import bot_process
 
 
+@pytest.fixture(autouse=True)
+def without_the_guide(own_settings, monkeypatch):
+    """It would make every training of a tiny dataset take seconds."""
+    monkeypatch.setenv("USHER_GUIDE", "0")
+
+
 async def train(data_dir, path):
     return await asyncio.to_thread(
         job.train, data_dir, f"sqlite:///{data_dir}/usher.db", path, lambda *_: None, guide=False

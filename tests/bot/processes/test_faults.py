@@ -117,16 +117,16 @@ async def test_a_double_click_acts_once(discord, process, database):
     assert stored(database) == [(ANN, "Fargo", 2)]
 
     picks = await discord.slash(ANN, "recommend")
-    first, second = await asyncio.gather(*(discord.press(ANN, picks, picks.control("Not for me")) for _ in range(2)))
+    first, second = await asyncio.gather(*(discord.press(ANN, picks, picks.control("Save")) for _ in range(2)))
     assert first.text.splitlines()[:12] == second.text.splitlines()[:12]
-    assert database.execute("SELECT count(dismissed_at) FROM entries").fetchone() == (1,)
+    assert database.execute("SELECT count(saved_at) FROM entries").fetchone() == (1,)
 
 
 async def test_a_press_that_waits_its_turn_is_saved_even_if_discord_fails(discord, process, database):
     picks = await discord.slash(ANN, "recommend")
-    dismiss, save = picks.control("Not for me"), picks.control("Save")
+    turn, save = picks.control("More"), picks.control("Save")
     database.execute("BEGIN IMMEDIATE")
-    first = asyncio.create_task(discord.press(ANN, picks, dismiss))
+    first = asyncio.create_task(discord.press(ANN, picks, turn))
     await asyncio.sleep(2)
     discord.failures.append((403, {"code": 50013, "message": "Missing Permissions"}))  # a 5xx is retried for 25 s
     second = asyncio.create_task(discord.press(ANN, picks, save))

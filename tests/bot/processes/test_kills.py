@@ -33,7 +33,7 @@ def imported_parts(db, member):
         "films WHERE added_by = ?",
         "entries WHERE member_id = ?",
         "change_steps JOIN changes ON id = change_id WHERE member_id = ?",
-        "panels WHERE member_id = ?",
+        "(SELECT 1 FROM panels WHERE member_id = ? LIMIT 1)",
     )
     return tuple(db.execute(f"SELECT count(*) FROM {query}", (member,)).fetchone()[0] for query in queries)
 
