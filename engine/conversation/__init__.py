@@ -8,7 +8,7 @@
     clauses    chooses one of those ways, or else finds the one film among unknown words
     topics     follows the clauses in order, and pairs each film with its verdicts
     ratings    saves what is sure, and asks about the rest
-    proposals  has the sentence model guess at the stars of an opinion that went unread
+    rereading  reads what is left: `spans` finds the titles, and the classifiers of `verdicts` judge the rest
 
 Where a new rule goes:
 
@@ -18,6 +18,7 @@ Where a new rule goes:
     when words are, or are not, a film            trust
     a sign that it is not the author's rating     cues, and `voice` for how far it reaches
     a remark that unsettles the rating before it  corrections
+    a way of talking that no rule should cover    examples.tsv
 
 Add its messages to tests/engine/messages. Where a rule is in doubt it asks: a wrong save is the worst outcome.
 """

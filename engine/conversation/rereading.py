@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from engine.conversation.clauses import Clause
-from engine.conversation.corrections import is_correction, is_retraction
+from engine.conversation.corrections import is_correction, is_retraction, names_other_work
 from engine.conversation.cues import cue_in
-from engine.conversation.examples import masked
+from engine.conversation.examples import FILM, masked
 from engine.conversation.meanings import HowManyStars, Question, Rating, SequelOrStars, Series, Understanding, WhichFilm
 from engine.conversation.mentions import Films, Mention
 from engine.conversation.spans import Span, spans_in, usage
@@ -16,6 +16,7 @@ from engine.conversation.trust import is_sure
 from engine.conversation.verdicts import Embedding, Judgement, is_scored, judge
 from engine.conversation.vocabulary import TALK, has_phrase
 from engine.conversation.wording import OKAY_STARS, SCORE, is_past
+from engine.titles.fame import HEARD_OF
 from engine.titles.fit import Fit
 from engine.titles.typed import split_typed
 
@@ -24,9 +25,11 @@ MAX_LENGTH = 500
 
 _RECENT_YEARS = 3
 _LIKELY = 0.5
-_SURE_TITLE = 1.0
-_SAFE_SCORE, _SAFE_WORDS, _SAFE_OVERHEARD = 0.8, 0.88, 0.97
-_OWN_TO_ASK, _OWN_TO_PROPOSE, _HEARSAY = 0.85, 0.25, 0.1
+_SURE_TITLE, _SURE_BESIDE_ANOTHER = 1.0, 2.2
+# Chances of being right, chosen by training without each writer in turn and reading that writer's messages.
+_SAFE_SCORE, _SAFE_WORDS, _SAFE_DOUBTFUL_SCORE, _SAFE_OVERHEARD = 0.83, 0.88, 0.92, 0.97
+_OWN_TO_ASK, _OWN_TO_PROPOSE = 0.85, 0.25
+_HEARSAY, _PLAIN_HEARSAY = 0.1, 0.005
 
 _GOES_ON = re.compile(
     r"""
@@ -37,6 +40,7 @@ _GOES_ON = re.compile(
     re.VERBOSE,
 )
 _FOLLOWS_A_NAME = re.compile(r"(?:[^.!?|] |^)(?P<word>[A-Z][a-z]+) $")
+_DESCRIBED = re.compile(r"\bthe (?:\w+ ){1,2}$", re.IGNORECASE)
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _VERSION_BEFORE = re.compile(
     rf"\b(?:(?P<new>new|latest)|old|original|first|second|third|animated|live.action|{_YEAR}|\w+'s) $", re.IGNORECASE
@@ -73,7 +77,7 @@ def reread(
         said, match = judge(embedding).of(hidden, place), films.match(span.text)
         movie_id = _film_meant(text, span, said, films)
         if saved := next((rating for rating in ratings if rating.movie_id in (match.movie_id, movie_id)), None):
-            if said.own < _HEARSAY and _may_be_framed(span, clauses, films):
+            if said.own < (_HEARSAY if _may_be_framed(span, clauses, films) else _PLAIN_HEARSAY):
                 ratings.remove(saved)
                 proposed.append(HowManyStars(saved.movie_id, (saved.stars,), saved.viewing))
             continue
@@ -81,7 +85,8 @@ def reread(
         if match.series or any(isinstance(question, SequelOrStars | Series) for question in asked):
             continue
         offered = tuple(it for it in (match.movie_id, *match.others) if it is not None and it != movie_id)
-        if movie_id is not None and said.stars and _is_safe(said, span, has_score, overheard) and not is_unsettled:
+        is_safe = not is_unsettled and _is_safe(said, span, spans, hidden, overheard)
+        if movie_id is not None and said.stars and is_safe:
             ratings.append(Rating(movie_id, said.stars, offered, viewing))
             questions = [question for question in questions if question not in asked]
         elif said.own >= _OWN_TO_PROPOSE and not asked and not overheard and span.evidence >= _SURE_TITLE:
@@ -117,12 +122,17 @@ def _is_taken_back(clauses: Sequence[Clause], films: Films) -> bool:
     return any(is_correction(remark) or (is_retraction(remark) and not is_scored(remark)) for remark in remarks)
 
 
-def _is_safe(said: Judgement, span: Span, has_score: bool, overheard: bool) -> bool:
-    if said.score:
-        return said.own * said.fit >= (_SAFE_OVERHEARD if overheard else _SAFE_SCORE) and (
-            span.evidence >= _SURE_TITLE or not overheard
-        )
-    return said.own * said.fit >= _SAFE_WORDS and span.evidence >= _SURE_TITLE and not has_score
+def _is_safe(said: Judgement, span: Span, spans: Sequence[Span], hidden: str, overheard: bool) -> bool:
+    """A doubtful title beside a surer one may be mere words, which would take that film's verdict."""
+    if span.evidence < min(max(other.evidence for other in spans), _SURE_BESIDE_ANOTHER):
+        return False
+    chance, is_sure_title = said.own * said.fit, span.evidence >= _SURE_TITLE
+    if said.score is None:
+        return chance >= _SAFE_WORDS and is_sure_title and not is_scored(hidden)
+    if overheard:
+        return chance >= _SAFE_OVERHEARD and is_sure_title
+    is_doubtful = not is_sure_title or said.score.kind == "NUMBER" or names_other_work(hidden.replace(FILM, ""))
+    return chance >= (_SAFE_DOUBTFUL_SCORE if is_doubtful else _SAFE_SCORE)
 
 
 def _is_about(question: Question, span: Span, films: Films) -> bool:
@@ -152,6 +162,8 @@ def _film_meant(text: str, span: Span, said: Judgement, films: Films) -> int | N
     name = _FOLLOWS_A_NAME.search(before)
     if _GOES_ON.match(after) or (name and usage().odds(name["word"].lower(), is_before=True) <= 0):
         return None
+    if match.remake and match.remake.fame >= HEARD_OF and (after.startswith(" with ") or _DESCRIBED.search(before)):
+        return None  # "the mummy with tom cruise"
     if version := _VERSION_BEFORE.search(before) or _VERSION_AFTER.match(after):
         newest = films.index.newest_year
         if years := [int(version["year"])] if version["year"] else [newest, newest - 2] if version["new"] else []:

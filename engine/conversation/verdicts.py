@@ -330,6 +330,6 @@ def judge(embedding: Embedding | None) -> Judge:
         return _trained(embedding)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _trained(embedding: Embedding | None) -> Judge:
     return Judge(examples(), embedding)
