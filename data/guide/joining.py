@@ -32,13 +32,15 @@ def with_guide(films: pd.DataFrame, guide: pd.DataFrame) -> pd.DataFrame:
 def with_guide_films(films: pd.DataFrame, guide: pd.DataFrame) -> pd.DataFrame:
     """`films` with the guide's names and `KEY`, and then the entries that it lacks."""
     rows = rows_in(films, guide)
-    columns: dict[str, Any] = {name: cells(films, name) for name in (KEY, "other_titles", "genres")}
-    keys, names, genres = columns.values()
+    columns: dict[str, Any] = {name: cells(films, name) for name in (KEY, "other_titles", "genres", "year")}
+    keys, names, genres, years = columns.values()
     known_genres = {genre_key(name) for own in genres for name in own or ()}
-    for key, title, other_titles, its_genres in guide[["title", "other_titles", "genres"]].itertuples():
+    for key, title, other_titles, its_genres, year in guide[["title", "other_titles", "genres", "year"]].itertuples():
         if (row := rows.get(key)) is not None:
             keys[row], names[row] = key, list(dict.fromkeys([*(names[row] or ()), title, *other_titles]))
+            years[row] = years[row] or year
             genres[row] = [*(genres[row] or ()), *(name for name in its_genres if genre_key(name) not in known_genres)]
+    columns["year"] = pd.array(years, dtype="Int64")
     new = guide.drop(list(rows)).filter(["title", "year", "genres", "other_titles", *IDS]).astype({"year": "Int64"})
     for name in set(IDS).intersection(new, films):
         new[name] = new[name].mask(new[name].isin(films[name].dropna()))

@@ -11,6 +11,8 @@ from engine.titles.fame import names_of, whole_numbers
 from engine.titles.words import ARTICLES, standard_words, title_words
 
 _MOST_DOUBTS = 5
+_FIRST_ANNOUNCED = 2015
+"""MovieLens lists some films from this year on without a year."""
 
 
 def rows_in(films: pd.DataFrame, guide: pd.DataFrame) -> dict[str, int]:
@@ -35,9 +37,20 @@ def rows_in(films: pd.DataFrame, guide: pd.DataFrame) -> dict[str, int]:
         for place, name in enumerate(names):
             article, key = _key(name)
             for row, its_article, is_other_name in by_name.get(key, ()):
+                overlap = _overlap(own_genres, genres[row])
+                if not years[row]:
+                    # Listed before it came out, so of namesakes it is the latest.
+                    if (
+                        year >= _FIRST_ANNOUNCED
+                        and not place
+                        and article == its_article
+                        and (overlap or not genres[row])
+                    ):
+                        pairs.append((_MOST_DOUBTS + 2, -year, not overlap, -votes[row], -overlap, row, entry))
+                    continue
                 if (gap := abs(years[row] - year)) > (2 if name.count(" ") > bool(article) and not place else 1):
                     continue
-                doubts, overlap = 2 * gap + (article != its_article), _overlap(own_genres, genres[row])
+                doubts = 2 * gap + (article != its_article)
                 if overlap >= 0.5 or (not doubts and (overlap or not genres[row] or not (place or is_other_name))):
                     pairs.append((doubts, (place > 0) + is_other_name, not overlap, -votes[row], -overlap, row, entry))
 

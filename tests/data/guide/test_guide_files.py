@@ -70,6 +70,14 @@ def test_runtimes_and_directors_agree_with_tmdb(guide):
     assert sum(agree) >= 0.99 * len(agree)
 
 
+def test_the_best_known_films_are_found_in_ml_32m_also_undated_or_under_a_working_title(guide):
+    films = load_dataset(dataset_path("ml-32m-catalogue")).films
+    rows = rows_in(films, guide)
+    ids = {key: films["movie_id"].iloc[rows[key]] for key in ("Moonlight (2016)", "Avengers: Endgame (2019)")}
+    assert ids == {"Moonlight (2016)": 162414, "Avengers: Endgame (2019)": 122914}
+    assert guide[guide["year"] < 2023].nlargest(1000, "seen_share").index.isin(rows).mean() > 0.99
+
+
 def test_series_are_listed_once_each():
     series = read_series()
     assert len(series) > 500

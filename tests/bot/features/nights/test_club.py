@@ -177,8 +177,6 @@ async def test_a_week_can_be_skipped_put_back_or_moved_and_the_club_paused(club,
 
 @pytest.mark.parametrize(("decided", "expected"), [(False, ["Movie night"]), (True, ["How was", "Movie night"])])
 async def test_after_a_long_outage_it_catches_up_without_a_flood(club, mia, decided, expected):
-    await ann.slash("import", file=("old.csv", b"Title,Year,Rating\nFargo,1996,4.5\n"))
-    assert "Fargo" in await ann.ratings()
     await (await begin(mia)).press("Weekly digest")
     await round_card(mia).press("Vote")
     if decided:
@@ -425,6 +423,8 @@ async def test_the_digest_shows_what_sharers_rated_and_what_they_have_saved(club
     await seed(ann, {"Heat 1995": 4.5}, shares=True)
     await seed(bob, {"Heat 1995": 2, "Jaws": 5}, shares=True)
     await seed(mia, {"Casino": 5})
+    await ann.slash("import", file=("old.csv", b"Title,Year,Rating\nFargo,1996,4.5\n"))
+    assert "Fargo" in await ann.ratings()
     for person, titles in ((ann, ["Babe", "Jaws", "Casablanca"]), (bob, ["Casablanca", "Jaws"]), (mia, ["Babe"])):
         async with club.bot.services.store.writing() as db:
             await changes.apply(
