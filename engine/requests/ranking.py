@@ -56,6 +56,8 @@ WEIGHTS_IN_A_DIALOGUE = WEIGHTS | {
     "votes": 0.18,
     "fame": 0.15,
     "sequel": -0.7,
+    "christmas": -0.3,
+    "halloween": 0.0,
 }
 """Where several films or topics have come up, each says less, and a film that most people know counts for more than one
 that keen viewers admire. Tuned on ReDial's dialogues."""

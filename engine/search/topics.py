@@ -501,4 +501,5 @@ def _collection(name: str) -> Topic:
 def _either(one: Topic, other: Topic) -> Topic:
     terms = {term: weight for term, weight in sorted((*one.terms, *other.terms), key=lambda t: t[1]) if weight > 0}
     kind = one.kind if one.kind == other.kind else "subject"
-    return Topic(f"{one.label} or {other.label}", kind, tuple(terms.items()), loosely=one.loosely and other.loosely)
+    label = " or ".join(dict.fromkeys((one.label, other.label)))
+    return Topic(label, kind, tuple(terms.items()), loosely=one.loosely and other.loosely)

@@ -60,7 +60,9 @@ async def read_message(ctx: Context, content: str, own_ids: Collection[int] = ()
 
     def reading() -> Message:
         understood, asked = understand(content, titles, own_ids=own_ids), read(content, index, titles, own_ids)
-        if asked.intent == "opinion" or (asked.is_guess and not asked.has_asking_word):
+        # In "an Indian film besides RRR" there is no feeling to put stars to.
+        leaves_out = asked.describes and bool(asked.films) and all(film.stance == "skip" for film in asked.films)
+        if not leaves_out and (asked.intent == "opinion" or (asked.is_guess and not asked.has_asking_word)):
             semantics = index.search.reader().semantics
             understood = as_opinion(understood, semantics.encoder.encode if semantics else None)
         return Message(understood, asked)
