@@ -13,6 +13,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from engine.arrays import Floats
+from engine.conversation import verdicts
 from engine.recommender import Recommender
 from engine.requests import intents
 from engine.search.lexicon import moods_and_subjects
@@ -28,7 +29,7 @@ _BATCH = 32
 _SECONDS_BETWEEN_TRIES = 3600
 _SECONDS_TO_LOAD = 1.5
 """The first request waits this long for a model that is on disk, and then goes on without it."""
-_KEPT_FILES = 12
+_KEPT_FILES = 15
 
 
 class SentenceModel:
@@ -83,7 +84,13 @@ class SentenceModel:
             pitched=np.flatnonzero([bool(pitch) for pitch in pitches]),
             pitches=_InBackground(lambda: self._vectors(encoder, list(filter(None, pitches))), self._patience),
             examples=self._vectors(encoder, [intents.as_sentence(text) for text, _ in intents.examples()]),
+            verdicts=_InBackground(lambda: self._for_verdicts(encoder), self._patience),
         )
+
+    def _for_verdicts(self, encoder: SentenceEncoder) -> verdicts.Embedding:
+        embedding = verdicts.Embedding(encoder.encode, self._vectors(encoder, verdicts.sentences()))
+        verdicts.judge(embedding)  # Trained here, so that no message waits for it.
+        return embedding
 
     def _from_hub(self, *, download: bool) -> Path | None:
         from huggingface_hub import hf_hub_download

@@ -1,6 +1,6 @@
 """What a message can mean. Stars are always 0.5 to 5 in halves, and every id is one of the index's movie ids."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from engine.titles.typed import TypedTitle
@@ -118,3 +118,9 @@ class Understanding:
     """Beside ratings or questions, the other films that the message names."""
     proposed: tuple[Question, ...] = ()
     """Worth asking only if the message turns out to ask for nothing."""
+
+    def as_opinion(self) -> "Understanding":
+        """With what was proposed among its questions."""
+        if self.ratings or not self.proposed:
+            return self
+        return replace(self, nothing=None, questions=(*self.questions, *self.proposed), proposed=())

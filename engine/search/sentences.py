@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Floats, Ints, best, unit_rows
+from engine.conversation.verdicts import Embedding
 
 MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
@@ -52,6 +53,8 @@ class Semantics:
     """Their vectors, or None while those are being worked out."""
     examples: Floats
     """For the examples of `engine.requests.intents`."""
+    verdicts: Callable[[], Embedding | None]
+    """For the classifiers of ratings, or None while those are being trained."""
 
 
 def nearest(vectors: Floats, vector: Floats, n: int) -> list[tuple[int, float]]:

@@ -15,7 +15,6 @@ from engine.conversation.meanings import (
     WhichFilm,
 )
 from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
-from engine.conversation.proposals import as_opinion
 from engine.conversation.vocabulary import MAX_PHRASE_WORDS, VOCABULARY, as_phrase
 from engine.errors import UsherError
 from engine.titles.index import TitleIndex
@@ -342,7 +341,7 @@ def test_a_score_among_unknown_words_needs_its_author_and_the_whole_title(text):
 
 def test_a_verdict_in_unknown_words_gets_stars_on_the_right_side():
     def stars(text):
-        result = as_opinion(heard(text))
+        result = heard(text).as_opinion()
         return result.ratings[0].stars if result.ratings else result.questions[0].likely[0]
 
     assert stars("Zodiac floored me, what a gorgeous piece of work") >= 3.5

@@ -20,7 +20,6 @@ from data.members.messages import StoredRequest
 from data.store.panels import ExpiredError
 from engine.conversation.meanings import Reason, Understanding
 from engine.conversation.parser import understand
-from engine.conversation.proposals import as_opinion
 from engine.errors import UsherError
 from engine.requests.assistant import ASK_FOR_FILMS
 from engine.requests.intents import Intent
@@ -59,12 +58,13 @@ async def read_message(ctx: Context, content: str, own_ids: Collection[int] = ()
     titles, index = await ctx.film_service.titles_for(ctx.member_id), ctx.film_service.model.index
 
     def reading() -> Message:
-        understood, asked = understand(content, titles, own_ids=own_ids), read(content, index, titles, own_ids)
+        semantics = index.search.reader().semantics
+        understood = understand(content, titles, own_ids, embedding=semantics.verdicts() if semantics else None)
+        asked = read(content, index, titles, own_ids)
         # In "an Indian film besides RRR" there is no feeling to put stars to.
         leaves_out = asked.describes and bool(asked.films) and all(film.stance == "skip" for film in asked.films)
         if not leaves_out and (asked.intent == "opinion" or (asked.is_guess and not asked.has_asking_word)):
-            semantics = index.search.reader().semantics
-            understood = as_opinion(understood, semantics.encoder.encode if semantics else None)
+            understood = understood.as_opinion()
         return Message(understood, asked)
 
     return await asyncio.to_thread(reading)
