@@ -18,7 +18,7 @@ from tests.engine.labelled_messages import Marker
 from tests.engine.real_titles import catalogue
 
 DEFAULT = "default model"
-TODAYS_SETS = ("today", "today_held_out")
+TODAYS_SETS = ("blind", "today", "today_held_out")
 """Nothing is ever mended against the second, so only its totals are shown."""
 CATALOGUES = ("starter pack", "ml-latest-small", "ml-32m-catalogue")
 
