@@ -1,5 +1,6 @@
 """Turns a message into ratings, and questions about them. It reads nothing but its arguments and saves nothing."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
@@ -23,6 +24,8 @@ MAX_MESSAGE_LENGTH = 4000
 
 _MAX_GREETING_WORDS = 4
 _MAX_SEARCHED_LENGTH = 300
+_A_FILM_BUT = re.compile(r"(?P<title>.{1,100}?),? but(?: [^\W\d]+){1,4}[.!?]*", re.IGNORECASE)
+"""As in "Alien but funny": what follows says what is wanted, and not what the film was."""
 
 
 def understand(
@@ -43,6 +46,8 @@ def understand(
         raise UsherError(f"That is too long to read. Send at most {MAX_MESSAGE_LENGTH:,} characters at a time.")
     message = unformatted(text, own_ids)
     films = Films(index, message.emphasised)
+    if (wish := _A_FILM_BUT.fullmatch(message.text.strip())) and index.has_title(wish["title"]):
+        return Understanding(nothing=NothingSaved(Reason.UNCLEAR))
     clauses = [clause for line in message.lines for clause in clauses_of(line, films)]
     topics = topics_in(clauses, films, message.pictured)
     ratings, questions = ratings_of(evident(topics, films) if overheard else topics, films)

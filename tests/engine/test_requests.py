@@ -109,6 +109,8 @@ def test_what_is_understood(assistant, message, expected):
         ("Heat 4/5, scratch that", "opinion"),
         ("the second one sounds good, add it to my watchlist", "save"),
         ("Alien or The Thing tonight?", "choose"),
+        ("alien or the thing tonight? cant decide", "choose"),
+        ("which is better, goodfellas or casino", "choose"),
         ("show me my stats", "stats"),
         ("", "help"),
     ],
