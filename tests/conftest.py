@@ -1,6 +1,7 @@
 """Fixtures for every package: the starter model, a store, and a guard against logged errors."""
 
 import asyncio
+import gc
 import hashlib
 import logging
 import os
@@ -18,10 +19,15 @@ from data.models import Models
 from data.store.database import opened_store
 from data.training import job
 from engine.recommender import Recommender
+from tests.reuse import copy_home, reuse_starter_model
 from tests.wikimedia import serving
 
 ROOT = Path(__file__).parents[1]
 POSTGRES = os.environ.get("USHER_TEST_POSTGRES")
+
+
+def pytest_configure():
+    gc.set_threshold(50_000, 20, 20)  # by default a sixth of the time goes on searching models and modules for cycles
 
 
 @pytest.fixture(autouse=True)
@@ -81,10 +87,17 @@ def starter_model(request, tmp_path_factory):
     return Recommender.load(Models(_trained_home(request, tmp_path_factory, "pack", guide=False)).current().folder)
 
 
+@pytest.fixture(scope="session")
+def reused_starter_model(starter_home):
+    with pytest.MonkeyPatch.context() as patch:
+        reuse_starter_model(patch, starter_home)
+        yield
+
+
 @pytest.fixture
-def data_dir(starter_home, tmp_path):
+def data_dir(starter_home, reused_starter_model, tmp_path):
     """This test's USHER_DATA_DIR, with the starter model built and nobody's ratings."""
-    return Path(shutil.copytree(starter_home, tmp_path / "usher"))
+    return copy_home(starter_home, tmp_path / "usher")
 
 
 @pytest.fixture(params=["sqlite", "postgresql"] if POSTGRES else ["sqlite"])

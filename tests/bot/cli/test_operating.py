@@ -13,6 +13,7 @@ from data.models import Models
 from data.store import sqlite
 from data.store.database import StoreError
 from tests.bot.conftest import running_club
+from tests.reuse import writable
 from tests.standin.process import bot_process
 
 
@@ -80,7 +81,7 @@ async def test_status_names_a_job_that_keeps_failing_until_it_works_again(club, 
 async def test_status_finds_a_damaged_model_a_damaged_database_and_a_full_disk(data_dir, monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", "secret-token")
     assert await failures() == ""
-    overwrite(next(Models(data_dir).current().folder.glob("*.npy")), 0.5)
+    overwrite(writable(next(Models(data_dir).current().folder.glob("*.npy"))), 0.5)
     assert "built again" in await failures()
     overwrite(data_dir / "usher.db", 0.5)
     assert "Database" in await failures()

@@ -72,8 +72,8 @@ async def test_withdrawn_ratings_leave_every_model_within_the_day_even_if_retrai
     assert list(models.root.glob("model-*")) == [models.current().folder]
 
 
-async def test_a_model_file_cut_short_under_a_running_bot_never_ends_it_silently(discord, log, data_dir):
-    files = list(Models(data_dir).current().folder.glob("*.npy"))
+async def test_a_model_file_cut_short_under_a_running_bot_never_ends_it_silently(discord, log, tmp_path):
+    files = list((await train(tmp_path / "usher", write_movielens(tmp_path / "tiny"))).folder.glob("*.npy"))
     assert not any(file.stat().st_mode & 0o222 for file in files)
     async with bot_process(discord, log) as process:
         for file in files:

@@ -9,6 +9,7 @@ from data.store import changes, members
 from tests.bot.club import FAMILY, HORROR
 from tests.bot.conftest import running_club
 from tests.bot.nights import DAY, moderator, outage, posts, seed
+from tests.reuse import copy_home
 
 FILMS = [*HORROR, *FAMILY, "Heat 1995"]
 REQUIRED = {"title": "Heat 1995", "stars": 4, "file": ("ratings.csv", b"Title,Year,Rating\nFargo,1996,4\n")}
@@ -103,7 +104,7 @@ async def what_others_see(hermit_ratings, hermit_marks, hermit_stars):
 async def test_nothing_about_a_member_who_does_not_share_reaches_anyone_through_any_command(data_dir, starter_home):
     blank = await what_others_see({}, [], "5 ★")
     shutil.rmtree(data_dir)
-    shutil.copytree(starter_home, data_dir)
+    copy_home(starter_home, data_dir)
     opinionated = {title: 5 - n % 4 for n, title in enumerate(FILMS)} | {"Fargo 1996": 0.5, "Jaws": 5}
     assert await what_others_see(opinionated, ["seen", "saved", "dismissed"], "0.5 ★") == blank
     shown = ("A tie", "Verdict", "In this server", "Matches for", "Your turn", "This week", "Best night")
