@@ -1,6 +1,7 @@
 """The films, and everything about them that does not depend on who is asking."""
 
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from typing import Any, Self, get_args
@@ -20,11 +21,11 @@ from engine.content.shared import Traits, in_common, traits
 from engine.errors import UnsupportedError, UsherError
 from engine.guide.model import Guide
 from engine.picks import Filters, Likeness, Pick, Ranking, Weights
-from engine.search.index import SearchIndex
+from engine.search.index import SearchIndex, postings_of
 from engine.search.relevance import Relevance, Search
 from engine.similar.fans import Fans
 from engine.similar.hybrid import HybridSimilarity
-from engine.similar.plot import PlotSimilarity
+from engine.similar.plot import PlotSimilarity, stop_words
 
 FAMOUS_FILMS = 1000
 
@@ -47,19 +48,27 @@ class FilmIndex:
     def fit(cls, films: pd.DataFrame, table: RatingTable, config: Config) -> Self:
         """`films` comes from `clean_films`."""
         catalogue = Catalogue.of(films, table)
-        plots = PlotSimilarity.fit(catalogue)
-        content = Content.fit(films, plots.stop_words)
-        guide = Guide.fit(films, catalogue, content, table, config)
+        audience, fans = RatingSample.fit(table), Fans.fit(catalogue, table)  # first, as they need the most memory
+        content = Content.fit(films, stop_words())
+        with ThreadPoolExecutor(1) as thread:
+            # The guide is mostly linear algebra, which leaves the interpreter free for the texts.
+            fitting = thread.submit(Guide.fit, films, catalogue, content, table, config)
+            postings, plots, series = (
+                postings_of(catalogue),
+                PlotSimilarity.fit(catalogue),
+                Series.fit(catalogue, content),
+            )
+            guide = fitting.result()
         return cls(
             catalogue=catalogue,
             popularity=Popularity.fit(films, catalogue, table),
-            audience=RatingSample.fit(table),
+            audience=audience,
             plots=plots,
             content=content,
-            series=Series.fit(catalogue, content),
-            fans=Fans.fit(catalogue, table),
+            series=series,
+            fans=fans,
             guide=guide,
-            terms=SearchIndex.fit(catalogue, 1000 * guide.prior.seen if guide else catalogue.votes),
+            terms=SearchIndex.fit(catalogue, 1000 * guide.prior.seen if guide else catalogue.votes, postings),
         )
 
     def extended(self, films: pd.DataFrame) -> Self:

@@ -54,7 +54,7 @@ class Recommender:
     def fit(
         cls,
         films: pd.DataFrame,
-        ratings: pd.DataFrame | None,
+        ratings: pd.DataFrame | RatingTable | None,
         progress: Progress | None = None,
         *,
         blend: bool = True,
@@ -71,7 +71,8 @@ class Recommender:
         films = clean_films(films)
         if films.empty:
             raise UsherError("There are no films to learn from.")
-        table = RatingTable.of(ratings, films["movie_id"].to_numpy(), current_users)
+        movie_ids = films["movie_id"].to_numpy()
+        table = ratings if isinstance(ratings, RatingTable) else RatingTable.of(ratings, movie_ids, current_users)
         report("Describing films", 0.05)
         index = FilmIndex.fit(films, table, config)
         questions = None if index.guide else Questions.fit(table)

@@ -100,6 +100,7 @@ def _build(
 ) -> "ModelVersion":
     import asyncio
 
+    from bot.core.runtime import heavy_work
     from data.training import job, sources
     from data.training.download import Download
 
@@ -114,7 +115,7 @@ def _build(
 
     with_store(lambda store: asyncio.sleep(0))  # refuses one that is lost, or that an older bot is using
     tell("Building the model…")
-    with progress_bar(quiet=quiet) as progress:
+    with progress_bar(quiet=quiet) as progress, heavy_work():
         version = job.train(settings.data_dir, settings.store_url, path, progress, full=full, guide=settings.guide)
     tell(
         f"Built from {version.dataset}: {version.films:,} films, {version.dataset_ratings:,} ratings, "

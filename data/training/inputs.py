@@ -19,11 +19,10 @@ _RECENT_YEARS = 5
 @dataclass(frozen=True, eq=False)
 class TrainingData:
     films: pd.DataFrame
-    ratings: pd.DataFrame
     film_ids: list[int]
     """The store's id for each film."""
     members: list[int]
-    """The user ids that members have in `ratings`."""
+    """The user ids that members have among the ratings."""
     cutoffs: pd.DataFrame
     ratings_read: int
     read_at: datetime
@@ -41,8 +40,11 @@ def votes_of(dataset: Dataset) -> "pd.Series[int]":
 
 async def load_training_data(
     store: Store, dataset: Dataset, films: pd.DataFrame, film_ids: list[int], cutoffs: pd.DataFrame
-) -> TrainingData:
-    """`films` are the dataset's and then any that the guide adds, and `film_ids` the store's ids for them."""
+) -> tuple[TrainingData, pd.DataFrame]:
+    """Also returns the ratings, apart so that their memory can be freed first.
+
+    `films` are the dataset's and then any that the guide adds, and `film_ids` the store's ids for them.
+    """
     read_at = datetime.now(UTC)
     async with store.reading() as db:
         details_at = await details.last_change(db)
@@ -69,9 +71,8 @@ async def load_training_data(
     film_ids = [*film_ids, *extra]
     ratings = _with_members(dataset.ratings, member_ratings, films["movie_id"].set_axis(film_ids))
     members = ratings["user_id"].iloc[len(dataset.ratings) :].unique().tolist()
-    return TrainingData(
+    data = TrainingData(
         films,
-        ratings,
         film_ids,
         members,
         cutoffs,
@@ -82,6 +83,7 @@ async def load_training_data(
         hit_votes,
         last_year,
     )
+    return data, ratings
 
 
 def _with_members(ratings: pd.DataFrame, member_ratings: pd.DataFrame, movie_ids: "pd.Series[int]") -> pd.DataFrame:

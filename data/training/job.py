@@ -16,6 +16,7 @@ from data.training import cohorts, resources, sources
 from data.training.download import Download, fetch
 from data.training.inputs import load_training_data, votes_of
 from data.training.status import StatusFile, TrainingStatus
+from engine.catalogue.frames import RatingTable, unique_ids
 from engine.errors import UsherError
 from engine.recommender import Progress, Recommender
 
@@ -93,11 +94,14 @@ async def _build(source: Path, data_dir: Path, database_url: str, progress: Prog
             films, film_ids = await link_with_guide(store, dataset.films, guide)
         if source == sources.downloaded(data_dir):
             await _make_films_findable(store, models, dataset, film_ids[: len(dataset.films)])
-        training_data = await load_training_data(store, dataset, films, film_ids, cohorts.read_cutoffs(models.root))
-        name, dataset_ratings = dataset.name, len(dataset.ratings)
+        cutoffs = cohorts.read_cutoffs(models.root)
+        training_data, ratings = await load_training_data(store, dataset, films, film_ids, cutoffs)
+        name, dataset_ratings, member_ratings = dataset.name, len(dataset.ratings), len(ratings) - len(dataset.ratings)
         del dataset  # members' ratings were added to a copy, and fitting needs the memory
         films = training_data.films if guide is None else with_notes(training_data.films, guide)
-        model = Recommender.fit(films, training_data.ratings, progress, current_users=training_data.members)
+        table = RatingTable.of(ratings, unique_ids(films["movie_id"]), training_data.members)
+        del ratings
+        model = Recommender.fit(films, table, progress)
         folder = models.write(model)
         cohorts.write_cutoffs(models.root, training_data.cutoffs)
         # This spares the bot the work of linking when it switches.
@@ -107,7 +111,7 @@ async def _build(source: Path, data_dir: Path, database_url: str, progress: Prog
         dataset=name,
         films=len(training_data.films),
         dataset_ratings=dataset_ratings,
-        member_ratings=len(training_data.ratings) - dataset_ratings,
+        member_ratings=member_ratings,
         ratings_read=training_data.ratings_read,
         read_at=training_data.read_at,
         share=share,

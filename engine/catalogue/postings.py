@@ -1,7 +1,10 @@
 """An inverted index from terms to films, which takes new films and new terms without being rebuilt."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import count
 from typing import Self
 
 import numpy as np
@@ -36,31 +39,23 @@ class Block:
     @classmethod
     def of(cls, bags: Iterable[Mapping[str, float]]) -> Self:
         """From each film's terms and their values."""
-        numbers: dict[str, int] = {}
-        terms: list[int] = []
-        values: list[float] = []
-        sizes = []
+        # Typed arrays, as lists of millions of numbers would take ten times the memory.
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        terms, values, bounds = array("i"), array("f"), array("i", [0])
         for bag in bags:
-            terms += [numbers.setdefault(term, len(numbers)) for term in bag]
-            values += bag.values()
-            sizes.append(len(bag))
-        films = np.repeat(np.arange(len(sizes)), sizes) if sizes else np.empty(0, int)
-        return cls._of_entries(term_keys(numbers)[terms], films, np.array(values, np.float32), len(sizes))
-
-    @classmethod
-    def _of_entries(cls, keys: Ints, films: Ints, values: Floats, width: int) -> Self:
-        rows, distinct = pd.factorize(keys, sort=True)
-        places = (rows.astype(np.int32), films.astype(np.int32))
-        return cls(np.asarray(distinct), csr_array((values, places), shape=(len(distinct), width)))
+            terms.extend(map(numbers.__getitem__, bag))
+            values.extend(bag.values())
+            bounds.append(len(terms))
+        keys, rows = np.unique(term_keys(numbers), return_inverse=True)
+        cells = (np.asarray(values), rows.astype(np.int32)[np.asarray(terms)], np.asarray(bounds))
+        return cls(keys, csr_array(cells, shape=(len(bounds) - 1, len(keys))).T.tocsr())
 
     def joined(self, later: Self) -> Self:
         left, right = self.values.tocoo(), later.values.tocoo()
-        return self._of_entries(
-            np.concatenate([self.keys[left.row], later.keys[right.row]]),
-            np.concatenate([left.col, right.col + left.shape[1]]),
-            np.concatenate([left.data, right.data]),
-            left.shape[1] + right.shape[1],
-        )
+        rows, keys = pd.factorize(np.concatenate([self.keys[left.row], later.keys[right.row]]), sort=True)
+        places = (rows.astype(np.int32), np.concatenate([left.col, right.col + left.shape[1]]).astype(np.int32))
+        shape = (len(keys), left.shape[1] + right.shape[1])
+        return type(self)(np.asarray(keys), csr_array((np.concatenate([left.data, right.data]), places), shape=shape))
 
     def film_counts(self, keys: Ints) -> Ints:
         counts = np.zeros(len(keys), int)

@@ -36,9 +36,14 @@ class Texts:
         return self.utf8[self.bounds[position] : self.bounds[position + 1]].tobytes().decode()
 
     def __iter__(self) -> Iterator[str]:
-        run = self.utf8.tobytes()
-        yield from (run[start:end].decode() for start, end in pairwise(self.bounds.tolist()))
-        yield from self.added
+        return self.since(0)
+
+    def since(self, first: int) -> Iterator[str]:
+        """Those from this position on."""
+        bounds = self.bounds[min(first, len(self.bounds) - 1) :]
+        run = self.utf8[bounds[0] :].tobytes()
+        yield from (run[start:end].decode() for start, end in pairwise((bounds - bounds[0]).tolist()))
+        yield from self.added[max(first - len(self.bounds) + 1, 0) :]
 
     def extended(self, texts: Iterable[str]) -> Self:
         return replace(self, added=(*self.added, *texts))
@@ -52,7 +57,7 @@ class Texts:
 
 def pack(items: Iterable[str]) -> str:
     """A list of names as one string, to be kept in `Texts`."""
-    return _SEPARATOR.join(item.replace(_SEPARATOR, " ") for item in items)
+    return _SEPARATOR.join([item.replace(_SEPARATOR, " ") for item in items])
 
 
 def unpack(text: str) -> tuple[str, ...]:

@@ -3,8 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial
+from sys import intern
 
 import pandas as pd
 
@@ -24,6 +25,7 @@ _DESCRIPTOR_WEIGHT = 2.0
 """As much as a tag that four people gave."""
 
 
+@lru_cache(maxsize=1 << 14)
 def is_about_the_film(tag: str) -> bool:
     """People also use tags for their own housekeeping: "In Netflix queue"."""
     return not _HOUSEKEEPING.search(tag)
@@ -44,15 +46,16 @@ def facet_bags(films: pd.DataFrame, stop_words: frozenset[str]) -> dict[str, Ite
     """For each facet, every film's terms and how strongly it has them. `films` comes from `clean_films`."""
     tags = [
         (_tag_bag(given) if given else {}) | dict.fromkeys(descriptors or themes, _DESCRIPTOR_WEIGHT)
-        for given, descriptors, themes in films[["tags", "descriptors", "themes"]].to_numpy()
+        for given, descriptors, themes in zip(films["tags"], films["descriptors"], films["themes"], strict=True)
     ]
     texts = (films["plot"] + " " + films["pitch"]).str.strip().tolist()
+    stems_of_tag = cache(partial(stems, stop_words=stop_words))
     return {
         "genres": (dict.fromkeys(map(genre_key, true_genres(names)), 1.0) for names in films["genres"]),
         "era": map(_era_bag, films["year"].fillna(0).astype(int)),
         "title": (_title_bag(title, stop_words) for title in films["title"].tolist()),
         "tags": tags,
-        "words": (_word_bag(plot, bag, stop_words) for plot, bag in zip(texts, tags, strict=True)),
+        "words": (_word_bag(stems(plot, stop_words), bag, stems_of_tag) for plot, bag in zip(texts, tags, strict=True)),
         "directors": (dict.fromkeys(map(str.casefold, names), 1.0) for names in films["directors"]),
         "cast": map(_cast_bag, films["cast"]),
     }
@@ -60,7 +63,8 @@ def facet_bags(films: pd.DataFrame, stop_words: frozenset[str]) -> dict[str, Ite
 
 def _tag_bag(given: tuple[str, ...]) -> Bag:
     counts = Counter(map(str.lower, given)).most_common(MOST_TAGS)
-    return {tag: math.sqrt(count) for tag, count in counts if is_about_the_film(tag)}
+    # Interned, as every film's bag is held at once.
+    return {intern(tag): math.sqrt(count) for tag, count in counts if is_about_the_film(tag)}
 
 
 @lru_cache(maxsize=256)
@@ -75,13 +79,13 @@ def _title_bag(title: str, stop_words: frozenset[str]) -> Bag:
     return {stem: 1.0 for stem in stems(display_title(title), stop_words) if len(stem) > 2 and not stem.isdigit()}
 
 
-def _word_bag(plot: str, tags: Bag, stop_words: frozenset[str]) -> Bag:
+def _word_bag(plot: list[str], tags: Bag, stems_of_tag: Callable[[str], list[str]]) -> Bag:
     """Each stem counts √(its uses in the plot + how often it was given as a tag)."""
     if not plot and not tags:
         return {}
-    squares: dict[str, float] = dict(Counter(stems(plot, stop_words)))
+    squares: dict[str, float] = dict(Counter(plot))
     for tag, weight in tags.items():
-        for stem in stems(tag, stop_words):
+        for stem in stems_of_tag(tag):
             squares[stem] = squares.get(stem, 0) + weight**2
     return {stem: math.sqrt(square) for stem, square in squares.items()}
 

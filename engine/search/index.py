@@ -1,9 +1,9 @@
 """Which films have each term. A term is "kind:name", as in "tag:heist", "text:time travel" or "country:KR"."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import Self
 
@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 
 from engine.arrays import Floats, Ints
 from engine.catalogue.films import Catalogue
+from engine.catalogue.frames import GUIDE_LISTS
 from engine.catalogue.genres import genre_key
 from engine.catalogue.postings import Block, Postings, find_keys, term_keys
 from engine.catalogue.texts import Texts, unpack
@@ -34,6 +35,7 @@ _BESIDE_DESCRIPTORS = 0.7
 """A dataset's tag on a film that has descriptors, which are more carefully chosen."""
 _NOT_THE_FIRST = 0.3
 """A country that only co-produced, or a language that is only heard."""
+_INDEXED = ("title", "plot", "pitch", "tags", "directors", "cast", *GUIDE_LISTS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,8 @@ class SearchIndex:
     """Gives the sentence model once it is at hand. It is never saved."""
 
     @classmethod
-    def fit(cls, catalogue: Catalogue, fame: Floats | Ints) -> Self:
+    def fit(cls, catalogue: Catalogue, fame: Floats | Ints, postings: Block) -> Self:
+        """`postings` comes from `postings_of`, which is most of the work and need not wait for `fame`."""
         texts = catalogue.texts
         tags = Counter(tag for name in ("descriptors", "tags") for cell in texts[name] for tag in unpack(cell))
         people: Counter[str] = Counter()
@@ -57,7 +60,7 @@ class SearchIndex:
             for name in (*unpack(directors) * 2, *unpack(cast)[:4]):
                 people[name] += known
         return cls(
-            postings=Postings(_block(catalogue, 0)),
+            postings=Postings(postings),
             tags=Texts.of(tag for tag, uses in tags.most_common(_MOST_TAGS) if uses > 1 and is_about_the_film(tag)),
             collections=Texts.of(sorted({name for cell in texts["collections"] for name in unpack(cell)})),
             people=Texts.of(name for name, _ in people.most_common(_MOST_PEOPLE)),
@@ -66,7 +69,7 @@ class SearchIndex:
 
     def extended(self, catalogue: Catalogue) -> Self:
         """Takes in the films at the end of `catalogue` that it lacks."""
-        block = _block(catalogue, self.size)
+        block = postings_of(catalogue, self.size)
         has_text = self.has_text or any(catalogue.texts["plot"].added)
         return replace(self, postings=self.postings.extended(block), has_text=has_text)
 
@@ -138,11 +141,11 @@ def plain(text: str) -> str:
     return " ".join(plain_words(text))
 
 
-def text_terms(text: str) -> Iterator[str]:
+def text_terms(text: str) -> list[str]:
     """Its stems, and each pair of them that stand side by side."""
     stems = ["" if word in WORDS["grammar"] else stem(word) for word in plain_words(text)]
-    yield from (f"text:{each}" for each in stems if each)
-    yield from (f"text:{first} {second}" for first, second in pairwise(stems) if first and second)
+    pairs = [f"text:{first} {second}" for first, second in pairwise(stems) if first and second]
+    return [f"text:{each}" for each in stems if each] + pairs
 
 
 def keyed(term: str) -> str:
@@ -165,34 +168,42 @@ def _key(term: str) -> Ints:
     return np.array([int(term[1:], 16)], np.uint64) if term.startswith("#") else term_keys([term])
 
 
-def _block(catalogue: Catalogue, start: int) -> Block:
-    terms_of_tag = lru_cache(maxsize=None)(lambda tag: (f"tag:{plain(tag)}", tuple(text_terms(tag))))
-    genres = catalogue.genres.of_all()
-    block = Block.of(_terms(catalogue, film, genres[film], terms_of_tag) for film in range(start, len(catalogue)))
+def postings_of(catalogue: Catalogue, start: int = 0) -> Block:
+    """Of the films from `start` on."""
+    terms_of_tag = cache(lambda tag: (f"tag:{plain(tag)}", tuple(text_terms(tag))))
+    films = (
+        dict(zip(_INDEXED, cells, strict=True))
+        for cells in zip(*(catalogue.texts[name].since(start) for name in _INDEXED), strict=True)
+    )
+    block = Block.of(map(partial(_terms, terms_of_tag), films, catalogue.genres.of_all()[start:]))
     values = block.values
     steps = np.rint(values.data * _STEPS).astype(np.uint8)
     return Block(block.keys, csr_array((steps, values.indices, values.indptr), shape=values.shape))
 
 
 def _terms(
-    catalogue: Catalogue, film: int, genres: tuple[str, ...], terms_of_tag: Callable[[str], tuple[str, tuple[str, ...]]]
+    terms_of_tag: Callable[[str], tuple[str, tuple[str, ...]]], film: dict[str, str], genres: tuple[str, ...]
 ) -> dict[str, float]:
     """Weakest first, so that the strongest use of a term stands."""
 
     def listed(name: str) -> tuple[str, ...]:
-        return unpack(catalogue.texts[name][film])
+        return unpack(film[name])
 
-    texts, descriptors = catalogue.texts, listed("descriptors")
-    themes = {terms_of_tag(theme)[0] for theme in listed("themes")}
-    terms = dict.fromkeys(text_terms(texts["title"][film]), _IN_THE_TITLE)
-    terms |= dict.fromkeys(text_terms(f"{texts['pitch'][film]} and {texts['plot'][film]}"), _IN_THE_PLOT)
-    for tags, strength in (((*listed("themes"), *listed("tags")), _BESIDE_DESCRIPTORS), (descriptors, 1)):
-        strength = strength if descriptors else 1
-        for term, words in map(terms_of_tag, filter(is_about_the_film, tags)):
-            terms[term] = strength
-            if tags is descriptors and term not in themes:
-                continue  # An "internet favourite" is not about the internet.
-            terms |= {word: max(_IN_A_TAG * strength, terms.get(word, 0)) for word in words}
+    def tagged(*names: str) -> list[tuple[str, tuple[str, ...]]]:
+        return [terms_of_tag(tag) for name in names for tag in listed(name) if is_about_the_film(tag)]
+
+    tags, descriptors = tagged("themes", "tags"), film["descriptors"]
+    tag_words = [word for _, words in tags for word in words]
+    terms = dict.fromkeys(text_terms(film["title"]), _IN_THE_TITLE)
+    if descriptors:
+        terms |= dict.fromkeys(tag_words, _IN_A_TAG * _BESIDE_DESCRIPTORS)
+        terms |= {term: _BESIDE_DESCRIPTORS for term, _ in tags}
+        tags, themes = tagged("descriptors"), {terms_of_tag(theme)[0] for theme in listed("themes")}
+        # An "internet favourite" is not about the internet.
+        tag_words = [word for term, words in tags if term in themes for word in words]
+    terms |= dict.fromkeys(text_terms(f"{film['pitch']} and {film['plot']}"), _IN_THE_PLOT)
+    terms |= dict.fromkeys(tag_words, _IN_A_TAG)
+    terms |= {term: 1 for term, _ in tags}
     terms |= {f"genre:{genre_key(genre)}": 1 for genre in genres}
     if not descriptors and "genre:romance" in terms and "genre:comedy" in terms:
         terms["genre:romcom"] = 1

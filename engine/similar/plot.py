@@ -28,10 +28,9 @@ class PlotSimilarity:
 
     @classmethod
     def fit(cls, catalogue: Catalogue) -> Self:
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # Slow to import, so they are saved.
-
-        counts = Postings(Block.of(_words(catalogue, film, ENGLISH_STOP_WORDS) for film in range(len(catalogue))))
-        return cls(tuple(sorted(ENGLISH_STOP_WORDS)), counts, _norms(counts.fitted, counts))
+        unused = frozenset(stop_words())
+        counts = Postings(Block.of(_words(catalogue, film, unused) for film in range(len(catalogue))))
+        return cls(stop_words(), counts, _norms(counts.fitted, counts))
 
     def extended(self, catalogue: Catalogue) -> Self:
         """Takes in the films at the end of `catalogue` that it lacks."""
@@ -56,6 +55,12 @@ class PlotSimilarity:
     @cached_property
     def _stop_word_set(self) -> frozenset[str]:
         return frozenset(self.stop_words)
+
+
+def stop_words() -> tuple[str, ...]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # Slow to import, so they are saved.
+
+    return tuple(sorted(ENGLISH_STOP_WORDS))
 
 
 def _words(catalogue: Catalogue, position: int, stop_words: frozenset[str]) -> Counter[str]:

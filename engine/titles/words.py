@@ -57,7 +57,7 @@ ARTICLES = frozenset(("the", "a", "an"))
 MINOR_WORDS = ARTICLES | {"and", "of", "or", "le", "la", "les", "l", "el", "il", "der", "das"}
 """Words that do not tell one film from another."""
 
-_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation, " ") | {"'": "", "`": "", "&": " and ", "+": " and "})
+_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _SIGN_INSIDE_WORD = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|(?<=\d),(?=\d{3}\b)")  # L.A., 20,000
 _HEART = re.compile(r"(?<=\w )[♥❤♡]\ufe0f?(?= \w)")  # I ♥ Huckabees
 _PICTURE_CATEGORIES = frozenset(("So", "Cf", "Cs", "Co"))
@@ -95,7 +95,8 @@ def plain_words(text: str) -> list[str]:
     text = text.lower()
     if "." in text or ",0" in text:
         text = _SIGN_INSIDE_WORD.sub("", text)
-    return text.translate(_PUNCTUATION).split()
+    # Bytes are translated several times faster than text.
+    return text.replace("&", " and ").replace("+", " and ").encode().translate(_PUNCTUATION, b"'`").decode().split()
 
 
 def title_words(title: str) -> list[str]:
