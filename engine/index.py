@@ -184,7 +184,7 @@ class FilmIndex:
     @cached_property
     def _has_story(self) -> Mask:
         texts = self.catalogue.texts
-        return np.array([bool(plot or pitch) for plot, pitch in zip(texts["plot"], texts["pitch"], strict=True)])
+        return texts["plot"].given | texts["pitch"].given
 
     @cached_property
     def fame(self) -> Ints:

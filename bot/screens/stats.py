@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Collection
 from datetime import date
+from itertools import compress
 
 from bot.core.context import Context
 from bot.screens.diary import diary_button
@@ -73,8 +74,8 @@ async def _years(ctx: Context) -> Counter[int]:
 
 
 async def _own_films(ctx: Context, film_ids: Collection[int]) -> dict[int, Film]:
-    model = ctx.film_service.model
-    return await ctx.film_service.films(await asyncio.to_thread(lambda: [key for key in film_ids if key not in model]))
+    is_own = ctx.film_service.model.index.catalogue.positions(film_ids) < 0
+    return await ctx.film_service.films(list(compress(film_ids, is_own.tolist())))
 
 
 async def _add_portrait(ctx: Context, card: Card) -> Portrait | None:

@@ -1,26 +1,20 @@
-"""Charts as PNG bytes, sized to read on a phone. Drawing takes tens of milliseconds: call these from a thread."""
+"""Charts as PNG bytes, sized to read on a phone. Drawing takes some milliseconds: call these from a thread."""
 
 import io
-import threading
-import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bot.ui import text
+from bot.ui.canvas import Canvas, fitted, font, length
 from data.catalogue.rankings import Ranked
 from engine.picks import ANONYMOUS_MINIMUM, Ranking
 from engine.recommender import Recommender
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-_BACKGROUND, INK, FAINT, AMBER = "#232428", "#f2f3f5", "#b5bac1", "#e8a33d"
+BACKGROUND, INK, FAINT, AMBER = "#232428", "#f2f3f5", "#b5bac1", "#e8a33d"
+WIDTH = 648
 _LINE_COLOURS = (AMBER, "#6fb1ff", "#8bd3a0", "#d99be8", FAINT)
-# matplotlib shares fonts and caches between figures.
-_ONE_AT_A_TIME = threading.Lock()
 
 RANKINGS: dict[Ranking, str] = {
     "popular": "Popular",
@@ -42,57 +36,47 @@ class Bar(NamedTuple):
 @lru_cache(maxsize=64)
 def bar_chart(bars: tuple[Bar, ...]) -> bytes:
     """Horizontal bars, each under its label so that long titles fit."""
-    with canvas(height=0.2 + 0.52 * len(bars), margins=(0.03, 0.01, 0.94, 0.98)) as (axes, png):
-        longest = max(bar.value for bar in bars) or 1
-        axes.barh(range(len(bars)), [bar.value / longest for bar in bars], height=0.3, color=AMBER)
-        for row, bar in enumerate(bars):
-            axes.text(0, row - 0.28, bar.label, color=INK, size=13, parse_math=False)
-            axes.text(1, row - 0.28, bar.caption, color=FAINT, size=12, ha="right", parse_math=False)
-        axes.set(xlim=(0, 1), ylim=(len(bars) - 0.6, -0.8))
-    return png.getvalue()
+    canvas, longest = Canvas(WIDTH, 24 + 62 * len(bars), BACKGROUND), max(bar.value for bar in bars) or 1
+    left, right, large, small = 20, WIDTH - 20, font("sans", 22), font("sans", 20)
+    for row, bar in enumerate(bars):
+        baseline = 38 + 62 * row
+        canvas.text(left, baseline, fitted(bar.label, large, right - left - length(bar.caption, small) - 8), large, INK)
+        canvas.text(right, baseline, bar.caption, small, FAINT, "rs")
+        if bar.value > 0:
+            canvas.pen.rectangle(
+                (left, baseline + 9, left + (right - left) * bar.value / longest, baseline + 27), AMBER
+            )
+    return canvas.png()
 
 
 def histogram(counts: Mapping[float, int]) -> bytes:
     """How often each number of stars was given."""
-    steps = [half / 2 for half in range(1, 11)]
-    with canvas(height=2.2, margins=(0.02, 0.02, 0.96, 0.96)) as (axes, png):
-        tallest = max(counts.values())
-        axes.bar(steps, [counts.get(stars, 0) / tallest for stars in steps], width=0.42, color=AMBER)
-        for stars in steps:
-            axes.text(stars, -0.17, f"{stars:g}★", color=FAINT, size=12, ha="center")
-            if count := counts.get(stars):
-                axes.text(stars, count / tallest + 0.04, f"{count:,}", color=INK, size=12, ha="center")
-        axes.set(xlim=(0.2, 5.3), ylim=(-0.24, 1.2))
-    return png.getvalue()
+    canvas, tallest, small, floor = Canvas(WIDTH, 264, BACKGROUND), max(counts.values()), font("sans", 20), 216
+    for half in range(1, 11):
+        x = WIDTH / 2 + 61 * (half - 5.5)
+        canvas.text(x, floor + 30, f"{half / 2:g}★", small, FAINT, "ms")
+        if count := counts.get(half / 2):
+            peak = floor - 176 * count / tallest
+            canvas.pen.rectangle((x - 25, peak, x + 25, floor), AMBER)
+            canvas.text(x, peak - 7, f"{count:,}", small, INK, "ms")
+    return canvas.png()
 
 
 def line_chart(lines: Mapping[str, Sequence[float]], steps: Sequence[str], across: str, up: str) -> bytes:
-    with canvas(height=4.2, margins=(0.12, 0.13, 0.85, 0.83)) as (axes, png):
-        axes.set_axis_on()
-        axes.set_prop_cycle(color=_LINE_COLOURS)
-        for name, values in lines.items():
-            axes.plot(steps, values, marker="o", label=name)
-        axes.set_xlabel(across, color=INK)
-        axes.set_ylabel(up, color=INK)
-        axes.tick_params(colors=FAINT)
-        axes.grid(color=FAINT, alpha=0.15)
-        axes.legend(frameon=False, labelcolor=INK)
+    from matplotlib.figure import Figure  # Slow and large, and the bot never needs it.
+
+    figure, png = Figure(figsize=(5.4, 4.2), dpi=120, facecolor=BACKGROUND), io.BytesIO()
+    axes = figure.add_axes((0.12, 0.13, 0.85, 0.83), facecolor=BACKGROUND)
+    axes.set_prop_cycle(color=_LINE_COLOURS)
+    for name, values in lines.items():
+        axes.plot(steps, values, marker="o", label=name)
+    axes.set_xlabel(across, color=INK)
+    axes.set_ylabel(up, color=INK)
+    axes.tick_params(colors=FAINT)
+    axes.grid(color=FAINT, alpha=0.15)
+    axes.legend(frameon=False, labelcolor=INK)
+    figure.savefig(png, format="png")
     return png.getvalue()
-
-
-@contextmanager
-def canvas(height: float, margins: tuple[float, float, float, float]) -> Iterator[tuple["Axes", io.BytesIO]]:
-    from matplotlib.figure import Figure
-
-    with _ONE_AT_A_TIME, warnings.catch_warnings():
-        # A title in a script that the font lacks shows as boxes here, and properly in the message's text.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(5.4, height), dpi=120, facecolor=_BACKGROUND)
-        axes = figure.add_axes(margins, facecolor=_BACKGROUND)
-        axes.set_axis_off()
-        png = io.BytesIO()
-        yield axes, png
-        figure.savefig(png, format="png", pil_kwargs={"compress_level": 1})
 
 
 def ranking_chart(model: Recommender, ranked: Iterable[Ranked], by: Ranking) -> bytes:

@@ -1,29 +1,17 @@
 """A tall picture of figures, laid out to read at a phone's width. Drawing takes a while: call it from a thread."""
 
-import io
-import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
-from pathlib import Path
 from typing import Literal, NamedTuple
 
-from anyascii import anyascii
-from PIL import Image, ImageDraw, ImageFont
-
-Colour = tuple[int, int, int]
-Font = ImageFont.FreeTypeFont
+from bot.ui.canvas import Canvas, Colour, Font, drawable, fitted, font, length
 
 _PAPER, _PANEL, _TRACK = (20, 21, 26), (32, 34, 41), (52, 55, 65)
 INK, FAINT, AMBER, _BLUE = (244, 241, 234), (160, 165, 177), (240, 172, 66), (112, 164, 232)
 # A phone shows it at about a third of this, so no text is under 28.
 _WIDTH, _MARGIN, _GAP, _PADDING = 1080, 36, 20, 28
-_HEADING, _ROW, _BAR_ROW = 80, 52, 62
-_FACES = {"sans": "DejaVuSans.ttf", "bold": "DejaVuSans-Bold.ttf", "serif": "STIXGeneralBol.ttf"}
-_FIRST_SCRIPT_NOT_DRAWN, _FIRST_SYMBOL, _LAST_SYMBOL = 0x530, 0x1E00, 0x26FF
-# Fonts are shared between pictures.
-_ONE_AT_A_TIME = threading.Lock()
+_HEADING, _ROW, _BAR_ROW, _GLOW = 80, 52, 62, 420
 
 
 class Item(NamedTuple):
@@ -66,27 +54,24 @@ def draw(
     kicker: str, headline: str, figures: Sequence[tuple[str, str]], panels: Sequence[Panel | Calendar], footer: str
 ) -> bytes:
     """As PNG. `figures` are large, each over its caption. Panels that are not wide stand in pairs."""
-    with _ONE_AT_A_TIME:
-        font, lines = _headline(headline)
-        rows, leading = _rows(panels), round(font.size * 1.14)
-        figures_top = 128 + leading * len(lines)
-        top = figures_top + 150
-        heights = [max(panel.height for panel in row) for row in rows]
-        canvas = _Canvas(top + sum(heights) + _GAP * len(rows) + (64 if footer else 20))
-        left = _MARGIN + _PADDING
-        canvas.text(left, 84, " ".join(kicker.upper()), _font("bold", 28), AMBER)
-        for number, line in enumerate(lines, 1):
-            canvas.text(left, 96 + leading * number, line, font, INK)
-        canvas.figures(figures_top, figures)
-        for row, height in zip(rows, heights, strict=True):
-            width = (_WIDTH - 2 * _MARGIN + _GAP) // len(row) - _GAP
-            for column, panel in enumerate(row):
-                canvas.panel(panel, _MARGIN + column * (width + _GAP), top, width, height)
-            top += height + _GAP
-        canvas.text(_WIDTH / 2, top + 28, footer, _font("sans", 28), FAINT, "ms")
-    png = io.BytesIO()
-    canvas.image.save(png, "png", compress_level=1)
-    return png.getvalue()
+    face, lines = _headline(headline)
+    rows, leading = _rows(panels), round(face.size * 1.14)
+    figures_top = 128 + leading * len(lines)
+    top = figures_top + 150
+    heights = [max(panel.height for panel in row) for row in rows]
+    canvas = _Canvas(top + sum(heights) + _GAP * len(rows) + (64 if footer else 20))
+    left = _MARGIN + _PADDING
+    canvas.text(left, 84, " ".join(kicker.upper()), font("bold", 28), AMBER)
+    for number, line in enumerate(lines, 1):
+        canvas.text(left, 96 + leading * number, line, face, INK)
+    canvas.figures(figures_top, figures)
+    for row, height in zip(rows, heights, strict=True):
+        width = (_WIDTH - 2 * _MARGIN + _GAP) // len(row) - _GAP
+        for column, panel in enumerate(row):
+            canvas.panel(panel, _MARGIN + column * (width + _GAP), top, width, height)
+        top += height + _GAP
+    canvas.text(_WIDTH / 2, top + 28, footer, font("sans", 28), FAINT, "ms")
+    return canvas.png()
 
 
 def _rows(panels: Sequence[Panel | Calendar]) -> list[list[Panel | Calendar]]:
@@ -103,69 +88,41 @@ def _headline(words: str) -> tuple[Font, list[str]]:
     """As large as fits on two lines, or else on three."""
     width = _WIDTH - 2 * (_MARGIN + _PADDING)
     for size, most in ((84, 2), (74, 2), (66, 3), (56, 4)):
-        font, lines = _font("serif", size), [""]
-        for word in _drawable(words).split():
-            if lines[-1] and font.getlength(f"{lines[-1]} {word}") > width:
+        face, lines = font("serif", size), [""]
+        for word in drawable(words).split():
+            if lines[-1] and length(f"{lines[-1]} {word}", face) > width:
                 lines.append(word)
             else:
                 lines[-1] = f"{lines[-1]} {word}".strip()
         if len(lines) <= most:
             break
-    return font, [_fitted(line, font, width) for line in lines[:4]]
-
-
-@cache
-def _font(face: str, size: int) -> Font:
-    """matplotlib brings its fonts along, so they are the same on every system."""
-    from matplotlib import get_data_path
-
-    path = Path(get_data_path()) / "fonts" / "ttf" / _FACES[face]
-    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
-
-
-def _drawable(words: str) -> str:
-    """Scripts that the fonts lack are spelt in Latin letters."""
-    return "".join(
-        each if ord(each) < _FIRST_SCRIPT_NOT_DRAWN or _FIRST_SYMBOL <= ord(each) <= _LAST_SYMBOL else anyascii(each)
-        for each in " ".join(words[:200].split())
-    )
-
-
-def _fitted(words: str, font: Font, width: float) -> str:
-    words = _drawable(words)
-    while len(words) > 1 and (length := font.getlength(words)) > width:
-        words = words[: max(0, min(len(words) - 2, int(len(words) * width / length)))].rstrip(" ,:") + "…"
-    return words
+    return face, [fitted(line, face, width) for line in lines[:4]]
 
 
 def _colour(item: Item) -> Colour:
     return {"warm": AMBER, "cool": _BLUE, "plain": FAINT}[item.tone]
 
 
-class _Canvas:
+class _Canvas(Canvas):
     def __init__(self, height: int) -> None:
-        self.image = Image.new("RGB", (_WIDTH, height), _PAPER)
-        self.pen = ImageDraw.Draw(self.image)
-        glow = Image.linear_gradient("L").transpose(Image.Transpose.FLIP_TOP_BOTTOM).point(lambda level: level // 6)
-        self.image.paste(AMBER, (0, 0, _WIDTH, 420), glow.resize((_WIDTH, 420), Image.Resampling.NEAREST))
-
-    def text(self, x: float, baseline: float, words: str, font: Font, colour: Colour, anchor: str = "ls") -> float:
-        """Returns its width."""
-        self.pen.text((x, baseline), words, colour, font, anchor)
-        return font.getlength(words)
+        super().__init__(_WIDTH, height, _PAPER)
+        for row in range(_GLOW):
+            share = 256 * (_GLOW - 1 - row) // _GLOW // 6 / 255
+            shade = tuple(round(paper + share * (amber - paper)) for paper, amber in zip(_PAPER, AMBER, strict=True))
+            self.image.paste(shade, (0, row, _WIDTH, row + 1))
 
     def figures(self, top: int, figures: Sequence[tuple[str, str]]) -> None:
         step = (_WIDTH - 2 * _MARGIN - _PADDING) / max(len(figures), 3)
         for number, (figure, caption) in enumerate(figures):
             x = _MARGIN + _PADDING + number * step
-            self.text(x, top + 70, figure, _font("bold", 62), AMBER)
-            self.text(x, top + 112, _fitted(caption, _font("sans", 29), step - 10), _font("sans", 29), FAINT)
+            self.text(x, top + 70, figure, font("bold", 62), AMBER)
+            self.text(x, top + 112, fitted(caption, font("sans", 29), step - 10), font("sans", 29), FAINT)
 
     def panel(self, panel: Panel | Calendar, left: int, top: int, width: int, height: int) -> None:
         self.pen.rounded_rectangle((left, top, left + width, top + height), 24, _PANEL)
         left, right = left + _PADDING, left + width - _PADDING
-        self.text(left, top + 54, panel.title, _font("serif", 42), INK)
-        self.text(right, top + 54, panel.key, _font("sans", 28), FAINT, "rs")
+        self.text(left, top + 54, panel.title, font("serif", 42), INK)
+        self.text(right, top + 54, panel.key, font("sans", 28), FAINT, "rs")
         top += _HEADING
         if isinstance(panel, Calendar):
             self._calendar(panel.days, left, right, top)
@@ -176,21 +133,23 @@ class _Canvas:
                 self._row(item, left, right, top + number * (_BAR_ROW if panel.shape == "bars" else _ROW))
 
     def _row(self, item: Item, left: int, right: int, top: int) -> None:
-        font, small, baseline = _font("sans", 31), _font("sans", 28), top + 30
-        figure = _fitted(item.figure, _font("bold", 30), 0.6 * (right - left))
-        room = right - left - self.text(right, baseline, figure, _font("bold", 30), _colour(item), "rs") - 14
-        room -= small.getlength(item.aside) + 12 if item.aside else 0
-        if font.getlength(item.label) > room:
-            font = small
-        used = self.text(left, baseline, _fitted(item.label, font, room), font, INK)
-        self.text(left + used + 12, baseline, item.aside, small, FAINT)
+        face, small, baseline = font("sans", 31), font("sans", 28), top + 30
+        figure = fitted(item.figure, font("bold", 30), 0.6 * (right - left))
+        self.text(right, baseline, figure, font("bold", 30), _colour(item), "rs")
+        room = right - left - length(figure, font("bold", 30)) - 14
+        room -= length(item.aside, small) + 12 if item.aside else 0
+        if length(item.label, face) > room:
+            face = small
+        label = fitted(item.label, face, room)
+        self.text(left, baseline, label, face, INK)
+        self.text(left + length(label, face) + 12, baseline, item.aside, small, FAINT)
         if item.length is not None:
             end = left + max(8, item.length * (right - left))
             self.pen.rounded_rectangle((left, top + 42, right, top + 49), 4, _TRACK)
             self.pen.rounded_rectangle((left, top + 42, end, top + 49), 4, _colour(item))
 
     def _columns(self, items: Sequence[Item], left: int, right: int, top: int) -> None:
-        step, floor, small = (right - left) / len(items), top + 136, _font("sans", 28)
+        step, floor, small = (right - left) / len(items), top + 136, font("sans", 28)
         half = min(step * 0.4, 44)
         for number, item in enumerate(items):
             x, peak = left + (number + 0.5) * step, floor - max(4, 104 * (item.length or 0))
@@ -207,4 +166,4 @@ class _Canvas:
             colour = (_TRACK, AMBER, INK)[min(days.get(day, 0), 2)]
             self.pen.rounded_rectangle((x, y, x + step - 4, y + 16), 3, colour)
             if day.day == 1:
-                self.text(x, top + 174, f"{day:%b}", _font("sans", 28), FAINT)
+                self.text(x, top + 174, f"{day:%b}", font("sans", 28), FAINT)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -16,10 +16,14 @@ import numpy as np
 from data.guide.reading import read_countries, read_descriptors
 from data.store.entries import Taste
 from data.store.viewings import DiaryRow
+from engine.arrays import Ints
+from engine.catalogue.genres import is_true_genre
+from engine.catalogue.texts import unpack
 from engine.guide.prior import chance_of_liking
 from engine.index import FilmIndex
 from engine.picks import DISLIKED_STARS, LIKED_STARS, Film
 from engine.recommender import Recommender
+from engine.search.index import plain
 
 Kind = Literal["decade", "genre", "mood", "director", "country", "subgenre"]
 
@@ -40,7 +44,6 @@ _IMPLIED_MOODS = {"Romance": "romantic", "Comedy": "funny", "Horror": "scary"}
 _LEAST_EXPECTED = 2.5
 _MOST_IN_A_BLIND_SPOT = 8
 _WELL_KNOWN_FILMS = 3000
-_NOT_A_GENRE = ("IMAX",)
 
 
 class Trait(NamedTuple):
@@ -101,15 +104,14 @@ class Portrait:
     @classmethod
     def of(cls, model: Recommender, taste: Taste, own: Mapping[int, Film]) -> Self:
         """`own` has the rated films that the model lacks. They count, but are never named."""
-        known = {film_id: model.film(film_id) for film_id in taste.seen if film_id in model}
-        films, stars = {**own, **known}, taste.ratings
-        members = _members(films.values())
-        rated = {trait: ids for trait, each in members.items() if (ids := [key for key in each if key in stars])}
-        groups = _groups(rated, stars)
-        judged = _judged(model, known, stars)
-        gaps = [each.gap for each in judged if each.crowd is not None]
+        known, stars = model.index.catalogue.known(taste.seen), taste.ratings
+        members = _members(model.index, known, own.values())
+        rated = {trait: ids for trait, each in _telling(members) if (ids := [key for key in each if key in stars])}
+        groups = _groups(rated.items(), stars)
+        judged = _Judged(model.index, stars)
+        gaps = judged.gaps[judged.has_crowd].tolist()
         # Groups are made of the films that the model knows, so those are what they are measured against.
-        known_stars = {each.film.movie_id: each.stars for each in judged}
+        known_stars = dict(zip(judged.film_ids.tolist(), judged.stars.tolist(), strict=True))
         mean = fmean((known_stars or stars).values())
         ranked = {kind: _by_liking(each, kind, mean, len(stars)) for kind, each in groups.items()}
         signature = _signature(model, rated, known_stars) if len(stars) >= LEAST_FOR_A_TASTE else []
@@ -120,8 +122,8 @@ class Portrait:
             best_liked={kind: liked for kind, each in ranked.items() if (liked := _liked(each, kind, mean, signature))},
             least_liked={kind: each[-1] for kind, each in ranked.items() if each[1:] and _mean(each[-1]) <= mean - 0.1},
             most_rated={kind: most[0] for kind, each in groups.items() if (most := _most_often(each))},
-            favourites=_favourites(judged),
-            takes=_takes(model, judged),
+            favourites=judged.favourites(),
+            takes=judged.takes(),
             blind_spots=_blind_spots(model, taste, members, len(known)),
             signature=signature,
         )
@@ -163,24 +165,25 @@ class Year:
     @classmethod
     def of(cls, model: Recommender, rows: Sequence[DiaryRow], own: Mapping[int, Film]) -> Self:
         """`rows` are one year's, oldest first. A film's stars are the last that it got in them."""
-        known = {row.film_id: model.film(row.film_id) for row in rows if row.film_id in model}
-        films, stars = {**own, **known}, {row.film_id: row.stars for row in rows if row.stars}
-        judged, runtimes = _judged(model, known, stars), [films[row.film_id].minutes for row in rows]
-        groups = _groups(_members(films.values()), stars)
+        catalogue, stars = model.index.catalogue, {row.film_id: row.stars for row in rows if row.stars}
+        viewed, judged = catalogue.known(row.film_id for row in rows), _Judged(model.index, stars)
+        runtimes = [round(each) for each in catalogue.minutes[viewed].tolist() if each > 0]
+        groups = _groups(_telling(_members(model.index, np.unique(viewed), own.values())), stars)
+        first, last = (model.film(row.film_id) if row.film_id in model else None for row in (rows[0], rows[-1]))
         return cls(
             number=rows[0].day.year,
             days=Counter(row.day for row in rows),
-            films=len(films),
+            films=len({row.film_id for row in rows}),
             rewatches=sum(row.rewatch for row in rows),
-            minutes=sum(filter(None, runtimes)),
-            untimed=runtimes.count(None),
+            minutes=sum(runtimes),
+            untimed=len(rows) - len(runtimes),
             mean=fmean(row.stars for row in rows if row.stars) if stars else None,
             best_stars=max(stars.values(), default=0),
-            favourites=_favourites(judged),
-            takes=_takes(model, judged),
+            favourites=judged.favourites(),
+            takes=judged.takes(),
             most_watched={kind: most for kind, each in groups.items() if (most := _most_often(each, least=2))},
-            first=known.get(rows[0].film_id),
-            last=known.get(rows[-1].film_id),
+            first=first,
+            last=last,
         )
 
 
@@ -190,38 +193,51 @@ def _vocabulary() -> tuple[dict[str, Kind], dict[str, str]]:
     return {word: kinds[kind] for word, kind in read_descriptors().items() if kind in kinds}, read_countries()
 
 
-def _traits(film: Film) -> list[Trait]:
-    """A co-production counts for its first country."""
-    kinds, countries = _vocabulary()
-    return [
-        *([Trait("decade", f"{film.year // 10}0s")] if film.year else []),
-        *(Trait("genre", genre) for genre in film.genres if genre not in _NOT_A_GENRE),
-        *(Trait(kinds[tag], tag) for tag in film.tags if tag in kinds),
-        *(Trait("director", name) for name in _directors(film)),
-        *(Trait("country", countries.get(code, code)) for code in film.countries[:1]),
-    ]
-
-
-def _directors(film: Film) -> list[str]:
+def _directors(packed: str) -> Sequence[str]:
     """Two of one surname count as one: Anthony & Joe Russo."""
-    names = sorted(set(film.directors))
-    if len(names) == 2 and names[0].rpartition(" ")[1:] == names[1].rpartition(" ")[1:]:
-        return [f"{names[0].rpartition(' ')[0]} & {names[1]}"]
-    return names
+    if len(names := unpack(packed)) < 2:
+        return names
+    first, *others = sorted(set(names))
+    if len(others) == 1 and first.rpartition(" ")[1:] == others[0].rpartition(" ")[1:]:
+        return [f"{first.rpartition(' ')[0]} & {others[0]}"]
+    return [first, *others]
 
 
-def _members(films: Iterable[Film]) -> dict[Trait, list[int]]:
-    members: dict[Trait, list[int]] = defaultdict(list)
-    for film in films:
-        for trait in _traits(film):
-            members[trait].append(film.movie_id)
-    return dict(sorted(members.items()))
+def _members(index: FilmIndex, positions: Ints, own: Iterable[Film] = ()) -> dict[Trait, list[int]]:
+    """The ids of the films that have each trait. It reads columns, as a history may hold thousands of films."""
+    catalogue, (kinds, countries) = index.catalogue, _vocabulary()
+    film_ids, decades = catalogue.movie_ids[positions], catalogue.years[positions] // 10
+    found: dict[Kind, dict[str, list[int]]] = {kind: defaultdict(list) for kind in sorted(_DAMPING)}
+    for decade in np.unique(decades[decades > 0]).tolist():
+        found["decade"][f"{decade:.0f}0s"] = film_ids[decades == decade].tolist()
+    for genre, has_it in zip(catalogue.genres.names, catalogue.genres.table, strict=True):
+        found["genre"][genre] = film_ids[has_it[positions]].tolist() if is_true_genre(genre) else []
+    is_among = np.bincount(positions, minlength=len(catalogue)) > 0
+    for tag, kind in kinds.items():
+        tagged = index.terms.films_with(f"tag:{plain(tag)}")[0]
+        found[kind][tag] = catalogue.movie_ids[tagged[is_among[tagged]]].tolist()
+    credits = (catalogue.texts[name].take(positions) for name in ("directors", "countries"))
+    for film_id, directors, codes in zip(film_ids.tolist(), *credits, strict=True):
+        for name in _directors(directors):
+            found["director"][name].append(film_id)
+        for code in unpack(codes)[:1]:  # A co-production counts for its first country.
+            found["country"][countries.get(code, code)].append(film_id)
+    for film in own:
+        found["decade"][f"{(film.year or 0) // 10}0s"] += [film.movie_id] if film.year else []
+        for genre in film.genres:
+            found["genre"][genre].append(film.movie_id)
+    return {Trait(kind, name): each[name] for kind, each in found.items() for name in sorted(each) if each[name]}
 
 
-def _groups(members: Mapping[Trait, Collection[int]], stars: Mapping[int, float]) -> dict[Kind, list[Group]]:
+def _telling(members: Mapping[Trait, list[int]]) -> list[tuple[Trait, list[int]]]:
+    """Without the many directors of a single film."""
+    return [(trait, ids) for trait, ids in members.items() if len(ids) > 1 or trait.kind != "director"]
+
+
+def _groups(members: Iterable[tuple[Trait, list[int]]], stars: Mapping[int, float]) -> dict[Kind, list[Group]]:
     groups: dict[Kind, list[Group]] = {kind: [] for kind in _DAMPING}
-    for trait, film_ids in members.items():
-        given = [stars[film_id] for film_id in film_ids if film_id in stars]
+    for trait, film_ids in members:
+        given = list(filter(None, map(stars.get, film_ids)))
         groups[trait.kind].append(Group(trait.name, len(film_ids), fmean(given) if given else None))
     return groups
 
@@ -253,31 +269,35 @@ def _most_often(groups: list[Group], least: int = LEAST_FOR_A_GROUP) -> list[Gro
     ]
 
 
-def _judged(model: Recommender, known: Mapping[int, Film], stars: Mapping[int, float]) -> list[Rated]:
-    films = [known[film_id] for film_id in sorted(stars) if film_id in known]
-    positions = model.index.catalogue.positions(np.array([film.movie_id for film in films], np.int64))
-    return [
-        Rated(film, stars[film.movie_id], crowd if film.pitch or film.votes >= _LEAST_VOTES else None)
-        for film, crowd in zip(films, model.index.typical_stars(positions).tolist(), strict=True)
-    ]
+class _Judged:
+    """The rated films that the model knows, in order of id, beside what the crowd gives them."""
 
+    def __init__(self, index: FilmIndex, stars: Mapping[int, float]) -> None:
+        self._index, catalogue = index, index.catalogue
+        self._positions = catalogue.known(sorted(stars))
+        self.film_ids = catalogue.movie_ids[self._positions]
+        self.stars = np.array([stars[film_id] for film_id in self.film_ids.tolist()], float)
+        has_votes = (catalogue.votes[self._positions] >= _LEAST_VOTES) & ~catalogue.guessed[self._positions]
+        self.has_crowd = has_votes | catalogue.texts["pitch"].given[self._positions]
+        self._crowd = index.typical_stars(self._positions) * self.has_crowd
+        self.gaps = (self.stars - self._crowd) * self.has_crowd
 
-def _favourites(judged: list[Rated]) -> list[Rated]:
-    liked = (each for each in judged if each.stars >= DISLIKED_STARS)
-    return sorted(liked, key=lambda each: (-each.stars, -(each.crowd or 0)))[:5]
+    def favourites(self) -> list[Rated]:
+        order = np.lexsort((-self._crowd, -self.stars))
+        return self._rated(order[self.stars[order] >= DISLIKED_STARS][:5])
 
+    def takes(self) -> list[Rated]:
+        """The films loved furthest above the crowd, then those furthest below. Of two alike, the better known."""
+        order = np.argsort(-np.abs(self.gaps) * np.log(20 + self._index.fame[self._positions]), kind="stable")
+        above = order[(self.gaps[order] >= _LEAST_GAP) & (self.stars[order] >= LIKED_STARS)]
+        below = order[self.gaps[order] <= -_LEAST_GAP]
+        return self._rated([*above[: max(2, 4 - len(below))], *below[: max(2, 4 - len(above))]])
 
-def _takes(model: Recommender, judged: list[Rated]) -> list[Rated]:
-    """The films loved furthest above the crowd, then those furthest below. Of two alike, the better known."""
-
-    def heat(each: Rated) -> float:
-        fame = float(model.index.fame[model.index.catalogue.position(each.film.movie_id)])
-        return abs(each.gap) * math.log(20 + fame)
-
-    hot = sorted((each for each in judged if abs(each.gap) >= _LEAST_GAP), key=heat, reverse=True)
-    above = [each for each in hot if each.gap > 0 and each.stars >= LIKED_STARS]
-    below = [each for each in hot if each.gap < 0]
-    return above[: max(2, 4 - len(below))] + below[: max(2, 4 - len(above))]
+    def _rated(self, places: Iterable[int]) -> list[Rated]:
+        film = self._index.catalogue.film
+        return [
+            Rated(film(self._positions[at]), float(self.stars[at]), float(self._crowd[at]) or None) for at in places
+        ]
 
 
 @dataclass(frozen=True)
@@ -299,7 +319,7 @@ def _crowd(model: Recommender) -> _Crowd:
         positions = np.argsort(-fame, kind="stable")[: min(_WELL_KNOWN_FILMS, np.count_nonzero(fame))]
         loved = fame[positions] * chance_of_liking(index.typical_stars(positions))
         shares = dict(zip(index.catalogue.movie_ids[positions].tolist(), (loved / loved.sum()).tolist(), strict=True))
-        members = _members(map(model.film, shares))
+        members = _members(index, positions)
         _CROWDS[index] = _Crowd(members, {trait: sum(shares[key] for key in ids) for trait, ids in members.items()})
     return _CROWDS[index]
 

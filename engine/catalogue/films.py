@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import isnan
 from typing import Any, Self
 
 import numpy as np
@@ -122,7 +123,13 @@ class Catalogue:
         return len(self.movie_ids)
 
     def __contains__(self, movie_id: Any) -> bool:
-        return isinstance(movie_id, _NUMBERS) and bool(self.positions(np.array([movie_id]))[0] >= 0)
+        return isinstance(movie_id, _NUMBERS) and self._position(movie_id) >= 0
+
+    def _position(self, movie_id: Any) -> int:
+        """As `positions`, without the cost of arrays for one id."""
+        ids, order = self._by_id
+        place = min(ids.searchsorted(movie_id), len(ids) - 1)
+        return int(order.item(place)) if ids.item(place) == movie_id else -1
 
     @cached_property
     def _by_id(self) -> tuple[Ints, Ints]:
@@ -144,7 +151,7 @@ class Catalogue:
         return positions[positions >= 0]
 
     def position(self, movie_id: int) -> int:
-        position = int(self.positions([movie_id])[0])
+        position = self._position(movie_id) if isinstance(movie_id, int) else int(self.positions([movie_id])[0])
         if position < 0:
             raise UnknownFilmError("That film is not in the catalogue.")
         return position
@@ -163,24 +170,27 @@ class Catalogue:
         def listed(name: str) -> tuple[str, ...]:
             return unpack(self.texts[name][position])
 
-        year, minutes, mean = self.years[position], self.minutes[position], self.mean_stars[position]
+        year, minutes, mean, age = (
+            each.item(position) for each in (self.years, self.minutes, self.mean_stars, self.ages)
+        )
+        pitch = self.texts["pitch"][position]
         return Film(
             movie_id=int(self.movie_ids[position]),
             title=display_title(self.texts["title"][position]),
-            year=None if np.isnan(year) else int(year),
+            year=None if isnan(year) else int(year),
             genres=self.genres.of_film(position),
             votes=0 if self.guessed[position] else int(self.votes[position]),
-            mean_stars=None if np.isnan(mean) else float(mean),
-            minutes=None if np.isnan(minutes) else round(float(minutes)),
-            plot=self.texts["plot"][position] or self.texts["pitch"][position],
-            tags=tuple(dict.fromkeys(tag for name in ("descriptors", "themes", "tags") for tag in listed(name))),
+            mean_stars=None if isnan(mean) else mean,
+            minutes=None if isnan(minutes) else round(minutes),
+            plot=self.texts["plot"][position] or pitch,
+            tags=tuple(dict.fromkeys(listed("descriptors") + listed("themes") + listed("tags"))),
             directors=listed("directors"),
             cast=listed("cast"),
-            pitch=self.texts["pitch"][position],
+            pitch=pitch,
             collections=listed("collections"),
             countries=listed("countries"),
             languages=listed("languages"),
-            age=None if np.isnan(self.ages[position]) else int(self.ages[position]),
+            age=None if isnan(age) else int(age),
         )
 
     def frame(self) -> pd.DataFrame:

@@ -148,7 +148,10 @@ def _checked_ids(column: "pd.Series[Any]") -> Ints:
 
 
 def _checked_stars(column: "pd.Series[Any]") -> Floats:
-    stars = pd.to_numeric(column, errors="coerce").to_numpy(np.float32, na_value=np.nan)
+    is_ready = column.dtype == np.float32  # Converting would copy it all the same.
+    stars = (
+        column.to_numpy() if is_ready else pd.to_numeric(column, errors="coerce").to_numpy(np.float32, na_value=np.nan)
+    )
     wrong = ~((stars >= MIN_STARS) & (stars <= MAX_STARS)) & column.notna().to_numpy()
     if wrong.any():
         raise UsherError(f"Ratings must be from 0.5 to 5 stars, but one is “{column[wrong].iloc[0]}”.")
@@ -156,6 +159,8 @@ def _checked_stars(column: "pd.Series[Any]") -> Floats:
 
 
 def _seconds(column: "pd.Series[Any]") -> Any:
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
+        return column.to_numpy()
     if column.dtype.kind == "M":
         column = (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
     return pd.to_numeric(column, errors="coerce").fillna(0).to_numpy()
@@ -163,8 +168,10 @@ def _seconds(column: "pd.Series[Any]") -> Any:
 
 def _positions(index: "pd.Index[Any]", ids: Any) -> Ints:
     """Each id's place in `index`, or -1. In chunks, because the lookup answers in 64 bits."""
-    chunks = (ids[start : start + _RATINGS_AT_ONCE] for start in range(0, len(ids), _RATINGS_AT_ONCE))
-    return np.concatenate([index.get_indexer(chunk).astype(np.int32) for chunk in chunks])
+    positions = np.empty(len(ids), np.int32)
+    for start in range(0, len(ids), _RATINGS_AT_ONCE):
+        positions[start : start + _RATINGS_AT_ONCE] = index.get_indexer(ids[start : start + _RATINGS_AT_ONCE])
+    return positions
 
 
 def _latest(users: Ints, films: Ints, times: Any, usable: Any) -> Any:

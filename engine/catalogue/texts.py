@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.arrays import Ints
+from engine.arrays import Ints, Mask
 
 _SEPARATOR = "\x1f"
 
@@ -33,7 +33,21 @@ class Texts:
         stored = len(self.bounds) - 1
         if position >= stored:
             return self.added[position - stored]
-        return self.utf8[self.bounds[position] : self.bounds[position + 1]].tobytes().decode()
+        return self.utf8[self.bounds.item(position) : self.bounds.item(position + 1)].tobytes().decode()
+
+    def take(self, positions: Ints) -> list[str]:
+        """Several times quicker than one at a time."""
+        stored, run = len(self.bounds) - 1, self.utf8.data
+        spans = (self.bounds.take(at, mode="clip").tolist() for at in (positions, positions + 1))
+        texts = [run[start:end].tobytes().decode() for start, end in zip(*spans, strict=True)]
+        for place in np.flatnonzero(positions >= stored).tolist():
+            texts[place] = self.added[positions[place] - stored]
+        return texts
+
+    @property
+    def given(self) -> Mask:
+        """Which are not empty."""
+        return np.concatenate([np.diff(self.bounds) > 0, np.array([bool(text) for text in self.added], bool)])
 
     def __iter__(self) -> Iterator[str]:
         return self.since(0)
