@@ -1,9 +1,11 @@
 """Times every command, control, suggestion, form of conversation and command-line verb on a real bot process.
 
 uv run python -m tests.benchmarks.responses [--home FOLDER] [--crowd 100000] [--rounds 30] [--tour-only]
+    [--beside CHECKOUT [--its-home FOLDER]]
 
 Each round is a new member on the `tour`.
-`--home` takes a data folder, such as the one that `tests.benchmarks.scale --keep` leaves.
+`--home` takes a data folder, such as the one that `tests.benchmarks.scale --keep` leaves. `--beside` then runs another
+checkout's own version of this benchmark, which tours what that release has.
 """
 
 import argparse
@@ -18,6 +20,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 import bot.features  # noqa: F401 (registers the actions)
@@ -26,6 +29,7 @@ from bot.core.trainer import start_training
 from bot.ui.actions import _ACTIONS
 from data.store import films
 from data.store.database import opened_store
+from tests.benchmarks.checkouts import python_in
 from tests.benchmarks.crowd import add_members, milliseconds, prepare
 from tests.benchmarks.imports import history, waits_during
 from tests.benchmarks.tour import Tour
@@ -34,6 +38,7 @@ from tests.standin.process import bot_process
 from tests.standin.server import standing_in
 
 SIZES = (5, 200, 5000)
+SLOW = 0.06
 SHARERS = 30
 IMPORTED_ROWS = 20_000
 
@@ -43,6 +48,7 @@ def time_verbs(member, scratch):
         "--help",
         "popular",
         "like Alien",
+        "ask something like Heat but funnier",
         f"recommend --user {member}",
         "status",
         f"import {scratch}/mine.csv --user 1",
@@ -94,6 +100,9 @@ def print_times(times):
         )
         cells = (f"{milliseconds(ts, 50)} / {milliseconds(ts, 99)}" if ts else "" for ts in samples)
         print(f"| {kind}: {name or 'all'} | {' | '.join(cells)} |")
+    slowest = sorted(((np.percentile(ts, 99), *key) for size in SIZES for key, ts in times[size].items()), reverse=True)
+    over = dict.fromkeys(name for seconds, _, name in slowest if seconds > SLOW)
+    print(f"\nWith a p99 over {1000 * SLOW:.0f} ms, slowest first: {', '.join(over) or 'none'}")
     print(f"\nControls not reached: {', '.join(sorted(set(_ACTIONS) - {name for _, name in names})) or 'none'}")
 
 
@@ -133,8 +142,16 @@ if __name__ == "__main__":
     parser.add_argument("--crowd", type=int, default=0, help="other members in the store, with 100 ratings each")
     parser.add_argument("--rounds", type=int, default=30)
     parser.add_argument("--tour-only", action="store_true", help="without the background jobs and the verbs")
+    parser.add_argument("--beside", type=Path, help="another checkout")
+    parser.add_argument("--its-home", type=Path, help="a data folder that the other checkout made")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         home = options.home or Path(folder)
         os.environ.update(USHER_DATA_DIR=str(home), USHER_OFFLINE="1", USHER_DATABASE_URL="", USHER_MESSAGE_CONTENT="1")
         asyncio.run(measure(home, options.crowd, options.rounds, None if options.tour_only else folder))
+    if options.beside:
+        print(f"\n## {options.beside}\n", flush=True)
+        same = [f"--crowd={options.crowd}", f"--rounds={options.rounds}", *["--tour-only"] * options.tour_only]
+        its_home = [f"--home={options.its_home.absolute()}"] if options.its_home else []
+        with python_in(options.beside, "-m", "tests.benchmarks.responses", *same, *its_home) as process:
+            sys.exit(process.wait())

@@ -2,12 +2,28 @@
 
 import asyncio
 import random
+from datetime import date, timedelta
 
 from tests.benchmarks.crowd import FIRST_MEMBER
 from tests.standin.payloads import BOT_ID, CHANNEL_ID, GUILD_ID
 
 # Join opens the other controls of a group, and the last of these end what the others act on.
-_ORDER = ("join", "", "undo", "unrate", "wrong", "drop", "decline", "leave", "close", "finish", "cancel", "delete")
+_ORDER = (
+    *("join", "", "undo", "unrate", "wrong", "drop", "decline", "leave", "close", "finish", "cancel"),
+    *("pause", "pass", "end_club", "remove", "delete"),
+)
+_FOLLOW_UPS = ("more", "newer", "funnier", "why?", "not the first one", "tell me about the second one", "save it")
+_FORM = {
+    "year": "2001",
+    "zone": "London",
+    "theme": "heists",
+    "name": "Rainy Sundays",
+    "words": "cosy",
+    "stars": "4",
+    "when": "in 3 hours",
+}
+_WHEN = {"log_from_form": "yesterday", "move_viewing": "3 March", "schedule_from_form": "every Friday 8pm"}
+_PAST_NIGHTS = 60
 _CHANNEL_MENU = 8
 
 
@@ -33,7 +49,12 @@ class Tour:
         self.record("autocomplete", "genre", await discord.autocomplete(me, "popular", "genre", "co"))
         for name, (content, in_channel) in self.messages().items():
             await self.explore(self.record("message", name, await discord.say(me, content, in_channel)))
+        await self.explore(await self.slash("ask", words=f"a slow, sad film like {self.title()}, but not horror"))
+        for words in _FOLLOW_UPS:
+            await self.explore(self.record("command", f"/ask {words}", await discord.slash(me, "ask", words=words)))
         await self.answer_questions()
+        await self.run_a_club()
+        await self.keep_lists()
         for name, options in self.commands():
             await self.explore(await self.slash(name, **options))
 
@@ -43,11 +64,29 @@ class Tour:
             db.execute("INSERT INTO shares VALUES (?, 1)", (self.member,))
             db.execute("INSERT INTO letterboxd_links VALUES (?, 'sample', 0, NULL, 0, '{}', '{}')", (self.member,))
             db.execute("DELETE FROM server_settings")
-            db.execute("UPDATE nights SET stage = 'cancelled', due_at = NULL WHERE stage = 'voting'")
+            for table in ("clubs", "nights"):
+                db.execute(f"DELETE FROM {table}")
             film_channel = (
                 "INSERT INTO server_settings (guild_id, organisers, film_channel_id) VALUES (?, 'everyone', ?)"
             )
             db.execute(film_channel, (GUILD_ID, CHANNEL_ID))
+            self.add_a_diary_and_lists(db)
+
+    def add_a_diary_and_lists(self, db):
+        """Half of their ratings have a viewing in the last three years. The lists grow with their history too."""
+        me, today = self.member, date.today()  # noqa: DTZ011
+        rated = dict(db.execute("SELECT film_id, stars FROM entries WHERE member_id = ?", (me,)))
+        days = (str(today - timedelta(self.chance.randrange(1095))) for _ in rated)
+        viewings = [(me, film_id, day, stars) for (film_id, stars), day in zip(rated.items(), days, strict=True)]
+        db.executemany("INSERT INTO viewings VALUES (?, ?, 0, ?, ?, 0)", viewings[::2])
+        unseen = [film_id for film_id, _ in self.films[:9000] if film_id not in rated]
+        saved = self.chance.sample(unseen, 15 + len(rated) // 5)
+        save = "INSERT INTO entries (member_id, film_id, saved_at, changed_at) VALUES (?, ?, ?3, ?3)"
+        db.executemany(save, [(me, film_id, 10**15 + place) for place, film_id in enumerate(saved)])
+        for name in ("Classics", "Someday"):
+            list_id = db.execute("INSERT INTO lists (member_id, name) VALUES (?, ?)", (me, name)).lastrowid
+            rows = [(me, film_id, list_id, place) for place, film_id in enumerate(saved[list_id % 2 :: 2])]
+            db.executemany("INSERT INTO list_films VALUES (?, ?, ?, ?)", rows)
 
     def messages(self):
         in_dms = {
@@ -62,8 +101,16 @@ class Tour:
             "picks": "a comedy from the 90s",
             "popular": "popular horror",
             "would I enjoy": f"would I enjoy {self.title()}?",
+            "a mood": "something cosy for a rainy Sunday",
+            "a person": "a Kurosawa film under two hours",
+            "about a film": f"who directed {self.title()}?",
+            "a choice": f"{self.title()} or {self.title()}?",
         }
         in_the_channel = {
+            "their stats": f"<@{BOT_ID}> show my stats",
+            "why, of a private list": f"<@{BOT_ID}> why?",
+            "about a private pick": f"<@{BOT_ID}> tell me about the first one",
+            "like, in doubt, in the channel": f"<@{BOT_ID}> something like Dune",
             "overheard": "I give Fargo 4/5",
             "a rating and a wish": f"<@{BOT_ID}> I give Jaws 4/5. what should we watch?",
             "undo": f"<@{BOT_ID}> undo",
@@ -73,6 +120,7 @@ class Tour:
     def commands(self):
         rows = "".join(f'"{self.title()}",{self.chance.randint(6, 10)}\n' for _ in range(20))
         unclear = "Title,Year,Rating,Date\nHeat,1990,4.5,01/02/2024\nJaws,1975,3.5,"
+        no_scale = "Title,Rating\nHeat,14\nJaws,17\nFargo,9"
         genre = self.chance.choice(["Horror", "Comedy", "Drama", "Western", "War", "Musical", "Crime", "Romance"])
         return [
             ("rate", {"title": self.title(), "stars": 4.5}),
@@ -88,15 +136,20 @@ class Tour:
             ("popular", {"by": "server"}),
             ("import", {"file": self.discord.attach("films.csv", f"Title,Rating\n{rows}".encode())}),
             ("import", {"file": self.discord.attach("films.csv", unclear.encode())}),
-            ("watchlist", {"add": self.title()}),
-            ("diary", {"add": self.title(), "stars": 4.0}),
+            ("import", {"file": self.discord.attach("films.csv", no_scale.encode())}),
+            ("import", {"file": self.discord.attach("list.txt", "\n".join(self.title() for _ in range(20)).encode())}),
+            ("recommend", {"about": "time travel heist"}),
+            ("like", {"title": self.title(), "by": "plot"}),
+            ("like", {"title": self.title(), "by": "fans"}),
+            ("diary", {}),
+            ("diary", {"add": self.title(), "stars": 4.0, "when": "last Friday"}),
+            ("diary", {"add": "harry potter and the"}),
             ("stats", {}),
+            ("stats", {"year": date.today().year - 1}),  # noqa: DTZ011
+            ("group", {"watchlists": True}),
             ("group", {}),
             ("group", {"start_from": "everyone"}),
-            *(
-                (name, {})
-                for name in ("night start", "night show", "night history", "club queue", "club stats", "ratings")
-            ),
+            *((name, {}) for name in ("night start", "night show", "night history", "ratings")),
             *((name, {}) for name in ("letterboxd", "settings", "export", "help", "privacy")),
         ]
 
@@ -106,13 +159,50 @@ class Tour:
             card = await self.press(card, card.control("Haven't seen"))
         await self.explore(card)
 
+    async def keep_lists(self):
+        for options in ({}, {"add": (title := self.title())}, {"remove": title}, {"list": "Classics"}):
+            await self.explore(await self.slash("watchlist", **options))
+
+    async def run_a_club(self):
+        """With a long past, and a round of each kind."""
+        first = date.today() - timedelta(weeks=_PAST_NIGHTS + 1)  # noqa: DTZ011
+        past = [f'"{self.title()}",{first + timedelta(weeks=week)},Ann,{5 + week % 6}' for week in range(_PAST_NIGHTS)]
+        sheets = (
+            ["Film,Date,Picker,Score", *past],
+            ["Film", *(f'"{self.title()}"' for _ in range(15))],
+            ["Film,Date,Picker", "Zorblax Rising,01/02/2020,Bo", "Fargo,03/04/2020,Bo"],
+        )
+        reports = [
+            await self.slash("club import", file=self.discord.attach("club.csv", "\n".join(rows).encode()))
+            for rows in sheets
+        ]
+        await self.explore(reports[-1])
+        for name in ("club stats", "club queue", "night history"):
+            await self.explore(await self.slash(name))
+        asking = await self.slash("club schedule")
+        await self.press(asking, asking.control("Set it up"))
+        for method in ("turns", "ranked"):
+            with self.db as db:
+                db.execute("DELETE FROM nights WHERE club_date IS NOT NULL")
+            panel, posts = await self.slash("club schedule", choose_by=method), len(self.discord.posts)
+            await self.press(panel, panel.control("Open the next round now"))
+            await self.until(
+                lambda posts=posts: any("### Film club" not in post.text for post in self.discord.posts[posts:])
+            )
+            await self.explore(self.discord.posts[-1])
+        await self.explore(next(post for post in self.discord.posts[::-1] if "### Film club" in post.text))
+
+    async def until(self, is_done):
+        async with asyncio.timeout(30):
+            while not is_done():  # noqa: ASYNC110
+                await asyncio.sleep(0.005)
+
     async def join_a_group(self):
         """Before they share, as Join then offers to remember the choice."""
         group = await self.slash("group")
         self.discord.asides.clear()
         await self.press(group, group.control("Join"))
-        while not self.discord.asides:  # noqa: ASYNC110
-            await asyncio.sleep(0.005)
+        await self.until(lambda: self.discord.asides)
         await self.press(self.discord.asides[0], self.discord.asides[0].control("Remember"))
         with self.db as db:  # /compare offers to turn it on again
             db.execute("DELETE FROM shares WHERE member_id = ? AND guild_id = ?", (self.member, GUILD_ID))
@@ -126,14 +216,16 @@ class Tour:
         await self.explore(await self.slash("night nominate", title="harry potter and the"))
         for label, then in (("Close vote", "We are watching"), ("We've watched it", "How was")):
             await self.press(ballot, ballot.control(label))
-            async with asyncio.timeout(30):
-                while then not in self.discord.posts[-1].text or label in str(ballot.parts):  # noqa: ASYNC110
-                    await asyncio.sleep(0.01)
+            await self.until(
+                lambda label=label, then=then: then in self.discord.posts[-1].text and label not in str(ballot.parts)
+            )
         verdict = self.discord.posts[-1]
         await self.explore(await self.press(verdict, verdict.control("4 ★")))
+        await self.explore(verdict)
 
     async def slash(self, name, **options):
-        label = " ".join([f"/{name}", *(str(options[key]) for key in ("by", "depth", "start_from") if key in options)])
+        chosen = (str(options[key]) for key in ("by", "depth", "start_from") if key in options)
+        label = " ".join([f"/{name}", *chosen, *(key for key in ("about", "add", "list", "year") if key in options)])
         return self.record("command", label, await self.discord.slash(self.member, name, **options))
 
     async def press(self, answer, custom_id, values=None):
@@ -141,9 +233,10 @@ class Tour:
             "control", _action(custom_id), await self.discord.press(self.member, answer, custom_id, values)
         )
         if result.form:
-            typed = {"title": self.title(), "year": "2001", "zone": "London", "when": "in 3 hours"}
+            name = _action(result.form["custom_id"])
+            typed = _FORM | {"title": self.title(), "when": _WHEN.get(name, _FORM["when"])}
             submitted = await self.discord.submit(self.member, result, **typed)
-            result = self.record("control", _action(result.form["custom_id"]), submitted)
+            result = self.record("control", name, submitted)
         return result
 
     async def explore(self, answer):
@@ -162,7 +255,7 @@ class Tour:
                     await self.explore(shown)
 
     def record(self, kind, name, answer):
-        assert "went wrong" not in answer.text, name
+        assert "went wrong" not in answer.text and "a lot in one minute" not in answer.text, name
         self.times[kind, name].append(answer.finished)
         return answer
 
