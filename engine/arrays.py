@@ -41,6 +41,11 @@ def unit_rows(vectors: Floats) -> Floats:
     return divide(vectors, np.linalg.norm(vectors, axis=1, keepdims=True))
 
 
+def cosines_between(rows: Floats, columns: Floats) -> Floats:
+    """Of each of one set of vectors with each of another."""
+    return divide(rows @ columns.T, np.sqrt(np.outer(np.vecdot(rows, rows), np.vecdot(columns, columns))))
+
+
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """BLAS threads spin while they wait for each other. With one core busy elsewhere, as it is whenever the bot is

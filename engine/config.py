@@ -141,7 +141,9 @@ class GuideConfig:
     bias_spread: float = 0.4
     slope_spread: float = 0.2
     taste_spread: float = 0.28
-    fame: float = 1.1
+    fame: tuple[float, ...] = (1.4, 0.9)
+    coherence: tuple[float, ...] = (0, 0.5)
+    """The power of how widely a film is seen, for a member whose films are this alike."""
     softening: float = 1.8
     """The lift φ · w counts as softening · arsinh(φ · w / softening)."""
     acclaim: float = 0.6

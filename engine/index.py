@@ -219,7 +219,7 @@ class FilmIndex:
 
 def _allowed_films(catalogue: Catalogue, filters: Filters) -> Mask:
     """A new mask over the catalogue. A film whose year or runtime is unknown fails a filter on it."""
-    allowed: Mask = catalogue.pickable & ~(catalogue.released > np.datetime64("today"))
+    allowed = catalogue.on_offer()
     for genre in filters.genres:
         allowed &= catalogue.genres.having(genre)
     for genre in filters.without:

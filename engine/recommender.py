@@ -206,13 +206,8 @@ class Recommender:
         query = Query(index.catalogue.member(ratings), similarity, complete_only, everything, user)
         scorer = self.scorers[method].for_member(index, query)
         allowed, relevance = index.searched(filters, (*exclude, *beside), among, relevance)
-        wanted = pipeline.Wanted(n, depth, index.catalogue.known(beside), self._weights(passed_over, surprise))
-        if relevance:
-            allowed = scorer.at_depth(depth, allowed & ~index.series.entries_of(scorer.member.positions))
-            allowed, weights = relevance.shortlist(allowed, index.appeal, n)
-            weights = weights if wanted.weights is None else weights * wanted.weights
-            wanted = replace(wanted, weights=weights, is_search=True, whole_series=relevance.whole_series)
-        return pipeline.recommend(scorer, allowed, wanted)
+        shown, weights = index.catalogue.known(beside), self._weights(passed_over, surprise)
+        return pipeline.recommend(scorer, allowed, pipeline.Wanted(n, depth, shown, weights, relevance))
 
     def recommend_group(
         self,
@@ -245,14 +240,9 @@ class Recommender:
         allowed, relevance = index.searched(filters, (*exclude, *beside), among, relevance)
         if not rewatch:
             allowed &= ~index.series.entries_of(np.concatenate([member.positions for member in group]))
-        scorer_for, shown = partial(self._scorer, method), index.catalogue.known(beside)
-        weights = None
-        if relevance:
-            allowed &= index.little_known if depth == "hidden-gems" else True
-            allowed, weights = relevance.shortlist(allowed, index.appeal, n)
-        return group_picks(
-            index, scorer_for, group, allowed, n, strategy, depth, shown, self.config.groups, weights, member_weights
-        )
+        wanted = pipeline.Wanted(n, depth, index.catalogue.known(beside), relevance=relevance)
+        scorer_for = partial(self._scorer, method)
+        return group_picks(scorer_for, group, allowed, wanted, strategy, self.config.groups, member_weights)
 
     def next_question(self, ratings: Ratings, asked: Iterable[int] = (), *, exclude: Iterable[int] = ()) -> int | None:
         """The film to ask a member about, or None if none is left. Those of `asked` that are unrated were not seen."""

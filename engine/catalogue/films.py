@@ -136,6 +136,16 @@ class Catalogue:
         order = np.argsort(self.movie_ids)
         return self.movie_ids[order], order
 
+    def on_offer(self) -> Mask:
+        """A new mask of the films that may be picked today."""
+        offered, awaited = self.pickable.copy(), self._awaited
+        offered[awaited[self.released[awaited] > np.datetime64("today")]] = False
+        return offered
+
+    @cached_property
+    def _awaited(self) -> Ints:
+        return np.flatnonzero(self.released > np.datetime64("today"))
+
     def positions(self, movie_ids: Iterable[int]) -> Ints:
         """One position for each id; -1 for an id that is not in the catalogue."""
         wanted = np.asarray(movie_ids if isinstance(movie_ids, np.ndarray) else list(movie_ids))

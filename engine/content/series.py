@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import Self, cast
 
 import numpy as np
 import pandas as pd
@@ -63,10 +64,14 @@ class Series:
 
     def entries_of(self, positions: Ints) -> Mask:
         """These films and their duplicate entries."""
-        chosen = np.zeros(len(self.original), bool)
-        chosen[self.original[positions]] = True
-        entries: Mask = chosen.take(self.original)
-        return entries
+        chosen, entries = np.zeros((2, len(self.original)), bool)
+        chosen[self.original[positions]] = entries[positions] = True
+        entries[self._duplicated] = chosen[self.original[self._duplicated]]
+        return cast(Mask, entries)
+
+    @cached_property
+    def _duplicated(self) -> Ints:
+        return np.flatnonzero(np.bincount(self.original)[self.original] > 1)
 
     def page(self, ranked: Iterable[int], n: int, beside: Iterable[int] = (), most: int = MOST_OF_A_SERIES) -> Ints:
         """The first `n` of `ranked` that repeat no film and, with `beside`, make at most `most` of a series."""

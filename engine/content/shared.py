@@ -1,7 +1,6 @@
 """Says in words what films have in common."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
 
 from engine.catalogue.films import Catalogue
 from engine.catalogue.texts import unpack
@@ -37,9 +36,9 @@ def in_common(film: Traits, others: Iterable[Traits]) -> tuple[str, ...]:
     for kind, most in _MOST_OF_A_KIND.items():
         if len(said) >= _MOST_SAID:
             break
-        own = film[kind]
-        if shared := [name for other in others for name in other[kind] if name in own]:
-            commonest = sorted(dict.fromkeys(shared), key=shared.count, reverse=True)
-            unsaid = (name for name in commonest if name.lower() not in said and is_about_the_film(name))
-            said |= {name.lower(): name for name in islice(unsaid, most)}
+        if own := film[kind]:
+            shared, end = [name for other in others for name in other[kind] if name in own], len(said) + most
+            for name in sorted(shared, key=shared.count, reverse=True):
+                if len(said) < end and is_about_the_film(name):
+                    said.setdefault(name.lower(), name)
     return tuple(said.values())[:_MOST_SAID]

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
 from sys import intern
+from functools import lru_cache
 
 import pandas as pd
 
@@ -26,6 +27,7 @@ _DESCRIPTOR_WEIGHT = 2.0
 
 
 @lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=4096)
 def is_about_the_film(tag: str) -> bool:
     """People also use tags for their own housekeeping: "In Netflix queue"."""
     return not _HOUSEKEEPING.search(tag)

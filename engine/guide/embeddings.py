@@ -27,14 +27,17 @@ from engine.guide.prior import Prior
 
 _REGRESSED_FACETS = ("genres", "era", "words", "directors", "cast")
 _FILMS_AT_ONCE = 8192
+_LARGEST_BYTE = 127
 
 
 @dataclass(frozen=True, eq=False)
 class Embeddings:
-    fitted: Floats
-    """films × dimensions, float16. Dimensions are uncorrelated over all viewings, and the widest come first."""
-    added: Floats
+    fitted: Ints
+    """films × dimensions, in bytes. Dimensions are uncorrelated over all viewings, and the widest come first."""
+    added: Ints
     """The same for films added later."""
+    steps: Floats
+    """What one is worth, in each dimension of those."""
     variances: Floats
     terms: dict[str, Ints]
     loadings: Floats
@@ -70,25 +73,29 @@ class Embeddings:
             return hstack([_predictors(content, prior, terms, some), csr_array(known[some])], format="csr")
 
         loadings = _ridge(predictors(rows), vectors, np.ones(len(rows), np.float32))
-        fitted, others = (
-            np.empty((len(films), vectors.shape[1]), np.float16),
-            np.flatnonzero(films["seen_share"].isna()),
-        )
-        fitted[rows] = vectors
+        steps = (np.abs(vectors).max(axis=0) / _LARGEST_BYTE + 1e-9).astype(np.float32)
+        fitted, others = np.empty((len(films), len(steps)), np.int8), np.flatnonzero(films["seen_share"].isna())
+        fitted[rows] = _in_bytes(vectors, steps)
         for some in np.array_split(others, len(others) // _FILMS_AT_ONCE + 1):
-            fitted[some] = predictors(some) @ loadings
-        return cls(fitted, fitted[:0], variances, terms, loadings[: len(loadings) - known.shape[1]].astype(np.float16))
+            fitted[some] = _in_bytes(predictors(some) @ loadings, steps)
+        unrated = loadings[: len(loadings) - known.shape[1]].astype(np.float16)
+        return cls(fitted, fitted[:0], steps, variances, terms, unrated)
 
     def extended(self, content: Content, prior: Prior) -> Self:
         late = np.arange(len(self.fitted) + len(self.added), content.size)
         vectors = _predictors(content, prior, self.terms, late) @ self.loadings.astype(np.float32)
-        return replace(self, added=np.concatenate([self.added, vectors.astype(np.float16)]))
+        return replace(self, added=np.concatenate([self.added, _in_bytes(vectors, self.steps)]))
 
     def __getitem__(self, positions: Ints) -> Floats:
         is_added = positions >= len(self.fitted)
         vectors = self.fitted.take(np.where(is_added, 0, positions), axis=0)
         vectors[is_added] = self.added[positions[is_added] - len(self.fitted)]
-        return vectors.astype(np.float32)
+        return vectors.astype(np.float32) * self.steps
+
+
+def _in_bytes(vectors: Floats, steps: Floats) -> Ints:
+    counts: Ints = np.rint(vectors / steps).clip(-_LARGEST_BYTE, _LARGEST_BYTE).astype(np.int8)
+    return counts
 
 
 def _blocks(films: pd.DataFrame, kindred: csr_array, seen: Floats, stars: Floats) -> dict[str, csr_array]:

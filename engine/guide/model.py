@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from engine.arrays import Floats, Ints, Mask, best, divide, unit_rows
+from engine.arrays import Floats, Ints, Mask, best, cosines_between, divide, unit_rows
 from engine.catalogue.films import Catalogue
 from engine.catalogue.frames import RatingTable
 from engine.catalogue.users import Users
@@ -97,11 +97,12 @@ class Guide:
         return lengths
 
     def cosines(self, rows: Ints, columns: Ints) -> Floats:
-        return unit_rows(self.embeddings[rows]) @ unit_rows(self.embeddings[columns]).T
+        return cosines_between(self.embeddings[rows], self.embeddings[columns])
 
     def themes_in_common(self, rows: Ints, columns: Ints) -> Ints:
         """rows × columns."""
-        counts: Ints = np.bitwise_count(self.theme_bits[rows, None] & self.theme_bits[columns]).sum(axis=2)
+        by_word = self.theme_bits[rows].T.copy()  # so that numpy's inner loops are the long ones
+        counts: Ints = np.bitwise_count(self.theme_bits[columns, :, None] & by_word).sum(axis=1, dtype=np.uint8).T
         return counts
 
     def usual_themes(self, positions: Ints) -> set[str]:

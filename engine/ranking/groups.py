@@ -9,12 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Mask, best
+from engine.arrays import Floats, Mask, best
 from engine.catalogue.films import Member
 from engine.config import GroupConfig
 from engine.index import FilmIndex
-from engine.picks import LIKED_STARS, Depth, Pick, Strategy
-from engine.ranking.pipeline import adjusted
+from engine.picks import LIKED_STARS, Pick, Strategy
+from engine.ranking.pipeline import Wanted, adjusted, shortlisted
 from engine.scorers.base import MemberScorer
 
 _MOST_PROPOSERS = 12
@@ -28,22 +28,17 @@ _SEASON_NORMALISATION = 0.8
 
 
 def group_picks(
-    index: FilmIndex,
     scorer_for: Callable[[Member], MemberScorer],
     members: Sequence[Member],
     allowed: Mask,
-    n: int,
+    wanted: Wanted,
     strategy: Strategy,
-    depth: Depth,
-    beside: Ints,
     config: GroupConfig,
-    weights: Floats | None = None,
     member_weights: Sequence[float] | None = None,
 ) -> list[Pick]:
-    """The best `n` allowed films. Those `beside` them are on the page already, and count towards who is served.
+    """The best allowed films. Those on the page already count towards who is served.
 
-    Each film's scores are multiplied by its `weights`. `member_weights` say how much each member counts in the fair
-    strategy, when the pick is one of a season's.
+    `member_weights` say how much each member counts in the fair strategy, when the pick is one of a season's.
     """
     say = np.ones(len(members)) if member_weights is None else np.array(member_weights, float)
     # Proposers are spread evenly over the members' say, so whoever counts for most is sure to be one.
@@ -51,10 +46,11 @@ def group_picks(
     everyone = len(members) <= _MOST_PROPOSERS
     places = list(range(len(members))) if everyone else np.unique(say.cumsum().searchsorted(marks)).tolist()
     proposers = {place: scorer_for(members[place]) for place in places}
+    first = proposers[places[0]]
+    allowed, wanted = shortlisted(first.index, first.at_depth(wanted.depth, allowed), wanted)
+    index, n, beside = first.index, wanted.n, wanted.beside
     each = max(_POOL // len(proposers), 4 * n)
-    proposed = np.unique(
-        np.concatenate([scorer.candidates(scorer.at_depth(depth, allowed), each) for scorer in proposers.values()])
-    )
+    proposed = np.unique(np.concatenate([scorer.candidates(allowed, each) for scorer in proposers.values()]))
     if not len(proposed):
         return []
     pool = np.concatenate([beside, proposed])
@@ -62,15 +58,15 @@ def group_picks(
     scores, stars = np.empty((2, len(members), len(pool)))
     for place, member in enumerate(members):
         scorer = proposers.pop(place, None) or scorer_for(member)
-        own = adjusted(scorer, pool, depth)
+        own = adjusted(scorer, pool, wanted.depth)
         # A member's own list shuns whatever strays from their taste. Company makes them meet the others halfway.
         halfway = (own.score * own.probability) ** (config.exponent / 2)
         # A season is judged by each member's count of good nights, and chances are what add up to that.
         scores[place] = halfway if member_weights is None else own.probability
         stars[place] = own.stars
 
-    if weights is not None:
-        scores *= weights[pool] ** config.exponent
+    if wanted.weights is not None:
+        scores *= wanted.weights[pool] ** config.exponent
     if member_weights is not None:
         config = replace(config, hate_cost=_SEASON_HATE_COST, normalisation=_SEASON_NORMALISATION)
     gains, taken = _gains(scores, stars, members, config), len(beside)

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from engine.arrays import Floats, Ints, Mask, best
 from engine.catalogue.films import Member
 from engine.content.series import MOST_OF_A_SERIES
+from engine.index import FilmIndex
 from engine.picks import DISLIKED_STARS, LIKED_STARS, Depth, Pick
 from engine.scorers.base import MemberScorer, Scores
+from engine.search.relevance import Relevance
 
 _CANDIDATES = 120
 _CANDIDATES_PER_PICK = 4
@@ -38,16 +41,16 @@ class Wanted:
     """The films that are on the page already."""
     weights: Floats | None = None
     """What each film's score is multiplied by."""
-    is_search: bool = False
-    """The member said what they want, so no film that fits is held back for being unlike their taste."""
-    whole_series: bool = False
+    relevance: Relevance | None = None
+    """With it, the member said what they want, so no film that fits is held back for being unlike their taste."""
 
 
 def recommend(scorer: MemberScorer, allowed: Mask, wanted: Wanted) -> list[Pick]:
     """The best of the allowed films."""
     allowed = scorer.at_depth(wanted.depth, allowed & ~scorer.index.series.entries_of(scorer.member.positions))
+    allowed, wanted = shortlisted(scorer.index, allowed, wanted)
     picks = _best_page(scorer, allowed, wanted)
-    picks = picks if wanted.is_search else _with_share_of_new_films(scorer, picks, allowed, wanted)
+    picks = picks if wanted.relevance else _with_share_of_new_films(scorer, picks, allowed, wanted)
     picks = _with_reasons(scorer, picks)
     # Without a guide, two films seldom share more than a genre.
     return _with_shares(scorer, picks) if scorer.index.guide else picks
@@ -66,6 +69,14 @@ def explain(scorer_for: Callable[[Member], MemberScorer], member: Member, positi
     return _with_shares(scorer, [pick])[0]
 
 
+def shortlisted(index: FilmIndex, allowed: Mask, wanted: Wanted) -> tuple[Mask, Wanted]:
+    """For a search, only the films that fit best, each weighted by how well it does."""
+    if not wanted.relevance:
+        return allowed, wanted
+    allowed, weights = wanted.relevance.shortlist(allowed, index.appeal, wanted.n)
+    return allowed, replace(wanted, weights=weights if wanted.weights is None else weights * wanted.weights)
+
+
 def adjusted(scorer: MemberScorer, positions: Ints, depth: Depth) -> Scores:
     """The scores at a depth: crowd-pleasers lean towards films that are famous and well rated by all."""
     scores = scorer.score(positions)
@@ -77,7 +88,7 @@ def adjusted(scorer: MemberScorer, positions: Ints, depth: Depth) -> Scores:
 
 def _best_page(scorer: MemberScorer, allowed: Mask, wanted: Wanted) -> list[Pick]:
     """Candidates are widened until the page is full or none are left."""
-    n, weights = wanted.n, wanted.weights
+    n, weights, relevance = wanted.n, wanted.weights, wanted.relevance
     count = max(_CANDIDATES if weights is None else _CANDIDATES_IF_WEIGHTED, _CANDIDATES_PER_PICK * n)
     while True:
         positions = scorer.candidates(allowed, count)
@@ -85,9 +96,9 @@ def _best_page(scorer: MemberScorer, allowed: Mask, wanted: Wanted) -> list[Pick
         if weights is not None:
             scores = replace(scores, score=scores.score * weights[positions])
         order = scores.score - scores.doubtful * (scores.score.max(initial=0) + 1)
-        ranked = best(order, scores.acceptable | wanted.is_search, len(positions))
+        ranked = best(order, scores.acceptable | bool(relevance), len(positions))
         page = positions[ranked]
-        most = n + len(wanted.beside) if wanted.whole_series else MOST_OF_A_SERIES
+        most = n + len(wanted.beside) if relevance and relevance.whole_series else MOST_OF_A_SERIES
         page = page[: max(n, 0)] if scorer.is_textbook else scorer.index.series.page(page, n, wanted.beside, most)
         if len(page) >= n or len(positions) < count or count >= _MOST_CANDIDATES:
             break
@@ -134,7 +145,7 @@ def _with_shares(scorer: MemberScorer, picks: list[Pick]) -> list[Pick]:
             return index.shared(film, [positions[other] for other in pick.because])
         return tuple(theme for theme in index.traits(film)["themes"] if theme in usual)[:_MOST_THEMES]
 
-    return [replace(pick, shares=shares(pick)) for pick in picks]
+    return [Pick(pick.movie_id, pick.score, pick.stars, pick.because, shares(pick)) for pick in picks]
 
 
 def _picks(scorer: MemberScorer, positions: Ints, scores: Floats, stars: Floats) -> list[Pick]:
@@ -154,9 +165,11 @@ def _with_reasons(scorer: MemberScorer, picks: list[Pick]) -> list[Pick]:
     if (unexplained := terms.max(axis=0) <= 0).any():
         rows = best(member.stars, liked, _MOST_FILMS_COMPARED)
         rated, films = member.positions[rows], positions[unexplained]
-        terms[np.ix_(rows, unexplained)] = scorer.similarity(rated, films) * (rated[:, None] != films)
+        if (alike := scorer.similarity(rated, films)) is not None:
+            terms[np.ix_(rows, unexplained)] = alike * (rated[:, None] != films)
     strongest = np.argsort(-terms, axis=0, kind="stable")[:_MOST_REASONS]
     strengths = np.take_along_axis(terms, strongest, axis=0)
     kept = strengths > np.maximum(_WEAKEST_REASON * strengths[0], 0)
     ids = catalogue.movie_ids[member.positions[strongest]]
-    return [replace(pick, because=tuple(ids[kept[:, at], at].tolist())) for at, pick in enumerate(picks)]
+    reasons = map(compress, ids.T.tolist(), kept.T.tolist())
+    return [Pick(pick.movie_id, pick.score, pick.stars, tuple(own)) for pick, own in zip(picks, reasons, strict=True)]

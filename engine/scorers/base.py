@@ -69,8 +69,8 @@ class MemberScorer(ABC):
         """rated films × positions: what each adds to each score. A column of zeros is explained by `similarity`."""
         return None
 
-    def similarity(self, rated: Ints, positions: Ints) -> Floats:
-        """rated × positions."""
+    def similarity(self, rated: Ints, positions: Ints) -> Floats | None:
+        """rated × positions. None leaves such films without a reason."""
         return self.index.content.pairwise(rated, positions)
 
     def hidden_gems(self) -> Mask:

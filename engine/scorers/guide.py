@@ -16,7 +16,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Mask, best, divide, unit_rows
+from engine.arrays import Floats, Ints, Mask, best, cosines_between
 from engine.catalogue.films import Member
 from engine.catalogue.frames import RatingTable
 from engine.config import Config, GuideConfig
@@ -50,7 +50,7 @@ class FromGuide(Scorer):
 
 class _GuideScorer(MemberScorer):
     # Among little-known films, taste should count for more than being nearly famous.
-    appeal_powers: ClassVar[dict[Depth, float]] = {"crowd-pleasers": 1, "hidden-gems": -0.7}
+    appeal_powers: ClassVar[dict[Depth, float]] = {"crowd-pleasers": 1, "hidden-gems": -0.8}
 
     def __init__(self, index: FilmIndex, member: Member, config: GuideConfig) -> None:
         super().__init__(index, member)
@@ -64,6 +64,15 @@ class _GuideScorer(MemberScorer):
         interest = np.interp(self.member.stars, (1, DISLIKED_STARS, 5), self._config.interest).astype(np.float32)
         weights: Floats = interest @ self._rated / (1 + np.abs(interest).sum() * self._guide.embeddings.variances)
         return weights
+
+    @cached_property
+    def _fame(self) -> float:
+        """The power of `seen`. It falls with the mean of φ_i · φ_k over pairs of rated films: a narrow taste says more
+        than a mixed one about what a member watches. One imagined pair steadies the mean of few."""
+        config, total, n = self._config, self._rated.sum(axis=0), len(self._rated)
+        pairs = total @ total - np.vdot(self._rated, self._rated)
+        coherence = (pairs + config.coherence[1]) / (n * (n - 1) + 2)
+        return float(np.interp(coherence, config.coherence, config.fame))
 
     @cached_property
     def _liking(self) -> Floats:
@@ -97,12 +106,11 @@ class _GuideScorer(MemberScorer):
     def _log_scores(self, positions: Ints, vectors: Floats) -> tuple[Floats, Floats]:
         """And the stars."""
         config, seen, stars = self._config, self._prior.seen[positions], self._stars(positions, vectors)
-        fame = config.fame * np.log(seen)
+        fame = self._fame * np.log(seen)
         # Whoever has logged this many films has seen the famous old ones too, only before they began to log.
         if veteran := float(np.interp(len(self.member.stars), config.veteran_ratings, (0, 1))):
-            years = self.index.catalogue.years
-            is_old = years[positions] < np.nanmax(years) - _DIARY_YEARS
-            fame -= 2 * veteran * is_old * np.log(seen / config.veteran_seen).clip(0)
+            is_old = self.index.catalogue.years[positions] < self.index.newest_year - _DIARY_YEARS
+            fame -= (self._fame + 1) * veteran * is_old * np.log(seen / config.veteran_seen).clip(0)
         liking = np.log(chance_of_liking(stars) + 1e-9) + config.acclaim * (self._prior.stars[positions] - 5)
         # A linear model overrates the films at the far end of a taste.
         return fame + config.softening * np.arcsinh(vectors @ self._watching / config.softening) + liking, stars
@@ -128,9 +136,7 @@ class _GuideScorer(MemberScorer):
     def contributions(self, positions: Ints) -> Floats:
         """Zero unless a member would see the likeness."""
         rated = self.member.positions
-        cosines = divide(
-            self._rated @ unit_rows(self._guide.embeddings[positions]).T, np.linalg.norm(self._rated, axis=1)[:, None]
-        )
+        cosines = cosines_between(self._rated, self._guide.embeddings[positions])
         # Two films can have close vectors for no more than their age and fame, so what they share is added.
         likeness = cosines + _THEME_LIKENESS * self._guide.themes_in_common(rated, positions)
         alike: Floats = np.maximum(likeness - self._config.least_likeness, 0)
@@ -140,9 +146,8 @@ class _GuideScorer(MemberScorer):
                 alike[rows[kindred], column] += _KINDRED_LIKENESS
         return alike * (self.member.stars[:, None] - 2)
 
-    def similarity(self, rated: Ints, positions: Ints) -> Floats:
+    def similarity(self, rated: Ints, positions: Ints) -> None:
         """A poor reason is worse than none."""
-        return np.zeros((len(rated), len(positions)))
 
     def cold_start(self, positions: Ints) -> Mask:
         catalogue = self.index.catalogue

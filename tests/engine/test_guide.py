@@ -118,5 +118,13 @@ def test_a_film_that_comes_later_gets_descriptors_from_its_text(guide_model):
     )
     model = guide_model.extended(late.assign(expected_votes=5))
     assert {"serial killer", "detective", "small town"} <= set(model.film(-1).tags)
-    picks = model.recommend({-1: 5}, filters=Filters(to_year=2025))
-    assert sum(bool({"Crime"} & set(film.genres)) for film in films_of(model, picks)) >= 3
+    gentle = late.assign(movie_id=-2, title="Paper Kites", genres=[["Romance"]], plot="First love, in a summer.")
+    model = model.extended(gentle.assign(expected_votes=5))
+
+    def serial_killers(ratings):
+        picks = model.recommend(ratings, filters=Filters(to_year=2025))
+        return sum("serial killer" in film.tags for film in films_of(model, picks))
+
+    assert serial_killers({-1: 5}) >= 2
+    assert serial_killers({-2: 5}) == serial_killers({}) == 0
+    assert all("Crime" in film.genres for film in films_of(model, model.similar(-1, 5)))

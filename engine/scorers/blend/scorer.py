@@ -180,7 +180,7 @@ class BlendScorer(MemberScorer):
 
     def similarity(self, rated: Ints, positions: Ints) -> Floats:
         same_audience = np.maximum(self._traits.audience[rated] @ self._traits.audience[positions].T, 0)
-        alike: Floats = super().similarity(rated, positions) + 0.3 * same_audience**2
+        alike: Floats = self.index.content.pairwise(rated, positions) + 0.3 * same_audience**2
         return alike
 
     def hidden_gems(self) -> Mask:
