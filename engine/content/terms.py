@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
 from sys import intern
-from functools import lru_cache
 
 import pandas as pd
 
