@@ -56,7 +56,9 @@ async def test_a_running_bot_goes_from_the_starter_pack_to_the_download_and_lose
         assert "ml-full" in (await ann.slash("help")).text
         assert await ann.entries() == before
         assert await bob.ratings() == {"Fargo": 5}
-        assert club.film(SCARY[0]).votes and club.film(GENTLE[0]).votes
+        for name, liked in (("cy", SCARY), ("di", GENTLE)):
+            await (fan := club.join(name)).rate_all(liked[:3])
+            assert set((await fan.slash("recommend")).titles[:3]) <= set(liked[3:])
         assert "You gave it ★★★★½" in (await ann.slash("film", title="matrix")).text
         suggested = await ann.suggestions("rate", "title", "Toy Story")
         assert sum(choice["name"].startswith("Toy Story (") for choice in suggested) == 1

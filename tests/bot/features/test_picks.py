@@ -23,8 +23,7 @@ async def test_different_tastes_get_fitting_lists_that_last_over_a_restart(club,
     assert sum("Horror" in film.genres for film in films_of(club, scary)) >= 3
     assert sum("Children" in film.genres for film in films_of(club, gentle)) >= 3
     assert not any("Horror" in film.genres for film in films_of(club, gentle))
-    assert scary.text.count(" for you\n") == 5
-    assert scary.text.count("Because you loved") >= 4
+    assert scary.text.count(" for you\n") == scary.text.count("Because you loved") == 5
 
 
 async def test_without_ratings_it_shows_popular_films_and_how_to_make_them_personal(ann):

@@ -7,7 +7,7 @@ async def test_top_ten_with_a_chart_for_everyone(ann):
     reply = await ann.slash("popular")
     assert not reply.private
     assert len(reply.titles) == 10
-    assert {"Parasite", "Interstellar"} <= set(reply.titles[:3])
+    assert reply.titles[:2] == ["Parasite", "Interstellar"]
     assert (await reply.file("popular.png")).startswith(PNG)
     first_page = reply.titles
     await reply.press("More")

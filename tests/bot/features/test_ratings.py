@@ -37,14 +37,15 @@ async def test_change_remove_and_undo(ann):
     assert await ann.ratings() == {"Fargo": 2.5, "Jaws": 4}
 
 
-async def test_a_dismissal_can_be_taken_back_later(ann):
-    picks = await ann.slash("recommend")
-    dismissed = picks.titles[0]
-    await picks.choose("Not for me", dismissed)
+async def test_a_dismissal_can_be_taken_back_later(ann, bob):
+    # From its card, as a film that was among the picks is held back for a while anyway.
+    dismissed = (await bob.slash("recommend")).titles[0]
+    await (await ann.slash("film", title=dismissed)).press("Not for me")
+    assert dismissed not in (await ann.slash("recommend")).titles
     reply = await (await ann.slash("ratings")).choose("List", "Not for me (1)")
     await reply.choose("Change or remove", dismissed)
     await reply.press("Remove")
-    assert not (await ann.entries()).get(dismissed)
+    assert (await ann.slash("recommend")).titles[0] == dismissed
 
 
 async def test_sorting_by_title_passes_over_an_article(ann):
