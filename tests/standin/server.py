@@ -1,12 +1,12 @@
 """The server. Unlike simcord it takes any number of interactions at once, and its clock is the real one."""
 
 import asyncio
-import json
 import time
 from collections import deque
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
+import orjson
 from aiohttp import WSMsgType, web
 from simcord.components import walk_components
 
@@ -83,14 +83,14 @@ class StandIn:
     async def slash(self, user_id, name, /, guild_id=GUILD_ID, **values):
         return await self._interact(_COMMAND, payloads.command(name, values), user_id, guild_id)
 
-    async def autocomplete(self, user_id, name, option, typed):
-        return await self._interact(_AUTOCOMPLETE, payloads.command(name, {option: typed}, option), user_id, GUILD_ID)
+    async def autocomplete(self, user_id, name, option, typed, guild_id=GUILD_ID):
+        return await self._interact(_AUTOCOMPLETE, payloads.command(name, {option: typed}, option), user_id, guild_id)
 
-    async def press(self, user_id, answer, custom_id, values=None):
+    async def press(self, user_id, answer, custom_id, values=None, guild_id=GUILD_ID):
         data = {"custom_id": custom_id, "component_type": 2} | (
             {"component_type": 3, "values": values} if values else {}
         )
-        return await self._interact(_COMPONENT, data, user_id, GUILD_ID, answer.message)
+        return await self._interact(_COMPONENT, data, user_id, guild_id, answer.message)
 
     async def submit(self, user_id, answer, **values):
         """Fill in the form that `answer` opened. Fields that are not named keep what they hold."""
@@ -128,7 +128,8 @@ class StandIn:
         self._waiting[key] = answer
         try:
             await _emit(self._shards[shard], name, event)
-            await asyncio.wait_for(answer.done.wait(), 120)
+            async with asyncio.timeout(120):
+                await answer.done.wait()
         finally:
             self._waiting.pop(key, None)
         return answer
@@ -178,6 +179,8 @@ class StandIn:
                     return _json({"interaction": {"id": token}})
                 answer.finish(body["data"], in_place=body["type"] == 7)
                 return _json({"interaction": {"id": token}, "resource": {"type": 4, "message": answer.message}})
+            case "GET", ["guilds", _, "members", user_id]:
+                return _json(payloads.member(int(user_id)))
             case "GET", ["channels", _, "messages"]:
                 return _json([post.message for post in reversed(self.posts[-99:])])
             case "POST", ["channels", _, "messages"] if "message_reference" in body:
@@ -202,18 +205,19 @@ class StandIn:
 
 
 async def _emit(socket, name, event):
-    await socket.send_json({"op": 0, "t": name, "s": 1, "d": event})
+    await socket.send_frame(orjson.dumps({"op": 0, "t": name, "s": 1, "d": event}), WSMsgType.TEXT)
 
 
 async def _body(request):
     if request.content_type == "multipart/form-data":
-        return json.loads((await request.post())["payload_json"])
-    return await request.json() if request.can_read_body else {}
+        return orjson.loads((await request.post())["payload_json"])
+    return orjson.loads(await request.read()) if request.can_read_body else {}
 
 
 def _json(value, status=200):
     # discord.py wants this content type to the letter, and takes a 429 without Via for a ban.
-    return web.Response(body=json.dumps(value), status=status, headers={"Content-Type": "application/json", "Via": "1"})
+    headers = {"Content-Type": "application/json", "Via": "1"}
+    return web.Response(body=orjson.dumps(value), status=status, headers=headers)
 
 
 @asynccontextmanager
