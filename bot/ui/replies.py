@@ -29,6 +29,8 @@ def context_of(interaction: Interaction, placement: Placement) -> Context:
     redraws_private = placement == "update" and interaction.message is not None and interaction.message.flags.ephemeral
     private = placement == "private" or redraws_private or _alone_with_bot(interaction)
     ctx = interaction.client.services.context(interaction.user.id, interaction.guild_id, private=private)
+    if isinstance(interaction.user, discord.Member):
+        ctx.roster.note_sender(interaction.user)
     return replace(ctx, wikidata=interaction.client.wikidata, in_group_dm=interaction.context.private_channel)
 
 

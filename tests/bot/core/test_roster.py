@@ -1,8 +1,11 @@
 """Members who leave a server, and look-ups that get no sure answer."""
 
+import asyncio
+
 import discord
 import pytest
 
+from bot.core.roster import LOOKUPS_A_MINUTE, RESERVE, RosterError
 from tests.bot.club import HORROR
 from tests.bot.nights import seed, sharers
 
@@ -69,3 +72,66 @@ async def test_without_a_sure_answer_nobody_is_named_and_nobodys_sharing_ends(cl
     assert "bob" not in film
     assert all("Try again" in text for text in others)
     assert await sharers(club) == {ann.id, bob.id}
+
+
+@pytest.fixture
+def present(club):
+    """Each call is a request of its own."""
+    return lambda people: club.bot.services.roster.for_request().present(club.guild.id, [each.id for each in people])
+
+
+@pytest.fixture
+def crowd(club):
+    return [club.join(f"member{number}") for number in range(30)]
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [0]
+    monkeypatch.setattr("bot.core.roster.monotonic", lambda: now[0])
+    return now
+
+
+async def use_up(present, person, look_ups, until):
+    while len(look_ups) < until:
+        await present([person])
+
+
+async def test_the_sender_is_not_asked_about(ann, bob, look_ups):
+    assert "bob" in (await ann.slash("group", start_from="everyone")).text
+    assert [ann.id in asked for asked in look_ups] == [False]
+
+
+async def test_a_rush_of_requests_stays_far_from_the_gateways_limit(present, crowd, look_ups):
+    answers = await asyncio.gather(*(present(crowd if number % 2 else crowd[:2]) for number in range(300)))
+    assert [len(names) for names in answers] == [2, 30] * 150
+    assert len(look_ups) <= LOOKUPS_A_MINUTE - RESERVE + 1
+
+
+async def test_near_the_limit_an_answer_about_many_stands_for_ten_seconds(club, present, crowd, look_ups, clock):
+    await use_up(present, crowd[0], look_ups, LOOKUPS_A_MINUTE - RESERVE)
+    await present(crowd)
+    club.guild.remove_member(crowd[0].actor)
+    assert len(await present(crowd)) == 30
+    clock[0] += 11
+    assert len(await present(crowd)) == 29
+    club.guild.remove_member(crowd[1].actor)
+    assert list(await present(crowd[1:3])) == [crowd[2].id]
+
+
+async def test_at_the_limit_nothing_more_goes_to_the_gateway(club, ann, present, crowd, look_ups, clock):
+    roster = club.bot.services.roster
+    await use_up(present, ann, look_ups, LOOKUPS_A_MINUTE - RESERVE)
+    while len(look_ups) < LOOKUPS_A_MINUTE:
+        await present(crowd[:6])
+        for person in crowd[:6]:
+            roster.forget(person.id)
+    with pytest.raises(RosterError):
+        await present(crowd)
+    assert len(await present(crowd[:25])) == 25
+    clock[0] += 30
+    assert len(await present(crowd)) == 30
+    assert len(look_ups) == LOOKUPS_A_MINUTE
+    club.guild.remove_member(crowd[0].actor)
+    clock[0] += 31
+    assert len(await present(crowd)) == 29
