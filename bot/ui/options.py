@@ -71,12 +71,12 @@ class _Title(_Suggested):
             if typed.strip()
             else await _before_typing(ctx)
         )
-        films = await film_service.films(film_ids)
+        films = await film_service.named(film_ids)
         async with ctx.store.reading() as db:
-            own = await entries.read(db, ctx.member_id, film_ids)
+            own = await entries.stars(db, ctx.member_id, film_ids)
         choices = []
         for film_id in film_ids:
-            stars = own[film_id].stars
+            stars = own.get(film_id)
             name = text.label(films[film_id]) + (f"{OWN_RATING_MARK}{text.stars(stars)}" if stars else "")
             choices.append(Choice(name=name, value=f"{CHOSEN_PREFIX}{film_id}"))
         return choices

@@ -1,6 +1,7 @@
 """FilmService: the model and title index that the bot answers from, in the store's film ids."""
 
 import asyncio
+from array import array
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -38,6 +39,10 @@ class _OwnTitles:
     extended: TitleIndex
 
 
+def _no_searches() -> "TTLCache[tuple[str, int], array[int]]":
+    return TTLCache(maxsize=5000, ttl=600)
+
+
 @dataclass(eq=False)
 class FilmService:
     """It only ever gains films, so a request that holds one is safe, also while the bot switches to another."""
@@ -54,6 +59,8 @@ class FilmService:
     """For each member, their films that the dataset has dropped. That anyone has them is not for others to see."""
     _refreshing: asyncio.Lock = field(default_factory=asyncio.Lock)
     _own_titles: TTLCache[int, _OwnTitles] = field(default_factory=lambda: TTLCache(maxsize=16, ttl=600))
+    _searches: "TTLCache[tuple[str, int], array[int]]" = field(default_factory=_no_searches)
+    """What `titles` has lately found."""
 
     @classmethod
     async def load(cls, store: Store, version: ModelVersion, sentences: SentenceModel | None = None) -> Self:
@@ -82,6 +89,7 @@ class FilmService:
                 described, discovered = await details.read(db, records), await details.discovered(db)
                 merged = await films.read(db, await films.merged_away(db))
             self.model, self.titles = await asyncio.to_thread(self._updated, records, described, discovered, merged)
+            self._searches = _no_searches()
             self.details_at = max(latest, self.details_at)
 
     def _updated(
@@ -113,6 +121,11 @@ class FilmService:
                 found[film_id] = Film(film_id, record.title, record.year, true_genres(record.genres))
         return found
 
+    async def named(self, film_ids: Collection[int]) -> dict[int, Film]:
+        """As `films`, with only titles and years, which takes a tenth of the time."""
+        found = self.model.index.catalogue.named(film_ids)
+        return found | await self.films([film_id for film_id in film_ids if film_id not in found])
+
     async def film(self, film_id: int, member_id: int) -> Film:
         """The film that an id from a button or a choice stands for now."""
         async with self.store.reading() as db:
@@ -131,7 +144,13 @@ class FilmService:
 
     async def search(self, text: str, member_id: int, n: int) -> list[int]:
         titles = await self.titles_for(member_id)
-        return await asyncio.to_thread(titles.search, text, n)
+        if titles is not self.titles:
+            return await asyncio.to_thread(titles.search, text, n)
+        # Everyone types the same few beginnings of titles.
+        searches = self._searches
+        if (found := searches.get((text, n))) is None:
+            found = searches[text, n] = array("l", await asyncio.to_thread(titles.search, text, n))
+        return found.tolist()
 
     async def match(self, text: str, member_id: int) -> TitleMatch:
         titles = await self.titles_for(member_id)

@@ -9,12 +9,16 @@ from data.store import changes, films, members
 from data.store.changes import NothingToUndoError
 from data.store.database import Connection
 from data.store.schema import start_answers
+from data.store.statements import MEMBER, by_key
+
+_READ = (
+    sa.select(start_answers.c.film_id).where(start_answers.c.member_id == MEMBER).order_by(start_answers.c.answered_at)
+)
 
 
 async def read(db: Connection, member_id: int) -> list[int]:
     """The films answered about, oldest first."""
-    own = sa.select(start_answers.c.film_id).where(start_answers.c.member_id == member_id)
-    return list(await db.scalars(own.order_by(start_answers.c.answered_at)))
+    return [film_id for (film_id,) in await by_key(db, _READ, member=member_id)]
 
 
 async def give(db: Connection, member_id: int, film_id: int, stars: float | None) -> None:

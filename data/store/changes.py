@@ -15,7 +15,7 @@ from data.store.database import Connection
 from data.store.entries import Entry, Mark, Source
 from data.store.lists import one_each
 from data.store.schema import change_steps, changes
-from data.store.statements import batches, by_key, write_rows
+from data.store.statements import batches, value_by_key, write_rows
 from data.store.viewings import in_order
 from engine.errors import UsherError
 
@@ -61,7 +61,7 @@ class Change:
 async def apply(db: Connection, member_id: int, edits: Mapping[int, Edit]) -> Change:
     """Edit the member's entries for these films, as one change that can be undone."""
     await members.enrol(db, member_id)
-    change_id: int = (await by_key(db, _CREATE, member_id=member_id, made_at=datetime.now(UTC))).scalar_one()
+    change_id: int = await value_by_key(db, _CREATE, member_id=member_id, made_at=datetime.now(UTC))
     current_ids = await films.current_ids(db, edits, member_id)
     edits = {current_ids[film_id]: edit for film_id, edit in edits.items()}
     steps: list[Step] = []

@@ -9,7 +9,7 @@ from data.store import members
 from data.store.database import Connection
 from data.store.panels import IDLE_PERIOD
 from data.store.schema import conversations
-from data.store.statements import MEMBER, by_key
+from data.store.statements import MEMBER, by_key, value_by_key
 
 _COLUMNS = sa.select(conversations.c.member_id, conversations.c.state, conversations.c.used_at)
 _HERE = conversations.c.channel_id == sa.bindparam("channel", type_=sa.BigInteger)
@@ -29,7 +29,7 @@ class Remembered:
 async def add(db: Connection, member_id: int, guild_id: int | None, channel_id: int, state: str) -> int:
     await members.enrol(db, member_id)
     row = {"member_id": member_id, "guild_id": guild_id, "channel_id": channel_id, "state": state}
-    row_id: int = (await by_key(db, _ADD, **row, used_at=datetime.now(UTC))).scalar_one()
+    row_id: int = await value_by_key(db, _ADD, **row, used_at=datetime.now(UTC))
     return row_id
 
 
@@ -38,14 +38,14 @@ async def posted(db: Connection, row_id: int, message_id: int) -> None:
 
 
 async def latest(db: Connection, member_id: int, channel_id: int) -> Remembered | None:
-    row = (await by_key(db, _LATEST, member=member_id, channel=channel_id)).first()
-    return Remembered(row.member_id, row.state, row.used_at) if row else None
+    rows = await by_key(db, _LATEST, member=member_id, channel=channel_id)
+    return Remembered(*rows[0]) if rows else None
 
 
 async def behind(db: Connection, channel_id: int, message_id: int) -> Remembered | None:
     """What one of the bot's messages answered."""
-    row = (await by_key(db, _BEHIND, message=message_id, channel=channel_id)).first()
-    return Remembered(row.member_id, row.state, row.used_at) if row else None
+    rows = await by_key(db, _BEHIND, message=message_id, channel=channel_id)
+    return Remembered(*rows[0]) if rows else None
 
 
 async def expire(db: Connection) -> None:

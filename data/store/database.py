@@ -3,14 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
-from contextlib import (
-    AbstractAsyncContextManager,
-    AsyncExitStack,
-    asynccontextmanager,
-    contextmanager,
-    nullcontext,
-    suppress,
-)
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -21,6 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from data.store import migrations, scrubbing, temporary_copies
 from data.store import sqlite as sqlite_driver
+from data.store.commits import SharedCommits
 from data.store.schema import generation
 from engine.errors import UsherError
 
@@ -28,10 +22,12 @@ Connection = AsyncConnection
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
 _HIGHEST_PORT = 65535
+_MOST_IDLE = 16
 _LOST = "My database has been removed or replaced, so I cannot save anything. Please tell whoever runs this bot."
 _POSTGRES_LOCK = 0x5553484552
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _GENERATION = sa.select(generation.c.token)
+_GENERATION_SQL = str(_GENERATION)
 _HELD_GENERATION = _GENERATION.with_for_update(read=True)  # PostgreSQL then waits for a restore under way
 
 
@@ -54,7 +50,8 @@ class Store:
         self._watch: sqlite_driver.FileWatch | None = None
         self.revision: str | None = None
         """Its last migration. None while it has no tables."""
-        self._turn: AbstractAsyncContextManager[None] = nullcontext()
+        self._commits: SharedCommits | None = None
+        self._idle_readers: list[Connection] | None = None
         self.file = _file(url)
         """Where the database is, if it is SQLite."""
         if self.file:
@@ -62,9 +59,8 @@ class Store:
             connect = partial(connect, url, async_creator=partial(self._connect, self.file), max_overflow=-1)
             self._engine = connect()
             # Each call to the driver is a trip to its thread, and this spares every read the one for a rollback.
-            self._readers = connect(isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True, pool_size=32)
-            # SQLite has one writer. Queueing here is fair, and quicker than its sleep-and-retry.
-            self._turn = asyncio.Lock()
+            self._readers = connect(isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True)
+            self._commits, self._idle_readers = SharedCommits(self._engine, self._check_file), []
         else:
             # Given the whole URL, asyncpg reads PostgreSQL's usual options in it, such as sslmode.
             dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
@@ -152,18 +148,34 @@ class Store:
 
     async def empty_orphaned_log(self) -> None:
         """A file that is moved leaves its log behind, which has its last commits and would corrupt another database."""
-        if self._watch and self._watch.has_moved():
+        if self._commits and self._watch and self._watch.has_moved():
             with suppress(StoreError, sa.exc.DBAPIError):
-                async with self._turn, self._engine.connect() as db:
+                async with self._commits.paused() as db:
                     await scrubbing.empty_log(db)
 
     async def close(self) -> None:
         await self.empty_orphaned_log()
+        if self._commits:
+            await self._commits.close()
+        idle, self._idle_readers = self._idle_readers, None
+        for db in idle or ():
+            await db.close()
         await self._readers.dispose()
         await self._engine.dispose()
 
-    def reading(self) -> AbstractAsyncContextManager[Connection]:
-        return self._readers.connect()
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Connection]:
+        # SQLite's connections are kept at hand, as going through the pool costs more than most reads.
+        db = self._idle_readers.pop() if self._idle_readers else await self._readers.connect()
+        is_kept = False
+        try:
+            yield db
+            if self._idle_readers is not None and len(self._idle_readers) < _MOST_IDLE and not db.invalidated:
+                self._idle_readers.append(db)
+                is_kept = True
+        finally:
+            if not is_kept:
+                await asyncio.shield(db.close())
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[Connection]:
@@ -177,8 +189,8 @@ class Store:
 
     async def scrub(self, *, however_long: bool = False) -> None:
         """Leave no trace of deleted rows in SQLite's files. PostgreSQL's are for its own vacuum to clean."""
-        if self.file:
-            async with self._turn, self._readers.connect() as db:
+        if self._commits:
+            async with self._commits.paused() as db:
                 await scrubbing.scrub(db, however_long)
 
     async def scrub_is_pending(self) -> bool:
@@ -192,32 +204,26 @@ class Store:
 
     @asynccontextmanager
     async def writing(self, *, alone: bool = False) -> AsyncIterator[Connection]:
-        """One transaction, committed on leaving. No two with `alone` overlap, even in different processes."""
-        # The next writer's turn starts at the commit, and does not wait for the connection to go back to its pool.
-        async with AsyncExitStack() as after_the_turn, self._turn:
-            db = await after_the_turn.enter_async_context(self._engine.connect())
-            async with db.begin():
-                try:
-                    await self._lock(db, alone)
-                    yield db
-                except Exception:
-                    self._check_file()  # rows read from an overwritten file can make anything fail
-                    raise
-                self._check_file()
+        """All or nothing, and committed on leaving. No two with `alone` overlap, even in different processes."""
+        async with self._commits.writing() if self._commits else self._engine.begin() as db:
+            try:
+                await self._lock(db, alone)
+                yield db
+            except Exception:
+                self._check_file()  # rows read from an overwritten file can make anything fail
+                raise
 
     def _check_file(self) -> None:
         if self.is_lost:
             raise StoreError(_LOST)
 
     async def _lock(self, db: Connection, alone: bool) -> None:
-        if self.file:
-            # Lock before reading: a transaction that upgrades later fails at once if another process wrote.
-            await sqlite_driver.take_write_lock(db)
-        elif alone:
+        if alone and not self.file:
             await db.execute(sa.select(sa.func.pg_advisory_xact_lock(_POSTGRES_LOCK)))
-        with sqlite_driver.on_this_thread():
-            is_current = self._generation is None or await db.scalar(_HELD_GENERATION) == self._generation
-        if not is_current:
+        if self._generation is None:
+            return
+        current = sqlite_driver.run(db, _GENERATION_SQL)[0][0] if self.file else await db.scalar(_HELD_GENERATION)
+        if current != self._generation:
             raise StoreError("My database has just been restored from a backup. Please try again in a moment.")
 
 

@@ -19,6 +19,9 @@ Kind = Literal["film", "project", "series", "pornographic", "other"]
 _READ = sa.select(film_details.c.film_id, film_details.c.details).where(
     film_details.c.film_id.in_(KEYS), film_details.c.details.is_not(None)
 )
+_NEVER_ASKED = sa.select(films.c.id).where(
+    films.c.id.in_(KEYS), LIVE, ~sa.exists().where(film_details.c.film_id == films.c.id)
+)
 
 
 class Details(BaseModel, frozen=True):
@@ -104,8 +107,7 @@ async def already_discovered(db: Connection, wikidata_ids: Sequence[int]) -> set
 
 async def never_asked(db: Connection, film_ids: Sequence[int]) -> list[int]:
     """Those of the films that Wikidata has not been asked about, in the same order."""
-    query = sa.select(films.c.id).where(films.c.id.in_(film_ids), LIVE, ~_has_row(film_details))
-    unasked = set(await db.scalars(query))
+    unasked = {film_id for (film_id,) in await by_keys(db, _NEVER_ASKED, film_ids)}
     return [film_id for film_id in film_ids if film_id in unasked]
 
 

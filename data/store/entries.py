@@ -11,7 +11,7 @@ from data.store import lists, viewings
 from data.store.database import Connection
 from data.store.lists import ListItem, one_each
 from data.store.schema import entries
-from data.store.statements import KEYS, MEMBER, Row, batches, by_keys, upsert, write_rows
+from data.store.statements import KEYS, MEMBER, Row, batches, by_key, by_keys, upsert, write_rows
 from data.store.viewings import Viewing, in_order, unpaired
 from engine.errors import UsherError
 from engine.picks import DISLIKED_STARS, MAX_STARS, MIN_STARS
@@ -153,8 +153,9 @@ _COLUMNS = [entries.c[name] for name in _FIELDS]
 _OWN = entries.c.member_id == MEMBER
 _READ_ALL = sa.select(entries.c.film_id, *_COLUMNS).where(_OWN)
 _READ = _READ_ALL.where(entries.c.film_id.in_(KEYS))
+_STARS = sa.select(entries.c.film_id, entries.c.stars).where(_OWN, entries.c.film_id.in_(KEYS))
 _DELETE = sa.delete(entries).where(_OWN, entries.c.film_id == sa.bindparam("film"))
-_MARKS = [entries.c[name].is_not(None) for name in ("seen_at", "saved_at", "dismissed_at")]
+_MARKS = [sa.type_coerce(entries.c[name], sa.BigInteger) for name in ("seen_at", "saved_at", "dismissed_at")]
 _TASTE = sa.select(entries.c.film_id, entries.c.stars, *_MARKS).where(_OWN)
 
 
@@ -175,13 +176,18 @@ class Taste:
 
 
 async def taste(db: Connection, member_id: int) -> Taste:
-    rows = (await db.execute(_TASTE, {"member": member_id})).all()
+    rows = await by_key(db, _TASTE, member=member_id)
     return Taste(
         ratings={film_id: stars for film_id, stars, _, _, _ in rows if stars is not None},
-        seen=frozenset(film_id for film_id, stars, seen, _, _ in rows if seen or stars is not None),
-        saved=frozenset(film_id for film_id, _, _, saved, _ in rows if saved),
-        dismissed=frozenset(film_id for film_id, _, _, _, dismissed in rows if dismissed),
+        seen=frozenset(film_id for film_id, stars, seen, _, _ in rows if seen is not None or stars is not None),
+        saved=frozenset(film_id for film_id, _, _, saved, _ in rows if saved is not None),
+        dismissed=frozenset(film_id for film_id, _, _, _, dismissed in rows if dismissed is not None),
     )
+
+
+async def stars(db: Connection, member_id: int, film_ids: Collection[int]) -> dict[int, float]:
+    """For those of the films that the member has rated."""
+    return {film_id: given for film_id, given in await by_keys(db, _STARS, film_ids, member=member_id) if given}
 
 
 async def read_all(db: Connection, member_id: int) -> dict[int, Entry]:

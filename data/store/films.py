@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from data.store import members
 from data.store.database import Connection
 from data.store.schema import entries, films
-from data.store.statements import KEYS, MEMBER, batches, by_key, by_keys
+from data.store.statements import KEYS, MEMBER, Statement, batches, by_keys, value_by_key
 from engine.errors import UnknownFilmError
 
 OUTSIDE_IDS = ("movielens_id", "imdb_id", "tmdb_id", "wikidata_id")
@@ -147,7 +147,7 @@ async def drop_unused_own(db: Connection, member_id: int, film_ids: Sequence[int
 
 async def own_version(db: Connection, member_id: int) -> tuple[int, ...] | None:
     """A value that changes whenever `own_in_use` does. None if they have none."""
-    if not (await by_key(db, _HAS_OWN, member=member_id)).scalar():
+    if not await value_by_key(db, _HAS_OWN, member=member_id):
         return None
     counts = (sa.func.count(films.c[name]) for name in ("id", "imdb_id", "tmdb_id"))
     query = sa.select(*counts, sa.func.sum(films.c.id)).where(films.c.added_by == member_id, LIVE, _HAS_ENTRIES)
@@ -186,7 +186,7 @@ async def _where(db: Connection, *conditions: sa.ColumnElement[bool]) -> dict[in
     return await read(db, list(await db.scalars(sa.select(films.c.id).where(LIVE, *conditions))))
 
 
-async def _records(db: Connection, query: sa.Executable, film_ids: Collection[int]) -> dict[int, FilmRecord]:
+async def _records(db: Connection, query: Statement, film_ids: Collection[int]) -> dict[int, FilmRecord]:
     found: dict[int, FilmRecord] = {}
     for batch in batches(list(film_ids)):
         for film_id, title, year, genres, *ids in await by_keys(db, query, batch):

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from data.store import withdrawals
 from data.store.database import Connection
 from data.store.schema import members, shares
-from data.store.statements import MEMBER, by_key, upsert
+from data.store.statements import MEMBER, upsert, value_by_key
 
 _TOLD = sa.select(members.c.told_of_training).where(members.c.id == MEMBER)
 
@@ -28,7 +28,7 @@ async def set_trains(db: Connection, member_id: int, allowed: bool) -> None:
 
 
 async def told_of_training(db: Connection, member_id: int) -> bool:
-    return bool((await by_key(db, _TOLD, member=member_id)).scalar())
+    return bool(await value_by_key(db, _TOLD, member=member_id))
 
 
 async def claim_training_notice(db: Connection, member_id: int) -> bool:

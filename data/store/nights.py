@@ -24,7 +24,7 @@ from data.store.schema import (
     night_votes,
     nights,
 )
-from data.store.statements import batches, set_row, upsert
+from data.store.statements import MEMBER, batches, set_row, upsert, value_by_key
 from engine.picks import Filters
 
 Stage = Literal["voting", "planned", "reminded", "watched", "unvoted", "cancelled"]
@@ -288,6 +288,7 @@ async def going(db: Connection, night_ids: Sequence[int]) -> dict[int, set[int]]
     return found
 
 
+_HAS_RATED_A_NIGHT = sa.select(sa.exists().where(night_ratings.c.member_id == MEMBER))
 _RATED_FILM = (entries.c.member_id == night_ratings.c.member_id) & (entries.c.film_id == nights.c.film_id)
 
 
@@ -323,6 +324,8 @@ async def set_rating(db: Connection, night_id: int, member_id: int, rating: Nigh
 
 async def corrected(db: Connection, since: datetime, member_id: int | None = None) -> list[Night]:
     """The nights since then whose film someone has rated anew, or no longer rates, since `note_corrections`."""
+    if member_id and not await value_by_key(db, _HAS_RATED_A_NIGHT, member=member_id):
+        return []  # as after nearly every /rate, which this spares the query below
     tables = night_ratings.outerjoin(entries, _RATED_FILM)
     differs = sa.func.coalesce(entries.c.stars, 0) != night_ratings.c.stars
     stale = (

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from data.store import members
 from data.store.database import Connection
 from data.store.schema import panels
-from data.store.statements import MEMBER, by_key
+from data.store.statements import MEMBER, by_key, value_by_key
 from engine.errors import UsherError
 
 IDLE_PERIOD = timedelta(days=30)
@@ -19,6 +19,12 @@ State = TypeVar("State", bound=BaseModel)
 _OWN = (panels.c.id == sa.bindparam("panel")) & (panels.c.member_id == MEMBER)
 _CREATE = sa.insert(panels).returning(panels.c.id)
 _READ = sa.select(panels.c.state).where(_OWN)
+_LATEST = (
+    sa.select(panels.c.state, panels.c.used_at)
+    .where(panels.c.member_id == MEMBER)
+    .order_by(panels.c.id.desc())
+    .limit(sa.bindparam("n", type_=sa.Integer))
+)
 _UPDATE = sa.update(panels).where(_OWN)
 
 
@@ -29,13 +35,13 @@ class ExpiredError(UsherError):
 
 async def create(db: Connection, member_id: int, state: BaseModel) -> int:
     await members.enrol(db, member_id)
-    created = await by_key(db, _CREATE, member_id=member_id, state=state.model_dump_json(), used_at=datetime.now(UTC))
-    panel_id: int = created.scalar_one()
+    row = {"member_id": member_id, "state": state.model_dump_json(), "used_at": datetime.now(UTC)}
+    panel_id: int = await value_by_key(db, _CREATE, **row)
     return panel_id
 
 
 async def read(db: Connection, member_id: int, panel_id: int, kind: type[State]) -> State:
-    state = (await by_key(db, _READ, panel=panel_id, member=member_id)).scalar()
+    state = await value_by_key(db, _READ, panel=panel_id, member=member_id)
     try:
         return kind.model_validate_json(state or "")
     except ValidationError:
@@ -44,8 +50,7 @@ async def read(db: Connection, member_id: int, panel_id: int, kind: type[State])
 
 async def latest(db: Connection, member_id: int, n: int) -> list[tuple[str, datetime]]:
     """The member's last panels, of whatever kind: each one's state as JSON, and when it was last used."""
-    own = sa.select(panels.c.state, panels.c.used_at).where(panels.c.member_id == member_id)
-    return [(state, used_at) for state, used_at in await db.execute(own.order_by(panels.c.id.desc()).limit(n))]
+    return [(state, used_at) for state, used_at in await by_key(db, _LATEST, member=member_id, n=n)]
 
 
 async def update(db: Connection, member_id: int, panel_id: int, state: BaseModel) -> None:

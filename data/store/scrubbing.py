@@ -33,5 +33,5 @@ async def is_pending(db: AsyncConnection) -> bool:
 
 async def empty_log(db: AsyncConnection) -> bool:
     """False if a reader was in the way."""
-    async with waiting_at_most(db, _READER_WAIT_MS):
+    with waiting_at_most(db, _READER_WAIT_MS):
         return not await db.scalar(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))

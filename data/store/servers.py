@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from data.store.database import Connection
 from data.store.schema import server_settings
-from data.store.statements import upsert
+from data.store.statements import by_key, upsert
 
 Organisers = Literal["everyone", "moderators", "role"]
 
@@ -30,10 +30,14 @@ class ServerSettings:
         return moment.astimezone(ZoneInfo(self.time_zone or "UTC")).date()
 
 
+_READ = sa.select(*(server_settings.c[field.name] for field in fields(ServerSettings))).where(
+    server_settings.c.guild_id == sa.bindparam("guild")
+)
+
+
 async def read(db: Connection, guild_id: int) -> ServerSettings:
-    columns = (server_settings.c[field.name] for field in fields(ServerSettings))
-    row = (await db.execute(sa.select(*columns).where(server_settings.c.guild_id == guild_id))).first()
-    return ServerSettings(*row) if row else ServerSettings()
+    rows = await by_key(db, _READ, guild=guild_id)
+    return ServerSettings(*rows[0]) if rows else ServerSettings()
 
 
 async def update(db: Connection, guild_id: int, **chosen: str | int | None) -> None:

@@ -14,17 +14,20 @@ from data.store.database import Connection
 from data.store.entries import IMPORTED
 from data.store.films import CONFIRMED
 from data.store.schema import entries, films, shares
-from data.store.statements import batches
+from data.store.statements import batches, by_key
+
+# Not a join, which SQLite would start from everyone who has rated the film.
+_SHARES_HERE = entries.c.member_id.in_(sa.select(shares.c.member_id).where(shares.c.guild_id == sa.bindparam("guild")))
+_STARS_FOR = (
+    sa.select(entries.c.member_id, entries.c.stars)
+    .where(_SHARES_HERE, entries.c.film_id == sa.bindparam("film"), entries.c.stars.is_not(None))
+    .order_by(entries.c.rated_at.desc())
+)
 
 
 async def stars_for(db: Connection, guild_id: int, film_id: int) -> dict[int, float]:
     """Each sharing member's rating of a film, the latest first."""
-    # Not a join, which SQLite would start from everyone who has rated the film.
-    sharing = entries.c.member_id.in_(sa.select(shares.c.member_id).where(shares.c.guild_id == guild_id))
-    query = sa.select(entries.c.member_id, entries.c.stars).where(
-        sharing, entries.c.film_id == film_id, entries.c.stars.is_not(None)
-    )
-    return dict((await db.execute(query.order_by(entries.c.rated_at.desc()))).all())
+    return {row[0]: row[1] for row in await by_key(db, _STARS_FOR, guild=guild_id, film=film_id)}
 
 
 async def totals(db: Connection, member_ids: Collection[int]) -> dict[int, tuple[int, float]]:

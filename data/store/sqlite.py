@@ -4,17 +4,16 @@ import asyncio
 import os
 import secrets
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Thread
-from typing import Any, Self
+from typing import Any, Self, cast
 from urllib.parse import quote
 
 import aiosqlite
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import exc
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 OLDEST_VERSION = (3, 35)  # the first with RETURNING
@@ -28,40 +27,63 @@ _PRAGMAS = (
     "foreign_keys = ON",
     "secure_delete = ON",
 )
-_ON_THIS_THREAD = ContextVar("on_this_thread", default=False)
+_STATEMENTS_KEPT = 500
+
+
+def driver_of(db: AsyncConnection) -> sqlite3.Connection:
+    """For calling SQLite on the event loop. A look-up by key takes microseconds, and a trip to the driver's thread
+    and back takes far longer on a busy loop, all the while holding up other writers."""
+    return _threaded(db).direct
+
+
+def _threaded(db: AsyncConnection) -> "_Connection":
+    assert db.sync_connection is not None, "connected"
+    return cast(_Connection, db.sync_connection.connection.driver_connection)
 
 
 @contextmanager
-def on_this_thread(wanted: bool = True) -> Iterator[None]:
-    """Inside, the task calls SQLite directly. A look-up by key takes microseconds, and a trip to the driver's thread
-    and back takes far longer on a busy event loop, all the while holding up other writers."""
-    token = _ON_THIS_THREAD.set(wanted)
+def sqlalchemy_errors(sql: str) -> Iterator[None]:
+    """So that callers meet one kind of error, however a statement was run."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise getattr(exc, type(error).__name__, exc.DBAPIError)(sql, None, error) from error
+
+
+def run(db: AsyncConnection, sql: str) -> list[Any]:
+    """On the event loop."""
+    with sqlalchemy_errors(sql):
+        return driver_of(db).execute(sql).fetchall()
+
+
+async def commit(db: AsyncConnection) -> None:
+    """In the driver's thread, as it waits for the disk. It fails if SQLite has already ended the transaction."""
+    with sqlalchemy_errors("COMMIT"):
+        await _threaded(db).execute_fetchall("COMMIT")
+
+
+@contextmanager
+def waiting_at_most(db: AsyncConnection, milliseconds: int) -> Iterator[None]:
+    run(db, f"PRAGMA busy_timeout = {milliseconds}")
     try:
         yield
     finally:
-        _ON_THIS_THREAD.reset(token)
-
-
-@asynccontextmanager
-async def waiting_at_most(db: AsyncConnection, milliseconds: int) -> AsyncIterator[None]:
-    await db.exec_driver_sql(f"PRAGMA busy_timeout = {milliseconds}")
-    try:
-        yield
-    finally:
-        await db.exec_driver_sql(f"PRAGMA busy_timeout = {_LOCK_WAIT_MS}")
+        run(db, f"PRAGMA busy_timeout = {_LOCK_WAIT_MS}")
 
 
 async def take_write_lock(db: AsyncConnection) -> None:
-    """At once if it is free, as it nearly always is. Waiting for another process is left to the driver's thread."""
-    with on_this_thread(), suppress(OperationalError):
-        async with waiting_at_most(db, 0):
-            await db.exec_driver_sql("BEGIN IMMEDIATE")
-            return
+    """At once if it is free, as it nearly always is. Waiting for another process is left to the driver's thread.
+
+    Lock before reading: a transaction that upgrades later fails at once if another process wrote.
+    """
+    with suppress(exc.OperationalError), waiting_at_most(db, 0):
+        run(db, "BEGIN IMMEDIATE")
+        return
     await db.exec_driver_sql("BEGIN IMMEDIATE")
 
 
 class _Cursor(aiosqlite.Cursor):
-    """aiosqlite takes every call to its thread. This goes there only for work, and not inside `on_this_thread`."""
+    """aiosqlite takes every call to its thread. This goes there only for work."""
 
     def __init__(self, connection: aiosqlite.Connection, cursor: sqlite3.Cursor) -> None:
         super().__init__(connection, cursor)
@@ -69,18 +91,18 @@ class _Cursor(aiosqlite.Cursor):
         self._is_in_use = False
 
     async def execute(self, sql: str, parameters: Any = ()) -> Self:
-        await self._call(self._direct.execute, super().execute, sql, parameters)
+        await self._call(super().execute, sql, parameters)
         return self
 
     async def executemany(self, sql: str, parameters: Any) -> Self:
-        await self._call(self._direct.executemany, super().executemany, sql, parameters)
+        await self._call(super().executemany, sql, parameters)
         return self
 
     async def fetchall(self) -> Any:
-        return await self._call(self._direct.fetchall, super().fetchall)
+        return await self._call(super().fetchall)
 
     async def fetchmany(self, size: int | None = None) -> Any:
-        return await self._call(self._direct.fetchmany, super().fetchmany, size or self.arraysize)
+        return await self._call(super().fetchmany, size or self.arraysize)
 
     async def close(self) -> None:
         if self._is_in_use:  # by the thread, after a cancellation
@@ -88,9 +110,7 @@ class _Cursor(aiosqlite.Cursor):
         else:
             self._direct.close()
 
-    async def _call(self, direct: Callable[..., Any], threaded: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
-        if _ON_THIS_THREAD.get():
-            return direct(*arguments)
+    async def _call(self, threaded: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
         self._is_in_use = True
         result = await threaded(*arguments)
         self._is_in_use = False
@@ -100,16 +120,17 @@ class _Cursor(aiosqlite.Cursor):
 class _Connection(aiosqlite.Connection):
     def __init__(self, connection: sqlite3.Connection) -> None:
         super().__init__(lambda: connection, iter_chunk_size=64)
-        self._direct = connection
+        self.direct = connection
 
     def cursor(self) -> _Cursor:  # type: ignore[override]
         """For `async with`, which is how SQLAlchemy opens one."""
-        return _Cursor(self, self._direct.cursor())
+        return _Cursor(self, self.direct.cursor())
 
 
 def _connect(path: Path, option: str) -> sqlite3.Connection:
     """With a URI, as by default SQLite would make a missing file anew."""
-    return sqlite3.connect(f"file:{quote(bytes(path))}?{option}", uri=True, check_same_thread=False)
+    address = f"file:{quote(bytes(path))}?{option}"
+    return sqlite3.connect(address, uri=True, check_same_thread=False, cached_statements=_STATEMENTS_KEPT)
 
 
 def _configured(path: Path) -> sqlite3.Connection:

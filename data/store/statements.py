@@ -1,28 +1,33 @@
-"""Running statements: in batches, and without a trip to SQLite's thread where the trip is most of the cost.
+"""Running statements: in batches, and straight on SQLite's driver where all else would be most of the cost.
 
-The `by_key` functions are for statements that every request runs. Build those once, with `sa.bindparam`. They must
-find their rows through an index and touch only a few: anything that scans or cascades goes through `db.execute`.
-They give the event loop no turn, nor does writing a few rows, so pass many keys or rows to one call and never loop.
+The `by_key` functions are for statements that every request runs. Build those once, with `sa.bindparam`. On SQLite they
+run on the event loop, so they must find their rows through an index: what scans or cascades goes through `db.execute`.
+A few rows give the loop no turn, so pass many keys or rows to one call and never loop.
 """
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+import asyncio
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from data.store.database import Connection
-from data.store.sqlite import on_this_thread
+from data.store.sqlite import driver_of, sqlalchemy_errors
 
 T = TypeVar("T")
-Row = sa.Row[*tuple[Any, ...]]
+Row = Sequence[Any]
+Statement = sa.Select[*tuple[Any, ...]] | sa.Insert | sa.Update | sa.Delete
+_Converters = list[tuple[int, Callable[[Any], Any]]]
 
 MEMBER = sa.bindparam("member", type_=sa.BigInteger)
 KEYS: sa.BindParameter[Any] = sa.bindparam("keys", expanding=True)
 
 _BATCH_ROWS = 500
 _FEW_ROWS = 50
+_SQLITE = sqlite.dialect()
 
 
 def batches(items: Sequence[T], size: int = _BATCH_ROWS) -> Iterator[Sequence[T]]:
@@ -30,25 +35,91 @@ def batches(items: Sequence[T], size: int = _BATCH_ROWS) -> Iterator[Sequence[T]
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-async def by_key(db: Connection, statement: sa.Executable, /, **parameters: object) -> sa.CursorResult[Any]:
-    with on_this_thread():
-        return await db.execute(statement, parameters)
+class _Compiled:
+    """A statement as SQLite's driver takes it. SQLAlchemy's own execution costs ten times what a look-up does."""
+
+    def __init__(self, statement: Statement, names: tuple[str, ...], keys: int) -> None:
+        compiled: Any = statement.compile(dialect=_SQLITE, column_keys=list(names))
+        expanded = compiled.construct_expanded_state(dict.fromkeys(names) | ({"keys": [0] * keys} if keys else {}))
+        columns = statement.table.columns if isinstance(statement, sa.Insert) else ()
+        self.sql: str = expanded.statement
+        self._order: Sequence[str] = expanded.positiontup
+        self._key_names = expanded.parameter_expansion.get("keys", ())
+        self._fixed = expanded.parameters | {each.name: _default(each.default) for each in columns if each.default}
+        bound = (compiled.binds[name].type if name in compiled.binds else sa.Integer() for name in self._order)
+        self._to_store = _converters(kind.dialect_impl(_SQLITE).bind_processor(_SQLITE) for kind in bound)
+        returned = (column.type.dialect_impl(_SQLITE) for column in statement.exported_columns)
+        self._from_store = _converters(kind.result_processor(_SQLITE, None) for kind in returned)
+
+    def values(self, parameters: Mapping[str, object], keys: Iterable[int] = ()) -> Row:
+        given = {**self._fixed, **parameters}
+        given.update(zip(self._key_names, keys, strict=True))
+        return _converted(map(given.__getitem__, self._order), self._to_store)
+
+    async def run(self, db: Connection, values: Row) -> list[Row]:
+        rows: list[Row] = []
+        with sqlalchemy_errors(self.sql), closing(driver_of(db).execute(self.sql, values)) as cursor:
+            while True:
+                batch = cursor.fetchmany(_BATCH_ROWS)
+                rows += [_converted(row, self._from_store) for row in batch] if self._from_store else batch
+                if len(batch) < _BATCH_ROWS:
+                    return rows
+                await asyncio.sleep(0)
 
 
-async def by_keys(db: Connection, query: sa.Executable, keys: Collection[int], /, **parameters: object) -> list[Row]:
+_compiled = lru_cache(maxsize=1000)(_Compiled)
+
+
+def _default(default: Any) -> Any:
+    return default.arg(None) if default.is_callable else default.arg
+
+
+def _converters(each: Iterable[Callable[[Any], Any] | None]) -> _Converters:
+    return [(place, convert) for place, convert in enumerate(each) if convert]
+
+
+def _converted(row: Iterable[Any], converters: _Converters) -> Row:
+    values = list(row)
+    for place, convert in converters:
+        values[place] = convert(values[place])
+    return values
+
+
+async def by_key(db: Connection, statement: Statement, /, **parameters: object) -> Sequence[Row]:
+    """The rows that the statement gives, if any."""
+    if db.dialect.name != "sqlite":
+        result = await db.execute(statement, parameters)
+        return result.all() if result.returns_rows else []
+    compiled = _compiled(statement, tuple(parameters), 0)
+    return await compiled.run(db, compiled.values(parameters))
+
+
+async def value_by_key(db: Connection, statement: Statement, /, **parameters: object) -> Any:
+    """The first column of the first row, or None."""
+    rows = await by_key(db, statement, **parameters)
+    return rows[0][0] if rows else None
+
+
+async def by_keys(db: Connection, query: Statement, keys: Collection[int], /, **parameters: object) -> list[Row]:
     """The rows of a query that has `in_(KEYS)`, for any number of keys."""
+    if db.dialect.name == "sqlite" and 0 < len(keys) <= _FEW_ROWS:
+        compiled = _compiled(query, tuple(parameters), len(keys))
+        return await compiled.run(db, compiled.values(parameters, keys))
     rows: list[Row] = []
     for batch in batches(list(keys)):
-        with on_this_thread(len(keys) <= _FEW_ROWS):
-            rows += (await db.execute(query, {"keys": batch, **parameters})).all()
+        rows += (await db.execute(query, {"keys": batch, **parameters})).all()
     return rows
 
 
-async def write_rows(db: Connection, statement: sa.Executable, rows: Sequence[dict[str, Any]]) -> None:
+async def write_rows(db: Connection, statement: Statement, rows: Sequence[dict[str, Any]]) -> None:
     """Run the statement once for each row of parameters."""
+    if db.dialect.name == "sqlite" and 0 < len(rows) <= _FEW_ROWS:
+        compiled = _compiled(statement, tuple(rows[0]), 0)
+        with sqlalchemy_errors(compiled.sql):
+            driver_of(db).executemany(compiled.sql, map(compiled.values, rows))
+        return
     for batch in batches(rows):
-        with on_this_thread(len(rows) <= _FEW_ROWS):
-            await db.execute(statement, batch)
+        await db.execute(statement, batch)
 
 
 async def upsert(db: Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 import sqlalchemy as sa
 
-from data.store import changes, details, entries, films, members, nights
+from data.store import answers, changes, details, entries, films, members, nights, panels, sharing, totals
 from data.store.database import opened_store
 from data.store.films import FilmRecord
 
@@ -29,6 +29,10 @@ LOOK_UPS = {
     "details": lambda db: details.read(db, FEW),
     "never_asked": lambda db: details.never_asked(db, FEW),
     "entries": lambda db: entries.read(db, ANN, FEW),
+    "stars": lambda db: entries.stars(db, ANN, FEW),
+    "answers": lambda db: answers.read(db, ANN),
+    "panels": lambda db: panels.latest(db, ANN, 30),
+    "stars_for": lambda db: sharing.stars_for(db, 1, 1),
 }
 
 
@@ -64,9 +68,10 @@ async def test_a_rating_needs_no_trip_to_the_drivers_thread_and_a_scan_takes_one
     driver = (await db.get_raw_connection()).driver_connection
     await driver.set_trace_callback(lambda _: threads.add(threading.current_thread()))
     await changes.apply(db, ANN, {1: changes.rating(4, "command")})
+    await entries.taste(db, ANN)
     assert threads == {threading.current_thread()}
     threads.clear()
-    await entries.taste(db, ANN)
+    await totals.trending(db)
     [thread] = threads
     assert thread.daemon, "an idle connection must not keep the process alive"
 
