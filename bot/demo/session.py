@@ -1,14 +1,12 @@
 """Sets the demo's server up, keeps its clock at the real time, and serves its page."""
 
 import asyncio
-import re
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 from zoneinfo import ZoneInfo
 
 import discord
@@ -19,6 +17,7 @@ from tzlocal import get_localzone_name
 from bot import create_bot
 from bot.core.client import UsherBot
 from bot.core.settings import Settings
+from bot.demo.relay import relaying
 from bot.demo.sample_club import add_sample_club
 from bot.demo.sample_members import SampleMembers, add_sample_members
 from data.catalogue.updater import CatalogueUpdater
@@ -26,7 +25,6 @@ from data.store import servers
 from data.store.database import Store
 from data.store.urls import file_url
 
-_MENTION = re.compile(r"(?<!\S)@usher\b", re.IGNORECASE)
 _TICK_SECONDS = 1
 _FETCH_SECONDS = 10
 _LONGEST_STRIDE = 60
@@ -60,30 +58,22 @@ The page does not always scroll to a new reply: "View response", at its top, doe
 """
 
 
-def set_to_now(env: simcord.Env) -> None:
-    """Call before the bot starts, or its recurring jobs will make up for every run that they missed."""
-    env.backend.advance_clock(_behind(env))
+async def start_at_the_real_time(env: simcord.Env, bot: UsherBot) -> None:
+    """simcord's clock starts in the past. The bot joins afterwards, or its jobs would make up for every missed run."""
+    await env.advance_time(_behind(env))
+    await env.restart_bot(bot)
 
 
-async def keep_pace(env: simcord.Env, page: Preview, each_tick: Callable[[], Awaitable[None]]) -> None:
+async def keep_pace(
+    env: simcord.Env, page: Preview, turn: asyncio.Lock, each_tick: Callable[[], Awaitable[None]]
+) -> None:
     """Move the clock along until the page closes, and show the page whatever the bot does meanwhile."""
-    # simcord refuses an action that overlaps another and has no hook for waiting, so the page's take turns with ours.
-    turn, act = asyncio.Lock(), page._action
-
-    async def act_in_turn(context_id: str | None, body: Any) -> dict[str, Any]:
-        # The page has no @ picker.
-        if isinstance(body, Mapping) and body.get("kind") == "send_message" and isinstance(body.get("content"), str):
-            body = {**body, "content": _MENTION.sub(f"<@{env.backend.bot_user.id}>", body["content"])}
-        async with turn:
-            return await act(context_id, body)
-
-    page._action = act_in_turn  # type: ignore[method-assign]
     closed = asyncio.ensure_future(page.wait_closed())
     while not (await asyncio.wait([closed], timeout=_TICK_SECONDS))[0]:
         async with turn:
             requests = len(env.http_requests)
             await env.advance_time(min(_behind(env), _LONGEST_STRIDE))
-            page._advance_presentation_time()  # what "in 5 minutes" counts from
+            page.capture_time = env.now()  # what "in 5 minutes" counts from
             await each_tick()
             # Only when there is news: the page refuses a press made on a drawing older than its last refresh.
             if len(env.http_requests) > requests and not closed.done():
@@ -110,9 +100,9 @@ async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None
         )
         await (await Store.open(settings.store_url)).close()  # or, with a model here, it would count as lost
         bot = create_bot(settings)
-        env = simcord.Env(bot, settle_timeout=60)
-        set_to_now(env)
+        env = simcord.Env(discord.Client(intents=bot.intents), settle_timeout=60)
         await env.start()
+        await start_at_the_real_time(env, bot)
         posters = asyncio.create_task(fetch_posters(bot))
         try:
             # It would download the full dataset, and its retraining would put the demo's ratings into that model.
@@ -125,7 +115,8 @@ async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None
 
 
 async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser: bool) -> None:
-    env.backend.edit_bot_profile("Usher")
+    assert bot.user
+    await bot.user.edit(username="Usher")
     guild = env.create_guild("Film club")
     channel = guild.create_text_channel("films")
     managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
@@ -143,10 +134,14 @@ async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser
     )
     await visitor.slash(channel, "help")
 
-    async with env.preview(channel, viewers=[visitor, *samples], layout="channel", timezone=zone, port=port) as page:
-        print(f"Usher's demo is at {page.url}")
+    turn = asyncio.Lock()
+    async with (
+        env.preview(channel, viewers=[visitor, *samples], layout="channel", timezone=zone) as page,
+        relaying(page.url, port, turn, bot.user.mention) as url,
+    ):
+        print(f"Usher's demo is at {url}")
         print(WHAT_TO_TRY, flush=True)
         if open_browser:
             # A text-mode browser would block here, so it gets a thread that nothing waits for.
-            threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
-        await keep_pace(env, page, SampleMembers(bot, channel, samples).take_part)
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        await keep_pace(env, page, turn, SampleMembers(bot, channel, samples).take_part)

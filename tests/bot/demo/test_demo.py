@@ -3,20 +3,23 @@ import tomllib
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 
+import aiohttp
 import pytest
+from yarl import URL
 
+from bot import create_bot
+from bot.demo.relay import relaying
 from bot.demo.sample_club import add_sample_club
 from bot.demo.sample_members import SampleMembers, add_sample_members
-from bot.demo.session import keep_pace, set_to_now
-from tests.bot.club import FAMILY, HORROR, Person
+from bot.demo.session import keep_pace, start_at_the_real_time
+from tests.bot.club import FAMILY, HORROR, Person, Seen
 from tests.bot.nights import posts, seed, votes
 
 
 async def test_the_demo_keeps_real_time_while_its_sample_members_vote_and_rate(club, ann):
     samples = [await seed(club.join(name), films, shares=True) for name, films in (("h", HORROR), ("f", FAMILY))]
     await club.bot.close()
-    set_to_now(club.env)
-    await club.restart()
+    await start_at_the_real_time(club.env, create_bot())
     sample_members = SampleMembers(club.bot, club.channel, [sample.actor for sample in samples])
     await ann.slash("night start")
     (ballot,) = posts(ann)
@@ -27,7 +30,7 @@ async def test_the_demo_keeps_real_time_while_its_sample_members_vote_and_rate(c
         ticked.set()
 
     async with club.env.preview(club.channel, viewers=[ann.actor], layout="channel") as page:
-        pacing = asyncio.create_task(keep_pace(club.env, page, each_tick))
+        pacing = asyncio.create_task(keep_pace(club.env, page, asyncio.Lock(), each_tick))
         await ticked.wait()
     await pacing
     assert datetime.now(UTC) - timedelta(hours=1) < started < club.env.now() <= datetime.now(UTC)
@@ -70,19 +73,30 @@ async def test_the_demos_club_has_a_past_and_plays_a_round_at_once(club, ann, me
     assert all(words in stats for words in ("12 nights", "Most divisive", "The contrarian", "Hardest to predict"))
 
 
-async def test_the_bot_is_mentioned_by_name_on_the_demos_page(club, ann):
-    sent, ticked = [], asyncio.Event()
-
-    async def act(context_id, body):
-        sent.append(body["content"])
-
-    async def each_tick():
-        ticked.set()
-
-    async with club.env.preview(club.channel, viewers=[ann.actor], layout="channel") as page:
-        page._action = act
-        pacing = asyncio.create_task(keep_pace(club.env, page, each_tick))
-        await ticked.wait()
-        await page._action(None, {"kind": "send_message", "content": "@Usher a western"})
-    await pacing
-    assert len((await ann.say(*sent)).titles) == 5
+async def test_a_message_from_the_page_waits_its_turn_and_mentions_the_bot_by_name(club, ann):
+    turn = asyncio.Lock()
+    async with (
+        club.env.preview(club.channel, viewers=[ann.actor], layout="channel") as page,
+        relaying(page.url, None, turn, club.bot.user.mention) as url,
+        aiohttp.ClientSession(URL(url).origin(), headers={"X-Simcord-Capability": URL(url).fragment}) as browser,
+    ):
+        assert (await browser.post("/api/pages", json={}, headers={"Origin": "http://films.example"})).status == 401
+        opened = await browser.post("/api/pages", json={}, headers={"Origin": str(URL(url).origin())})
+        shown = await opened.json()
+        action = {
+            "protocol_version": 3,
+            "sequence": 1,
+            "request_id": "1",
+            "published_revision": shown["publishedRevision"],
+            "generation": shown["context"]["generation"],
+            "bot_generation": shown["botGeneration"],
+            "kind": "send_message",
+            "content": "@Usher a western",
+        }
+        async with turn:
+            headers = {"X-Simcord-Context": shown["context"]["id"]}
+            sending = asyncio.ensure_future(browser.post("/api/action", json=action, headers=headers))
+            await asyncio.sleep(0.1)
+            assert not club.channel.history()
+        assert (await sending).status == 200
+    assert len(Seen(ann, club.channel.last_message).titles) == 5
