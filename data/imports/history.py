@@ -53,6 +53,8 @@ class Statement:
     """Why the line is skipped if no film of the catalogue bears it out."""
     viewing: Viewing | None = None
     listed: ListItem | None = None
+    is_film: bool = False
+    """Whether the file says so, in which case a series of the same name is not what it means."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +112,10 @@ def interpret(export: Export, answers: Answers | None = None) -> History:
         try:
             statement = _statement(line, default_shelf, _stars(line, scale, export), read_date)
             # Usher's own export brings back whatever the member held.
-            if export.preferences is None:
+            if export.preferences is None and not labels.says_film(line.kind):
                 statement = _with_kind_checked(statement, line, series)
+            else:
+                statement = replace(statement, is_film=True)
             if doubts_encoding:
                 statement = _with_encoding_checked(statement, export)
         except BadRowError as error:

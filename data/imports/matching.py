@@ -37,6 +37,8 @@ class Matches:
     """For a film without a match, those that it might be."""
     contradicted: set[NamedFilm]
     """Those whose id names one film, and whose title and year another."""
+    series: set[NamedFilm]
+    """Those that match no film, and have the title and year of a known series."""
 
 
 def record_of(film: NamedFilm) -> FilmRecord:
@@ -56,12 +58,13 @@ async def match(film_service: FilmService, films: Sequence[NamedFilm], progress:
     titled = [film for film in films if film.title and film not in by_id]
     by_title = await _by_title(film_service, titled, progress)
 
-    unmatched = [film for film in titled if film not in by_title][:_MAX_SEARCHES]
+    titles, unmatched = film_service.titles, [film for film in titled if film not in by_title]
+    series = await asyncio.to_thread(lambda: {film for film in unmatched if titles.is_series(film.title, film.year)})
     near = await asyncio.to_thread(
-        lambda: {film: film_service.titles.near(film.title, film.year) for film in unmatched}
+        lambda: {film: titles.near(film.title, film.year) for film in unmatched[:_MAX_SEARCHES]}
     )
     agreed = {film: film_id for film, film_id in by_id.items() if film not in disputed}
-    return Matches(agreed, by_title, await _uncontradicted(film_service, near) | disputed, set(disputed))
+    return Matches(agreed, by_title, await _uncontradicted(film_service, near) | disputed, set(disputed), series)
 
 
 def _disputed(

@@ -24,6 +24,7 @@ from data.store.films import OUTSIDE_IDS, FilmRecord
 
 # A file of nothing but namesakes with different ids must not take quadratic time.
 _MAX_NAMESAKES = 20
+_SERIES = "a series, not a film"
 
 
 class OwnFilms:
@@ -213,11 +214,14 @@ def _without_unconfirmed(
     kept = {}
     skipped: dict[str, LeftOut] = {}
     for film, said in statements.items():
-        if film in matches.by_id or film in matches.by_title or not all(line.unless_matched for line in said):
+        as_series = _SERIES if film.year else f"{_SERIES}; for a film of that name, add its year"
+        is_series = film in matches.series and not any(line.is_film for line in said)
+        reasons = [as_series if is_series else line.unless_matched for line in said]
+        if film in matches.by_id or film in matches.by_title or not all(reasons):
             kept[film] = said
         else:
-            year = str(film.year or "")
-            skipped |= {line.place: LeftOut(line.place, film.title, year, line.unless_matched) for line in said}
+            for line, reason in zip(said, reasons, strict=True):
+                skipped[line.place] = LeftOut(line.place, film.title, str(film.year or ""), reason)
     return replace(history, skipped=[*history.skipped, *skipped.values()]), kept
 
 

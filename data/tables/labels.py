@@ -66,8 +66,13 @@ def may_be_series(kind: str) -> bool:
     return kind.lower() == "anime"
 
 
+@lru_cache(maxsize=256)
+def says_film(kind: str) -> bool:
+    return keyword(kind) in _FILM_KINDS
+
+
 def is_kind(text: str) -> bool:
-    return keyword(text) in _FILM_KINDS or may_be_series(text) or (len(text) < 20 and bool(other_than_film(text)))
+    return says_film(text) or may_be_series(text) or (len(text) < 20 and bool(other_than_film(text)))
 
 
 def names_episode(title: str) -> bool:

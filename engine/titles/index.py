@@ -140,6 +140,11 @@ class TitleIndex:
             films.sort(key=lambda film: film.years_from(year))
         return _film_ids(film.entry for film in films)[:n]
 
+    def is_series(self, title: str, year: int | None = None) -> bool:
+        """Whether a title and year that `resolve` refused are those of a television series."""
+        name = name_of(names_in(title[:MAX_TITLE_LENGTH])[0])
+        return self._series_meant(name, year, next(iter(best_first(self._namesakes(name))), None)) is not None
+
     def match(self, text: str) -> TitleMatch:
         """The film that a person means by `text`, which may hold a year or be a link."""
         typed = split_typed(text)

@@ -206,6 +206,8 @@ def _may_be_public(table: Table, roles: Roles, named_shelf: Shelf | None) -> boo
 def _lines(table: Table, roles: Roles, row: Row) -> Iterator[Line]:
     line = line_of(row, None, rewatch=table.column("rewatch"), **{role: roles[role] for role in _COPIED})
     line.title, line.flaw = _FORMULA_GUARD.sub("", line.title), roles.flaw(row)
+    if not line.title.strip("-–— "):
+        line.title = ""
     if what := roles.other_than_film(row):
         line.flaw = line.flaw or f"{what}, not a film"
     if (rating := roles["rating"]) is not None:

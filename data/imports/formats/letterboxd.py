@@ -2,16 +2,17 @@
 
 import io
 import re
+from collections.abc import Iterable, Iterator
 
 import feedparser
 
 from data.imports.formats.export import (
     LIMITS,
-    LONGEST_TITLE,
     ZIP_LIMITS,
     Export,
     Line,
     Shelf,
+    cell_of,
     cells_of,
     lines_of,
     text_at,
@@ -19,9 +20,9 @@ from data.imports.formats.export import (
 from data.tables.archive import Archive
 from data.tables.columns import KNOWN
 from data.tables.labels import shelf_named_by
-from data.tables.records import records_of, split_lines
-from data.tables.table import Table, read_table
-from data.tables.text import clean, decode, keyword
+from data.tables.records import Record, records_of, split_lines
+from data.tables.table import Row, Table, read_table
+from data.tables.text import decode, without_code_fence
 from data.tables.validation import MB, UnreadableFileError
 
 SERVICE = "Letterboxd"
@@ -36,7 +37,9 @@ _FILES: dict[str, Shelf] = {
 }
 
 _LIST_FILE = re.compile(r"lists/[^/]+\.csv")
-_LIST_START = re.compile(r"\W?Letterboxd list export.*\s+\W?Date\W?(?P<separator>[,;\t|])", re.IGNORECASE)
+_LIST_START = re.compile(r"\W?Letterboxd list export(?s:.*?)\bName\W?(?P<separator>[,;\t|])", re.IGNORECASE)
+_LIST_COLUMNS = ("name", "date", "position", "year")
+_MOST_LIST_COLUMNS = 20
 
 # A feed has a hundred entries at most, and its parser is slow.
 _MAX_BYTES = 2 * MB
@@ -72,7 +75,7 @@ def from_archive(archive: Archive) -> Export | None:
             export.lines.append(line)
         ZIP_LIMITS.check_rows(len(export.lines))
     for name in filter(_LIST_FILE.fullmatch, archive.names):
-        if not _add_list(export, decode(archive.read(name)), f"{name} "):
+        if not _add_list(export, without_code_fence(decode(archive.read(name))), f"{name} "):
             export.lines.append(Line(name, "listed", flaw="not a list as Letterboxd writes them"))
     return export
 
@@ -84,31 +87,36 @@ def from_list(text: str) -> Export | None:
 
 def _add_list(export: Export, text: str, place: str) -> bool:
     """A list's file is a version line, a table of one row with its name, and a table of its films."""
-    start = _LIST_START.search(text[:1000])
+    start = _LIST_START.search(text[:2000])
     if not start:
         return False
     LIMITS.check_rows(text.count("\n"))
     LIMITS.check_values(text.count(start["separator"]))
-    rows = (
-        (number, [clean(cell[: 4 * LONGEST_TITLE]) for cell in [*cells, "", ""][:3]])
-        for number, cells in records_of(
-            split_lines(text.rstrip() + "\n"), start["separator"], len(split_lines(text[: start.end()]))
-        )
-        if any(cells)
-    )
-    name = next((cells[1] for _, cells in rows), "") or "Untitled"
+    rows = list(_under_headers(records_of(split_lines(text.rstrip() + "\n"), start["separator"], 0)))
+    name = next((cells["name"] for _, cells in rows if cells and "position" not in cells), "") or "Untitled"
     # Letterboxd lets two lists have one name.
     taken = {other.casefold() for other in export.lists}
     names = (f"{name} ({copy})" if copy > 1 else name for copy in range(1, len(taken) + 2))
     name = next(each for each in names if each.casefold() not in taken)
     export.lists.append(name)
-    export.lines += (
-        Line(f"{place}line {number}", "listed", title=title, year=year, list_name=name, position=position)
-        for number, (position, title, year) in rows
-        if keyword(position) != "position"
-    )
+    for number, cells in rows:
+        if "position" in cells:
+            title, year, position = (cells.get(column, "") for column in ("name", "year", "position"))
+            line = Line(f"{place}line {number}", "listed", title, year=year, list_name=name, position=position)
+            export.lines.append(line)
     ZIP_LIMITS.check_rows(len(export.lines))
     return True
+
+
+def _under_headers(records: Iterable[Record]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's cells, by the names in the latest header above it."""
+    columns: dict[str, int] = {}
+    for number, cells in records:
+        names = [cell.strip().lower().rstrip(":") for cell in cells[:_MOST_LIST_COLUMNS]]
+        if "name" in names and ("date" in names or "position" in names):
+            columns = {name: names.index(name) for name in _LIST_COLUMNS if name in names}
+        elif any(names):
+            yield number, {name: cell_of(Row(number, cells), column) for name, column in columns.items()}
 
 
 def _table(archive: Archive, name: str) -> Table:

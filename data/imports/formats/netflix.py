@@ -38,12 +38,15 @@ def from_archive(archive: Archive) -> Export | None:
     names = [name for name in _FILES if name in archive.names]
     export = Export(SERVICE, [], out_of=5)
     for name in names:
-        if part := from_table(read_table(archive.read(name), KNOWN, LIMITS), name):
-            for line in part.lines:
-                line.place = f"{name.partition('/')[2]} {line.place}"
-            export.lines += part.lines
-            export.notes += part.notes
-            ZIP_LIMITS.check_rows(len(export.lines))
+        file, table = name.partition("/")[2], read_table(archive.read(name), KNOWN, LIMITS)
+        if (part := from_table(table, name)) is None:
+            flaw = f"{file} lacks a column that Netflix writes"
+            part = Export(SERVICE, [Line(row.place, "seen", flaw=flaw) for row in table.rows], out_of=5)
+        for line in part.lines:
+            line.place = f"{file} {line.place}"
+        export.lines += part.lines
+        export.notes += part.notes
+        ZIP_LIMITS.check_rows(len(export.lines))
     return export if names else None
 
 

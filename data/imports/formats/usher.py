@@ -1,5 +1,6 @@
 """Usher's own JSON export."""
 
+import re
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -14,6 +15,7 @@ from data.imports.formats.export import (
     text_at,
     value_at,
 )
+from data.store.entries import UNDATED
 from data.tables.validation import UnreadableFileError
 from data.tables.values import whole
 
@@ -24,6 +26,7 @@ RATINGS_HEADER = ("Title", "Year", "Rating", "imdbID", "tmdbID", "WatchedDate")
 DIARY_HEADER = (*RATINGS_HEADER, "Rewatch")
 
 _FILM_FIELDS = ("title", "year", "movielens_id", "imdb_id", "tmdb_id", "wikidata_id")
+_MICROSECONDS = re.compile(r"\.\d{3}(?!000)\d{3}")
 _SHELVES: tuple[Shelf, ...] = ("rated", "seen", "saved", "dismissed")
 
 
@@ -41,6 +44,11 @@ def from_json(document: object) -> Export | None:
         raise UnreadableFileError("This Usher export has been altered, and its films or preferences are unreadable.")
     LIMITS.check_rows(len(films))
     lines = [line for number, film in enumerate(films, 1) for line in _lines(f"film {number}", film)]
+    if value_at(document, "lists") is None:
+        # It is from 0.2.0, which gave a rating without a date the time of its import, to the microsecond.
+        for line in lines:
+            if line.source == "import" and _MICROSECONDS.search(line.date):
+                line.source = UNDATED
     ZIP_LIMITS.check_rows(len(lines))
     names = {text_at({"name": name}, "name") for name in _items(document, "lists")} | {each.list_name for each in lines}
     return Export("Usher", lines, out_of=5, preferences=preferences, lists=sorted(filter(None, names)))

@@ -298,3 +298,35 @@ def test_valid_utf_8_is_never_read_as_another_encoding():
     """However messy it looks to the detector."""
     for text in ("Title\n\x1b[32mAvatar\x1b[0m\nBond’s past\n", "Title\nBÚÉK\n", "Title\n★★★½ ★★ ★½\n"):
         assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    "about",
+    [
+        "My report,,\n,,\nDate,Name,Tags\n2020-01-15,Heists,\n",
+        "# Exported: 2020-05-13\n# By: me\nDate,Name\n2020-01-15,Heists\n",
+        "Tags,Name,Date\n,Heists,2020-01-15\n",
+    ],
+)
+def test_a_letterboxd_list_is_read_by_its_headers(about):
+    text = f"Letterboxd list export v7\n{about}\nYear,Name,Position\n1995,Heat,1\n1979,Alien,2\n"
+    lines = read_export(text.encode()).lines
+    assert [(line.list_name, line.position, line.title, line.year) for line in lines] == [
+        ("Heists", "1", "Heat", "1995"),
+        ("Heists", "2", "Alien", "1979"),
+    ]
+
+
+def test_a_netflix_table_without_its_columns_is_counted_and_not_dropped():
+    files = {
+        "CONTENT_INTERACTION/MyList.csv": "Profile Name,Title Name,Utc Title Add Date\nAnn,Heat,2023-01-15\n",
+        "CONTENT_INTERACTION/Ratings.csv": "Profile Name,Title Name,Device\nAnn,Alien,TV\n",
+    }
+    history = interpret(read_export(as_zip(files)))
+    assert [statement.film.title for statement in history.statements] == ["Heat"]
+    assert [row.reason for row in history.skipped] == ["ratings.csv lacks a column that Netflix writes"]
+
+
+def test_a_row_of_dashes_is_no_film():
+    history = interpret(read_export(b"Title,Year,Rating\n-,,\nHeat,1995,4.5\n"))
+    assert ([statement.film.title for statement in history.statements], len(history.skipped)) == (["Heat"], 1)

@@ -50,6 +50,7 @@ async def test_every_sample_gives_the_right_ratings(club):
 
     for name in SAMPLES:
         content, expected = sample(name)
+        expected.pop("Hawkeye", None)  # a series, which Letterboxd does not mark
         person = club.join(name)
         assert "Imported" in (await send(person, content, "download")).text
         async with club.bot.services.store.reading() as db:
@@ -97,6 +98,16 @@ async def test_a_series_never_matches_the_film_of_its_name(ann):
     assert "1 skipped" in reply.text
     assert "Undo import" not in reply.labels
     assert await ann.entries() == {}
+
+
+async def test_a_known_series_is_skipped_unless_the_file_calls_it_a_film(ann, bob):
+    table = "Title,Year,Rating\nHeat,1995,4.5\nBreaking Bad,2008,5\nThe Sopranos,,4\nFargo,2014,4\nFargo,1996,3\n"
+    report = await ann.slash("import", file=("mine.csv", table.encode()))
+    assert await ann.ratings() == {"Heat": 4.5, "Fargo": 3}
+    assert "0 not matched · 3 skipped" in report.text
+    assert (await report.file(LEFT_OUT_FILE)).count(b"a series, not a film") == 3
+    await bob.slash("import", file=("mine.csv", b"Title,Year,Rating,Type\nBreaking Bad,2008,4.5,Movie\n"))
+    assert await bob.ratings() == {"Breaking Bad": 4.5}
 
 
 async def test_a_doubtful_film_is_settled_remembered_and_undone(ann):
