@@ -1,11 +1,14 @@
 """/recommend, /like, /popular and /film. Their cards are in `bot.screens`, as chat shows them too."""
 
+from typing import TYPE_CHECKING
+
 from discord import app_commands
 
 from bot.core.cog import Cog
+from bot.core.context import Context
 from bot.screens.film import film_typed
 from bot.screens.picks import like_typed, picks_card
-from bot.screens.popular import ORDERS, Order, TopList, open_top_list
+from bot.screens.popular import orders_at_hand, popular_typed
 from bot.ui import options
 from bot.ui.options import with_filters
 from bot.ui.replies import Interaction, announce, reply
@@ -13,6 +16,20 @@ from data.members.listing import Listing
 from engine.picks import Depth, Filters, Likeness
 
 _LIKENESSES: dict[Likeness, str] = {"both": "Its fans and what it is", "fans": "Its fans", "plot": "Its plot"}
+
+
+class _Orders(options.Suggested):
+    """Not fixed choices: which there are depends on the dataset."""
+
+    async def suggest(self, ctx: Context, typed: str) -> list[app_commands.Choice[str]]:
+        orders = await orders_at_hand(ctx)
+        return options.choices({by: name for by, name in orders.items() if typed.casefold() in name.casefold()})
+
+
+if TYPE_CHECKING:
+    Order = str
+else:
+    Order = app_commands.Transform[str, _Orders]
 
 
 class Discover(Cog):
@@ -35,12 +52,11 @@ class Discover(Cog):
         await reply(interaction, like_typed, title, Listing(by=by, filters=filters))
 
     @app_commands.command()
-    @app_commands.describe(by="What to rank by")
-    @app_commands.choices(by=options.choices(ORDERS))
+    @app_commands.describe(by="What to rank by, such as: Top rated, Trending, This server's favourites")
     @with_filters
     async def popular(self, interaction: Interaction, *, filters: Filters, by: Order = "popular") -> None:
         """The top ten films, overall or in a genre."""
-        await announce(interaction, open_top_list, TopList(by=by, filters=filters))
+        await announce(interaction, popular_typed, by, filters)
 
     @app_commands.command()
     @app_commands.describe(title="The film")

@@ -15,7 +15,7 @@ from bot.ui.actions import ComponentContext, action, action_named
 from bot.ui.card import Card, Style, button, link, select
 from bot.ui.replies import Interaction, reply
 from data.members.export import export_member
-from data.store import feeds, lists, members, personal_data, schema, shelves, temporary_copies, viewings
+from data.store import clubs, feeds, lists, members, personal_data, schema, shelves, temporary_copies, viewings
 
 _SHOWN_APART = (*personal_data.ENTRY_TABLES, schema.films, schema.shares, schema.letterboxd_links)
 _TRAINS = (
@@ -148,13 +148,28 @@ async def ask_to_delete(ctx: ComponentContext) -> Card:
 
 @action("update")
 async def delete_everything(ctx: ComponentContext) -> Card:
+    async with ctx.store.reading() as db:
+        roles = await clubs.roles_of(db, ctx.member_id)
     await personal_data.forget_member(ctx.store, ctx.member_id)
     ctx.roster.forget(ctx.member_id)
     ctx.film_service.forget(ctx.member_id)
     return Card(
         "Deleted. All that I keep is a hash of your id and the time, so that no backup can bring your data back. "
-        "The shared model is trained again without your ratings within about a day, and the old one is then deleted."
+        "The shared model is trained again without your ratings within about a day, and the old one is then deleted.",
+        "" if await _remove_roles(ctx, roles) else "I could not take a film club's role off you. A moderator can.",
     )
+
+
+async def _remove_roles(ctx: ComponentContext, roles: dict[int, int]) -> bool:
+    """Returns whether all are gone. One that stayed would go on mentioning the member."""
+    all_gone = True
+    for guild_id, role_id in roles.items():
+        try:
+            await ctx.interaction.client.http.remove_role(guild_id, ctx.member_id, role_id, reason="Left the film club")
+        except (discord.HTTPException, OSError) as error:
+            log.info("A club's role could not be removed: %s", error)
+            all_gone &= isinstance(error, discord.NotFound)
+    return all_gone
 
 
 async def export_card(ctx: Context) -> Card:

@@ -15,7 +15,7 @@ from bot.screens.sharing import may_share, share_button
 from bot.screens.start import import_button, next_question, rate_a_few_button
 from bot.ui import options, text
 from bot.ui.actions import ComponentContext, action
-from bot.ui.card import PAGE_SIZE, Card, Page, Style, button, select
+from bot.ui.card import LINES_PER_PAGE, Card, Page, Style, button, select
 from bot.ui.charts import histogram
 from bot.ui.replies import Interaction, reply
 from bot.ui.shortcuts import shortcut
@@ -70,7 +70,7 @@ async def shelf_page(ctx: Context, place: Place, status: Status) -> Card:
     async with ctx.store.reading() as db:
         sizes = await shelves.sizes(db, me, tuple(_SHELVES))
         page = Page(place.page, sizes[shelf])
-        own = await entries.read(db, me, await shelves.page(db, me, shelf, order, page.start, PAGE_SIZE))
+        own = await entries.read(db, me, await shelves.page(db, me, shelf, order, page.start, LINES_PER_PAGE))
         counts = await shelves.star_counts(db, me) if shelf == "rated" else {}
     films = await ctx.film_service.films(own)
 

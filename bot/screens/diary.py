@@ -28,7 +28,7 @@ from bot.screens.title_search import ask_which, find_film
 from bot.ui import text
 from bot.ui.actions import ComponentContext, action, action_named, form, opens_form
 from bot.ui.card import Button, Card, Page, Style, button, select
-from data.members.diary import past_day
+from data.members.diary import is_before_release, past_day
 from data.store import changes, viewings
 from data.store.entries import Source
 from data.store.viewings import DiaryRow, Viewing
@@ -38,7 +38,7 @@ from engine.picks import Film
 Day = Annotated[int, Field(ge=1, le=date.max.toordinal())]
 """A date's ordinal, which is how it travels in a control's id."""
 
-_PAGE_SIZE = 15
+_VIEWINGS_PER_PAGE = 15
 _YEARS_IN_THE_MENU = 13  # with twelve months, Discord's 25
 _REWATCH = "↻"
 _Field = discord.ui.TextInput[discord.ui.Modal]
@@ -78,9 +78,9 @@ async def _month_card(ctx: Context, place: Place, status: Status) -> Card:
         how = "Log what you watch, rate a movie night's film, or import your Letterboxd diary."
         return card.text("### Diary", f"Nothing here yet. {how}").buttons(log, import_button())
 
-    number = sum(row.day > wanted for row in rows) // _PAGE_SIZE if place.page is None else place.page
-    page = Page(number, len(rows), _PAGE_SIZE)
-    shown = rows[page.start : page.start + _PAGE_SIZE]
+    number = sum(row.day > wanted for row in rows) // _VIEWINGS_PER_PAGE if place.page is None else place.page
+    page = Page(number, len(rows), _VIEWINGS_PER_PAGE)
+    shown = rows[page.start : page.start + _VIEWINGS_PER_PAGE]
     films = await ctx.film_service.films({row.film_id for row in shown})
     card.text(f"### Diary: {month:%B %Y}", f"-# {text.dotted(_summary(rows), page.label)}")
     for shareable, run in groupby(shown, lambda row: may_share(ctx, row.film_id)):
@@ -145,6 +145,7 @@ async def log_typed(ctx: Context, title: str, when: str, stars: float | None) ->
 
 async def log_film(ctx: Context, film_id: int, day: date, stars: float | None, source: Source) -> Card:
     """Log a viewing, and show it in its month with Undo."""
+    _check_day(await ctx.film_service.film(film_id, ctx.member_id), day)
     card = await _CONTROLS.edit(ctx, Place(day.toordinal(), None), film_id, changes.viewing(day, stars, source))
     if stars is None:
         return card.buttons(
@@ -166,6 +167,11 @@ async def _day(ctx: Context, typed: str) -> date:
     return await asyncio.to_thread(past_day, typed, await ctx.today())
 
 
+def _check_day(film: Film, day: date) -> None:
+    if is_before_release(day, film.year):
+        raise UsherError(f"{text.label(film)} was not out yet on {text.day(day)}. Check the day, or the film's year.")
+
+
 def _day_field(default: str) -> tuple[str, _Field]:
     hint = "yesterday, last Friday, 3 March…"
     return "When you watched it", _Field(custom_id="when", default=default, placeholder=hint, max_length=50)
@@ -182,7 +188,9 @@ async def _viewing(ctx: Context, ref: ViewingRef) -> tuple[Film, Viewing]:
 async def _viewing_card(ctx: Context, ref: ViewingRef) -> Card:
     me, (film, viewing) = ctx.member_id, await _viewing(ctx, ref)
     every = (await entry_of(ctx, film.movie_id)).viewings
-    history = [f"{text.day(each.day)} {text.stars(each.stars or 0)}".strip() for each in every[::-1][:_PAGE_SIZE]]
+    history = [
+        f"{text.day(each.day)} {text.stars(each.stars or 0)}".strip() for each in every[::-1][:_VIEWINGS_PER_PAGE]
+    ]
     card = Card().text(
         f"{text.name(film)} on {text.day(viewing.day)}. How many stars that time?",
         f"-# Watched {len(every):,} times: {text.dotted(*history)}" if len(every) > 1 else "",
@@ -279,7 +287,8 @@ async def ask_for_day(ctx: ComponentContext, ref: ViewingRef) -> discord.ui.Moda
 @action("update")
 async def move_viewing(ctx: ComponentContext, ref: ViewingRef) -> Card:
     film, viewing = await _viewing(ctx, ref)
-    return await _correct(ctx, film, viewing, replace(viewing, day=await _day(ctx, ctx.chosen(str))))
+    _check_day(film, day := await _day(ctx, ctx.chosen(str)))
+    return await _correct(ctx, film, viewing, replace(viewing, day=day))
 
 
 @action("update")

@@ -16,7 +16,7 @@ from bot.screens.sharing import may_share, share_button
 from bot.screens.title_search import ask_which, chooser, find_film, title_form
 from bot.ui import options, reasons, text
 from bot.ui.actions import ComponentContext, action, form, opens_form
-from bot.ui.card import PAGE_SIZE, Button, Card, Page, Style, button, select
+from bot.ui.card import LINES_PER_PAGE, Button, Card, Page, Style, button, select
 from bot.ui.posters import credit, details_of, poster
 from data.members.watchlist import Order, Shortlist
 from data.store import changes, films, lists, shelves
@@ -167,7 +167,7 @@ async def _list_card(ctx: Context, place: Place, status: Status) -> Card:
     me, view = ctx.member_id, await _view(ctx, place)
     ordered = await asyncio.to_thread(view.shortlist.ordered, place.order)
     page = Page(place.page, len(ordered))
-    place, shown = place._replace(page=page.number), ordered[page.start : page.start + PAGE_SIZE]
+    place, shown = place._replace(page=page.number), ordered[page.start : page.start + LINES_PER_PAGE]
     card = Card().note(status.text, beside=status.undo)
     add = button("Add a film", ask_what_to_add.id(me, place))
     keeping = (
@@ -193,7 +193,7 @@ async def _list_card(ctx: Context, place: Place, status: Status) -> Card:
 
     pick = button("Pick one for me", _PICK.go(ctx, place._replace(page=0)), Style.primary)
     card.buttons(pick, search if view.size > 1 else None, show_all)
-    if len(ordered) > PAGE_SIZE and (ways := await asyncio.to_thread(_ways_to_narrow, view.shortlist)):
+    if len(ordered) > LINES_PER_PAGE and (ways := await asyncio.to_thread(_ways_to_narrow, view.shortlist)):
         card.menu(select("Narrow it down", narrow_list.id(me, place), ways))
     if len(ordered) > 1:
         card.menu(select("Order", sort_list.id(me, place), _orders(view), place.order))
@@ -287,7 +287,7 @@ async def _lists_card(ctx: Context, page_number: int, status: Status) -> Card:
     me, owned = ctx.member_id, await _owned(ctx)
     page = Page(page_number, len(owned))
     saved = FilmList(WATCHLIST, "Watchlist", len((await ctx.taste()).saved))
-    shown = [saved, *owned[page.start : page.start + PAGE_SIZE]]
+    shown = [saved, *owned[page.start : page.start + LINES_PER_PAGE]]
     card = Card().note(status.text, beside=status.undo).text("### Your lists", page.label and f"-# {page.label}")
     card.text(*(f"**{text.plain(each.name)}** · {text.count(each.size, 'film')}" for each in shown))
     card.text("" if owned else "-# Start a list of your own, or bring yours from Letterboxd with `/import`.")
@@ -317,7 +317,7 @@ async def _set_listed(ctx: Context, place: Place, film_id: int, on: bool) -> Car
         return await _LIST.edit(ctx, place, film_id, lambda entry: entry.unlisted(named.name))
     async with ctx.store.reading() as db:
         last = max((await lists.positions(db, named)).values(), default=0)
-    at_the_end = _first_page(named.id)._replace(page=named.size // PAGE_SIZE)
+    at_the_end = _first_page(named.id)._replace(page=named.size // LINES_PER_PAGE)
     return await _LIST.edit(ctx, at_the_end, film_id, lambda entry: entry.listed(named.name, last + 1))
 
 

@@ -23,7 +23,7 @@ _BUTTONS_IN_A_ROW = 5
 _MOST_PARTS = 40
 _MOST_CHARACTERS = 4000
 
-PAGE_SIZE = 10
+LINES_PER_PAGE = 10
 
 
 def button(label: str, action_id: str, style: Style = Style.secondary, *, disabled: bool = False) -> Button:
@@ -159,7 +159,7 @@ def _within_limit(parts: list[ui.Item[ui.LayoutView]]) -> list[ui.Item[ui.Layout
 
 
 class Page:
-    def __init__(self, wanted: int, items: int, size: int = PAGE_SIZE) -> None:
+    def __init__(self, wanted: int, items: int, size: int = LINES_PER_PAGE) -> None:
         """The list may have shrunk since the button was made, so this is the nearest page that there is."""
         self.count = max(1, math.ceil(items / size))
         self.number = max(0, min(wanted, self.count - 1))

@@ -40,7 +40,7 @@ _DESCRIPTIONS = {
 }
 
 
-class _Suggested(app_commands.Transformer["Any"]):
+class Suggested(app_commands.Transformer["Any"]):
     """Free text with suggestions. Whatever was typed still reaches the command."""
 
     @property
@@ -63,7 +63,7 @@ class _Suggested(app_commands.Transformer["Any"]):
         raise NotImplementedError
 
 
-class _Title(_Suggested):
+class _Title(Suggested):
     async def suggest(self, ctx: Context, typed: str) -> list[Choice[str]]:
         film_service = ctx.film_service
         film_ids = (
@@ -92,7 +92,7 @@ async def _before_typing(ctx: Context) -> list[int]:
     return list(dict.fromkeys([*saved, *rated, *(pick.movie_id for pick in known)]))
 
 
-class _Genres(_Suggested):
+class _Genres(Suggested):
     async def suggest(self, ctx: Context, typed: str) -> list[Choice[str]]:
         *earlier, last = (part.strip() for part in typed.split(","))
         model = ctx.film_service.model
@@ -101,12 +101,12 @@ class _Genres(_Suggested):
         return [Choice(name=offer, value=offer) for offer in offers if len(offer) <= _CHOICE_LENGTH]
 
 
-class _Zone(_Suggested):
+class _Zone(Suggested):
     async def suggest(self, ctx: Context, typed: str) -> list[Choice[str]]:
         return [Choice(name=zone_label(zone), value=zone) for zone in await asyncio.to_thread(suggest_zones, typed)]
 
 
-class _ListName(_Suggested):
+class _ListName(Suggested):
     async def suggest(self, ctx: Context, typed: str) -> list[Choice[str]]:
         async with ctx.store.reading() as db:
             names = [each.name for each in await lists.owned(db, ctx.member_id)]

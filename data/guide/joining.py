@@ -54,6 +54,7 @@ def with_notes(films: pd.DataFrame, guide: pd.DataFrame) -> pd.DataFrame:
     columns: dict[str, Any] = {name: notes[name] for name in _NOTES}
     for name in _FACTS:
         columns[name] = [given or own for given, own in zip(cells(films, name), cells(notes, name), strict=True)]
+    columns["genres"] = list(map(_in_order_of, cells(notes, "genres"), cells(films, "genres")))
     ids = dict(zip(films[KEY], films["movie_id"], strict=True))
     columns["kindred"] = [[ids[key] for key in keys or () if key in ids] for keys in cells(notes, "kindred")]
     columns["themes"] = _themes([descriptors or () for descriptors in cells(notes, "descriptors")])
@@ -65,6 +66,14 @@ def with_notes(films: pd.DataFrame, guide: pd.DataFrame) -> pd.DataFrame:
         )
     ]
     return films.assign(**columns)
+
+
+def _in_order_of(guides: Sequence[str] | None, genres: Sequence[str] | None) -> Sequence[str] | None:
+    """The guide names a film's main genre first, where MovieLens goes by the alphabet."""
+    if not (guides and genres):
+        return genres
+    places = {genre_key(name): place for place, name in enumerate(guides)}
+    return sorted(genres, key=lambda name: places.get(genre_key(name), len(places)))
 
 
 def _themes(descriptors: Sequence[Sequence[str]]) -> list[list[str]]:

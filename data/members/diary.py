@@ -34,3 +34,8 @@ def past_day(typed: str, today: date) -> date:
     if moment is None or words.isdigit() or not re.search(r"\d|day", words):
         raise UsherError(f"I could not read “{typed}” as a day. Try: yesterday, last Friday, 3 March or 2024-03-03.")
     return moment.date()
+
+
+def is_before_release(day: date, year: int | None) -> bool:
+    """Such a day is a slip, or means another film of the same title."""
+    return year is not None and day.year < year

@@ -6,8 +6,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from data.members.diary import past_day
-from data.store import changes
+from data.members.diary import is_before_release, past_day
+from data.store import changes, films
 from data.store.changes import NothingToUndoError
 from data.store.database import Connection
 from data.store.entries import Entry
@@ -109,6 +109,11 @@ class ParsedMessage(BaseModel):
 
     async def save(self, db: Connection, member_id: int, lines: list[Line]) -> None:
         """Rate the films of these lines, as one change."""
+        records = await films.read(db, {line.film_id for line in lines if line.watched_on})
+        for line in lines:
+            film = records.get(line.film_id)
+            if film and line.watched_on and is_before_release(line.watched_on, film.year):
+                line.watched_on = None
         edits = {line.film_id: line.edit for line in lines}
         change = await changes.apply(db, member_id, edits)
         earlier = {step.film_id: step.before.stars for step in change.steps}

@@ -97,6 +97,13 @@ async def agreed(db: Connection, guild_id: int, to: Agreement) -> list[int]:
     return list(await db.scalars(query.order_by(club_members.c.member_id)))
 
 
+async def roles_of(db: Connection, member_id: int) -> dict[int, int]:
+    """The role of each club that notifies the member, by server."""
+    query = sa.select(clubs.c.guild_id, clubs.c.role_id).join(club_members, club_members.c.guild_id == clubs.c.guild_id)
+    query = query.where(club_members.c.member_id == member_id, club_members.c.notified, clubs.c.role_id.is_not(None))
+    return dict((await db.execute(query)).all())
+
+
 async def set_agreed(db: Connection, guild_id: int, member_id: int, to: Agreement, agrees: bool) -> None:
     if agrees:
         await members.enrol(db, member_id)

@@ -188,7 +188,7 @@ class Catalogue:
             movie_id=int(self.movie_ids[position]),
             title=display_title(self.texts["title"][position]),
             year=None if isnan(year) else int(year),
-            genres=self.genres.of_film(position),
+            genres=self.genres.main_first(position),
             votes=0 if self.guessed[position] else int(self.votes[position]),
             mean_stars=None if isnan(mean) else mean,
             minutes=None if isnan(minutes) else round(minutes),

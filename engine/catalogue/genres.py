@@ -35,6 +35,7 @@ _FORMATS = {"imax"}
 """Datasets list them among the genres. They work as filters, but are never shown or offered."""
 _MAX_TYPED_LENGTH = 100
 _MIN_LIKENESS = 80
+_LAST_PLACE = 255
 
 
 @lru_cache(maxsize=1024)
@@ -62,6 +63,8 @@ class Genres:
     """One for each row, formats included."""
     table: Mask
     """genres × films."""
+    places: np.ndarray | None = None
+    """genres × films: where each stands in the film's own list, which starts with its main genre."""
 
     @classmethod
     def of(cls, lists: Sequence[Iterable[str]]) -> Self:
@@ -73,12 +76,13 @@ class Genres:
             if genre_key(name) not in _PLACEHOLDERS:
                 spelling.setdefault(genre_key(name), name)
         rows = {key: row for row, key in enumerate(spelling)}
-        table = np.pad(self.table, ((0, len(rows) - len(self.names)), (0, len(lists))))
+        added = ((0, len(rows) - len(self.names)), (0, len(lists)))
+        places = np.pad(self.table.astype(np.uint8) if self.places is None else self.places, added)
         for position, names in enumerate(lists, self.table.shape[1]):
-            for key in map(genre_key, names):
+            for place, key in enumerate(map(genre_key, names), 1):
                 if key in rows:
-                    table[rows[key], position] = True
-        return type(self)(tuple(spelling.values()), table)
+                    places[rows[key], position] = min(place, _LAST_PLACE)
+        return type(self)(tuple(spelling.values()), places > 0, places)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -111,6 +115,10 @@ class Genres:
 
     def of_film(self, position: int) -> tuple[str, ...]:
         return true_genres(compress(self.names, self.table[:, position].tolist()))
+
+    def main_first(self, position: int) -> tuple[str, ...]:
+        places = (self.table if self.places is None else self.places)[:, position].tolist()
+        return true_genres(name for place, name in sorted(zip(places, self.names, strict=True)) if place)
 
     def of_all(self) -> list[tuple[str, ...]]:
         """Every film's genres, formats included. Films with the same ones share a tuple."""

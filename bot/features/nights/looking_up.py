@@ -12,7 +12,7 @@ from bot.features.nights.past import past_nights
 from bot.features.nights.verdict import average
 from bot.ui import text
 from bot.ui.actions import ANYONE, ComponentContext, action, action_named, follow
-from bot.ui.card import PAGE_SIZE, Card, button
+from bot.ui.card import LINES_PER_PAGE, Card, button
 from bot.ui.replies import Interaction
 from bot.ui.shortcuts import shortcut
 from data.nights.stats import PastNight
@@ -66,13 +66,13 @@ async def press_shown(ctx: ComponentContext, night_id: int, action_id: str) -> C
 
 async def history_card(ctx: Context, interaction: Interaction, page: int) -> Card:
     async with ctx.store.reading() as db:
-        watched = await nights.history(db, ctx.server_id, page * PAGE_SIZE, PAGE_SIZE + 1)
+        watched = await nights.history(db, ctx.server_id, page * LINES_PER_PAGE, LINES_PER_PAGE + 1)
     card = Card().text("### Past movie nights", "" if watched else "None yet. Begin one with `/night start`.")
-    for past in await past_nights(ctx, watched[:PAGE_SIZE], channels_of(interaction)):
+    for past in await past_nights(ctx, watched[:LINES_PER_PAGE], channels_of(interaction)):
         card.text(text.name(past.film), f"-# {text.dotted(format_dt(past.at, 'D'), _picked(past), _stars(past))}")
     return card.buttons(
         button("Newer", turn_history.id(ctx.member_id, page - 1)) if page else None,
-        button("Older", turn_history.id(ctx.member_id, page + 1)) if len(watched) > PAGE_SIZE else None,
+        button("Older", turn_history.id(ctx.member_id, page + 1)) if len(watched) > LINES_PER_PAGE else None,
         button("Stats", action_named("open_club_stats").id(ctx.member_id)) if watched else None,
     )
 

@@ -104,6 +104,16 @@ async def test_a_day_that_is_unclear_or_impossible_logs_nothing(ann, when):
     assert await ann.entries() == {}
 
 
+async def test_a_film_is_not_logged_before_its_year(ann):
+    refused = await ann.slash("diary", add="Heat 1995", when="31 December 1994", stars=4)
+    assert "Heat (1995) was not out yet on 31 Dec 1994" in refused.text
+    assert await ann.entries() == {}
+    logged = await ann.slash("diary", add="Heat 1995", when="1 January 1995")
+    entry = await logged.choose("Change or remove", "1 Jan")
+    assert "not out yet" in (await entry.fill_in("Change day", when="3 March 1990")).text
+    assert await viewings_of(ann, "Heat") == (Viewing(date(1995, 1, 1)),)
+
+
 def test_days_as_people_type_them():
     monday = date(2027, 1, 4)
     expected = {

@@ -61,8 +61,17 @@ async def test_members_counts_are_not_dwarfed_by_the_datasets_in_the_trending_ch
     assert drawn[0].value == max(bar.value for bar in drawn)
 
 
-async def test_box_office_says_when_the_catalogue_has_none(ann):
+async def test_box_office_is_not_offered_where_the_catalogue_has_none(ann):
+    offered = [choice["value"] for choice in await ann.suggestions("popular", "by", "")]
+    assert offered == ["popular", "top-rated", "most-rated", "trending", "server"]
+    assert "### Top rated" in (await ann.slash("popular", by="top rated")).text
+    assert "Most rated, Trending, This server" in (await ann.slash("popular", by="length")).text
     assert "no box-office figures" in (await ann.slash("popular", by="box-office")).text
+
+
+async def test_a_films_main_genre_comes_first(ann):
+    assert "-# Horror, Sci-Fi ·" in (await ann.slash("film", title="Alien 1979")).text
+    assert "-# Sci-Fi, Action" in (await ann.slash("film", title="The Matrix")).text
 
 
 async def test_imax_is_neither_offered_nor_shown_as_a_genre(ann):

@@ -389,6 +389,17 @@ async def test_the_role_is_members_own_to_take_and_only_the_clubs_announcements_
     assert role not in (await guild.fetch_member(ann.id)).roles
 
 
+@pytest.mark.parametrize("allowed", [True, False])
+async def test_deleting_everything_takes_the_role_off_or_says_that_it_could_not(club, ann, mia, allowed):
+    await mia.slash("club schedule", when="every Wednesday 8pm UTC")
+    await club_card(ann).press("Notify me")
+    if not allowed:
+        club.env.inject_error("DELETE", "/guilds/*/members/*/roles/*", status=403, code=50013)
+    deleted = await (await (await ann.slash("privacy")).press("Delete everything")).press("Yes, delete everything")
+    roles = [role.name for role in (await club.bot.get_guild(club.guild.id).fetch_member(ann.id)).roles]
+    assert ("Film club" in roles) == ("A moderator can" in deleted.text) == (not allowed)
+
+
 async def test_without_leave_to_keep_a_role_members_are_mentioned_one_by_one(club, ann, mia):
     await mia.slash("club schedule", when="every Wednesday 8pm UTC")
     club.env.inject_error("POST", "/guilds/*/roles", status=403, code=50013, times=None)
