@@ -319,6 +319,7 @@ def test_a_letterboxd_list_is_read_by_its_headers(about):
 
 def test_a_netflix_table_without_its_columns_is_counted_and_not_dropped():
     files = {
+        "Cover sheet.pdf": "",
         "CONTENT_INTERACTION/MyList.csv": "Profile Name,Title Name,Utc Title Add Date\nAnn,Heat,2023-01-15\n",
         "CONTENT_INTERACTION/Ratings.csv": "Profile Name,Title Name,Device\nAnn,Alien,TV\n",
     }

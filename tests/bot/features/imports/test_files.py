@@ -50,7 +50,8 @@ async def test_every_sample_gives_the_right_ratings(club):
 
     for name in SAMPLES:
         content, expected = sample(name)
-        expected.pop("Hawkeye", None)  # a series, which Letterboxd does not mark
+        # Letterboxd does not mark its series.
+        expected = {title: rated for title, rated in expected.items() if not title.startswith(("Hawkeye", "Dahmer"))}
         person = club.join(name)
         assert "Imported" in (await send(person, content, "download")).text
         async with club.bot.services.store.reading() as db:
