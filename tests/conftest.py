@@ -28,6 +28,9 @@ POSTGRES = os.environ.get("USHER_TEST_POSTGRES")
 
 def pytest_configure():
     gc.set_threshold(50_000, 20, 20)  # by default a sixth of the time goes on searching models and modules for cycles
+    # For the workers, and for the processes that tests start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)

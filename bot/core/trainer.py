@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 Source = Literal["download", "no-download", "starter"]
 """The option of `usher train` that says which dataset to use."""
 
+BACKGROUND_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
+
 _NOT_BUILT = "The model could not be built. `usher train` shows why."
 
 
@@ -36,7 +38,7 @@ def start_training(settings: Settings, source: Source, *, in_background: bool) -
     process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
     if in_background:
         with suppress(psutil.NoSuchProcess):
-            psutil.Process(process.pid).nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+            psutil.Process(process.pid).nice(BACKGROUND_PRIORITY)
     return process
 
 

@@ -1,5 +1,6 @@
 from contextlib import asynccontextmanager
 
+import psutil
 import pytest
 import simcord
 
@@ -25,6 +26,12 @@ async def running_club():
     for request in env.http_requests:
         check_request(request.json)
         check_against_spec(request)
+
+
+@pytest.fixture(autouse=True)
+def trainings_get_their_turn(monkeypatch):
+    """At the lowest priority, one that a test waits for would take minutes beside other tests."""
+    monkeypatch.setattr("bot.core.trainer.BACKGROUND_PRIORITY", psutil.Process().nice())
 
 
 @pytest.fixture

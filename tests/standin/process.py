@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 TOKEN = "stand-in.token.never-logged"
-_PRELOADED = ["__main__", "bot.cli", "bot.cli.connecting", "aiosqlite", "alembic.ddl", __name__]
+_PRELOADED = ["__main__", "bot.cli", "bot.cli.connecting", "bot.features", "aiosqlite", "alembic.ddl", __name__]
 
 
 def run_bot(url):

@@ -6,6 +6,7 @@ from datetime import timedelta
 import psutil
 import pytest
 
+from bot.core.trainer import BACKGROUND_PRIORITY
 from data.models import Models
 from data.training.status import StatusFile
 from tests.bot.conftest import running_club
@@ -48,7 +49,6 @@ async def test_a_running_bot_goes_from_the_starter_pack_to_the_download_and_lose
 
         await club.env.advance_time(16)
         training = club.bot.get_cog("Maintenance").training
-        assert os.name == "nt" or psutil.Process(training.pid).nice() == 19
         await bob.slash("rate", title="Fargo", stars=5)
         assert await asyncio.to_thread(training.wait) == 0
         await club.env.advance_time(11)
@@ -79,10 +79,12 @@ async def test_a_killed_training_leaves_the_old_model_and_is_tried_again_later(
     online, wikimedia, data_dir, caplog, monkeypatch
 ):
     monkeypatch.setattr("bot.features.maintenance._FIRST_PAUSE", timedelta(seconds=20))
+    monkeypatch.setattr("bot.core.trainer.BACKGROUND_PRIORITY", BACKGROUND_PRIORITY)
     before = Models(data_dir).current()
     async with running_club() as club:
         maintenance = club.bot.get_cog("Maintenance")
         await club.env.advance_time(16)
+        assert os.name == "nt" or psutil.Process(maintenance.training.pid).nice() == 19
         maintenance.training.kill()
         maintenance.training.wait()
         await club.env.advance_time(16)
