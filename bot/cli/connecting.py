@@ -10,7 +10,7 @@ import discord
 from bot import create_bot
 from bot.core.client import PERMISSIONS, UsherBot
 from bot.core.logs import RedactingFormatter
-from bot.core.runtime import run_until_stopped, tune_gc_after_start
+from bot.core.runtime import run_until_stopped, share_one_heap, tune_gc_after_start
 from bot.core.settings import Settings
 from engine.arrays import one_blas_thread
 from engine.errors import UsherError
@@ -29,6 +29,7 @@ def serve(settings: Settings, token: str) -> None:
     # A model file that is cut short while it is mapped ends the process with SIGBUS, which Python cannot catch.
     faulthandler.enable(sys.__stderr__ or 2)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Usher never joins a voice channel
+    share_one_heap()
     # Requests run side by side in threads. Splitting each one's small sums across cores too only adds waiting.
     with one_blas_thread():
         run_until_stopped(connect(settings, token), new_event_loop)

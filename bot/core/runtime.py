@@ -8,7 +8,9 @@ matching and saving, needs this process's title index and store, and creates the
 """
 
 import asyncio
+import ctypes
 import gc
+import platform
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Iterator
@@ -18,6 +20,8 @@ _USUAL_THRESHOLDS = (10_000, 3, 5)
 # Rare enough to spare the largest import, but not never: imports may overlap for hours.
 _RARELY = 200
 _SWITCH_SECONDS = 0.0005
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
 
 
 def run_until_stopped(work: Awaitable[None], new_loop: Callable[[], asyncio.AbstractEventLoop] | None = None) -> None:
@@ -31,6 +35,18 @@ def run_until_stopped(work: Awaitable[None], new_loop: Callable[[], asyncio.Abst
 
     with suppress(KeyboardInterrupt, asyncio.CancelledError), asyncio.Runner(loop_factory=new_loop) as runner:
         runner.run(main())
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each keeps the most that its thread ever needed."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+def release_free_memory() -> None:
+    """glibc keeps what was freed, unless it happens to lie at the end of the heap."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
 
 
 def tune_gc_after_start() -> None:

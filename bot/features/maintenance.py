@@ -12,7 +12,7 @@ from filelock import Timeout
 from bot.core.client import UsherBot
 from bot.core.cog import Cog, every
 from bot.core.heartbeat import BEAT_SECONDS, Heartbeat
-from bot.core.runtime import heavy_work
+from bot.core.runtime import heavy_work, release_free_memory
 from bot.core.trainer import Source, start_training
 from data.catalogue.service import FilmService
 from data.catalogue.updater import CatalogueUpdater
@@ -138,6 +138,11 @@ class Maintenance(Cog):
             await changes.expire(db)
             await panels.expire(db)
             await conversations.expire(db)
+
+    @every(10, at_start=True)
+    async def release_memory(self) -> None:
+        """Loading a model, an import or an export leaves tens of megabytes behind."""
+        await asyncio.to_thread(release_free_memory)
 
     def _on_starter_pack(self) -> bool:
         """And not because the operator chose it."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from array import array
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Self
@@ -51,7 +51,7 @@ class FilmService:
     version: ModelVersion
     model: Recommender
     titles: TitleIndex
-    by_fame: list[int]
+    by_fame: Sequence[int]
     """The films that the model was built with, best known first."""
     details_at: datetime
     """The last change to films' details that the model and the titles reflect."""
@@ -71,7 +71,7 @@ class FilmService:
         listed["movie_id"] = film_ids
         findable = await _with_pending_titles(store, version, listed) if version.pending_dataset else listed
         model, titles = await asyncio.to_thread(lambda: (fitted.relabelled(film_ids), title_index(findable)))
-        by_fame = [film_ids[place] for place in np.argsort(-model.index.fame, kind="stable")]
+        by_fame = array("q", (film_ids[place] for place in np.argsort(-model.index.fame, kind="stable")))
         async with store.reading() as db:
             held = await films.held_beyond(db, film_ids)
         film_service = cls(store, version, model, titles, by_fame, version.details_at, held)

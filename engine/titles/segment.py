@@ -16,7 +16,7 @@ from engine.titles.fame import names_of, whole_numbers
 from engine.titles.fit import Name, allowed_typos
 from engine.titles.words import MINOR_WORDS, key_of, standard_words, title_words, without_article
 
-Rows = NDArray[np.intp]
+Rows = NDArray[np.integer]
 
 _AFTER_ALL_LETTERS = "\x7f"
 _MAX_CORRECTIONS = 60
@@ -27,10 +27,10 @@ class Lexicon:
 
     def __init__(self, terms: Sequence[str], rows: Rows) -> None:
         """Each of `terms` occurs in the row at the same place in `rows`."""
-        self._terms = sorted(set(terms))
-        places = {term: place for place, term in enumerate(self._terms)}
+        places = {term: place for place, term in enumerate(sorted(set(terms)))}
+        self._terms = _packed(places)
         term_places = np.fromiter(map(places.__getitem__, terms), np.intp, len(terms))
-        self._rows = rows[np.argsort(term_places, kind="stable")]
+        self._rows = rows[np.argsort(term_places, kind="stable")].astype(np.int32)
         self._starts = np.concatenate(([0], np.cumsum(np.bincount(term_places)))).astype(np.int32)
 
     def rows_with(self, term: str) -> Rows:
@@ -50,7 +50,7 @@ class Lexicon:
 
     def _closest(self, word: str, unfinished: bool) -> list[str]:
         start, end = self._span_beginning(word[0])
-        terms = self._terms[start:end]
+        terms: list[str] = self._terms[start:end].tolist()
         # The beginning that was meant is one letter longer where the slip was to leave a letter out.
         choices = [term[:length] for length in (len(word), len(word) + 1) for term in terms] if unfinished else terms
         allowed = allowed_typos(len(word))
@@ -60,6 +60,12 @@ class Lexicon:
 
     def _span_beginning(self, letters: str) -> tuple[int, int]:
         return bisect_left(self._terms, letters), bisect_left(self._terms, letters + _AFTER_ALL_LETTERS)
+
+
+def _packed(texts: Iterable[str]) -> np.ndarray:
+    """A third of the memory of a list of them. UTF-8 has no place for half of a surrogate pair."""
+    whole = [text if text.isascii() else text.encode(errors="replace").decode() for text in texts]
+    return np.array(whole, np.dtypes.StringDType())
 
 
 def _first_letter_slips(word: str) -> Iterable[str]:
@@ -113,11 +119,11 @@ class Segment:
         self._film_ids = films["movie_id"].to_numpy(np.int64)
         self._outside_ids = {column: whole_numbers(films, column) for column in ("imdb_id", "tmdb_id")}
 
-        self._names: list[str] = []
+        names: list[str] = []
         film_of_row, is_title, lengths, keys, initials = [], [], [], [], []
         all_words: list[str] = []
         for film, name, is_first, words in _spellings(films):
-            self._names.append(name)
+            names.append(name)
             film_of_row.append(film)
             is_title.append(is_first)
             lengths.append(len(words))
@@ -125,6 +131,7 @@ class Segment:
             initials.append("".join([word[0] for word in words]))
             all_words += map(intern, words)  # One string for each distinct word keeps the peak of memory down.
 
+        self._names = _packed(names)
         self._movie_ids = self._film_ids[film_of_row]
         self._years = whole_numbers(films, "year")[film_of_row].astype(np.int32)
         self._fame = fame[order][film_of_row]

@@ -17,7 +17,10 @@ async def prepare(data_dir):
     """Builds the starter model if the folder has none. Returns films as (id, title), best known first."""
     settings = Settings(data_dir=data_dir)
     async with opened_store(settings.store_url) as store:
-        model = (await load_or_build(settings, store)).model
+        model = (await load_or_build(settings, store, settings.sentences(wait=True))).model
+    # A new data folder's vectors take a minute, in which the bot would be timed while it works them out.
+    if semantics := model.index.search.reader().semantics:
+        semantics.pitches(), semantics.verdicts()
     ids = model.films.sort_values("votes", ascending=False)["movie_id"].tolist()
     return [(film_id, model.film(film_id).title) for film_id in ids]
 

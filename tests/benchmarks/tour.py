@@ -255,7 +255,10 @@ class Tour:
                     await self.explore(shown)
 
     def record(self, kind, name, answer):
-        assert "went wrong" not in answer.text and "a lot in one minute" not in answer.text, name
+        assert "went wrong on my side" not in answer.text and "a lot in one minute" not in answer.text, (
+            name,
+            answer.text,
+        )
         self.times[kind, name].append(answer.finished)
         return answer
 
