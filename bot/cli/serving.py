@@ -1,5 +1,7 @@
 """`usher run` and `usher demo`."""
 
+from contextlib import ExitStack
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -29,7 +31,18 @@ def demo(
 ) -> None:
     """Try the real bot in a browser page, with sample members. It needs no token and leaves your data alone."""
     from bot.core.runtime import run_until_stopped
-    from bot.core.settings import load_settings
-    from bot.demo.session import run_demo
+    from bot.core.settings import Settings, load_settings
+    from bot.core.trainer import start_training
+    from data.store.urls import file_url
 
-    run_until_stopped(run_demo(load_settings().data_dir, port, browser))
+    with ExitStack() as stack:
+        scratch = stack.enter_context(TemporaryDirectory(prefix="usher-demo-", ignore_cleanup_errors=True))
+        # The demo's model is kept, apart from the real one, so that only the first demo waits for it.
+        data_dir, url = load_settings().data_dir / "demo", file_url(f"{scratch}/demo.db")
+        settings, training = Settings(data_dir=data_dir, database_url=url, message_content=True, guide=True), None
+        if not data_dir.exists():  # It is built while the bot's libraries load.
+            training = stack.enter_context(start_training(settings, "no-download", in_background=False))
+            stack.callback(training.terminate)
+        from bot.demo.session import run_demo
+
+        run_until_stopped(run_demo(settings, training, port, browser))

@@ -6,17 +6,19 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import psutil
 from filelock import AsyncFileLock
 
 from bot.core.settings import Settings
-from data.catalogue.service import FilmService
-from data.models import Models
-from data.sentence_model import SentenceModel
-from data.store.database import Store
 from engine.errors import DamagedModelError, UsherError
+
+# The demo starts a training first, and loads these while it runs.
+if TYPE_CHECKING:
+    from data.catalogue.service import FilmService
+    from data.sentence_model import SentenceModel
+    from data.store.database import Store
 
 log = logging.getLogger(__name__)
 
@@ -42,8 +44,11 @@ def start_training(settings: Settings, source: Source, *, in_background: bool) -
     return process
 
 
-async def load_or_build(settings: Settings, store: Store, sentences: SentenceModel | None = None) -> FilmService:
+async def load_or_build(settings: Settings, store: "Store", sentences: "SentenceModel | None" = None) -> "FilmService":
     """The current model, built first if there is none or it is damaged."""
+    from data.catalogue.service import FilmService
+    from data.models import Models
+
     models = Models(settings.data_dir)
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     if unusable := models.current():

@@ -1,12 +1,11 @@
 """Sets the demo's server up, keeps its clock at the real time, and serves its page."""
 
 import asyncio
-import tempfile
 import threading
 import webbrowser
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from pathlib import Path
+from subprocess import Popen
 from zoneinfo import ZoneInfo
 
 import discord
@@ -23,7 +22,6 @@ from bot.demo.sample_members import SampleMembers, add_sample_members
 from data.catalogue.updater import CatalogueUpdater
 from data.store import servers
 from data.store.database import Store
-from data.store.urls import file_url
 
 _TICK_SECONDS = 1
 _FETCH_SECONDS = 10
@@ -92,26 +90,23 @@ async def fetch_posters(bot: UsherBot) -> None:
         await asyncio.sleep(_FETCH_SECONDS)
 
 
-async def run_demo(data_dir: Path, port: int | None, open_browser: bool) -> None:
-    with tempfile.TemporaryDirectory(prefix="usher-demo-", ignore_cleanup_errors=True) as scratch:
-        # The demo's model is kept, apart from the real one, so that only the first demo waits for it.
-        settings = Settings(
-            data_dir=data_dir / "demo", database_url=file_url(f"{scratch}/demo.db"), message_content=True, guide=True
-        )
-        await (await Store.open(settings.store_url)).close()  # or, with a model here, it would count as lost
-        bot = create_bot(settings)
-        env = simcord.Env(discord.Client(intents=bot.intents), settle_timeout=60)
-        await env.start()
-        await start_at_the_real_time(env, bot)
-        posters = asyncio.create_task(fetch_posters(bot))
-        try:
-            # It would download the full dataset, and its retraining would put the demo's ratings into that model.
-            await bot.remove_cog("Maintenance")
-            await _serve(env, bot, port, open_browser)
-        finally:
-            posters.cancel()
-            await bot.close()
-            await env.shutdown()
+async def run_demo(settings: Settings, training: Popen[bytes] | None, port: int | None, open_browser: bool) -> None:
+    bot = create_bot(settings)
+    if training:
+        await asyncio.to_thread(training.wait)
+    await (await Store.open(settings.store_url)).close()  # or, with a model here, it would count as lost
+    env = simcord.Env(discord.Client(intents=bot.intents), settle_timeout=60)
+    await env.start()
+    await start_at_the_real_time(env, bot)
+    posters = asyncio.create_task(fetch_posters(bot))
+    try:
+        # It would download the full dataset, and its retraining would put the demo's ratings into that model.
+        await bot.remove_cog("Maintenance")
+        await _serve(env, bot, port, open_browser)
+    finally:
+        posters.cancel()
+        await bot.close()
+        await env.shutdown()
 
 
 async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser: bool) -> None:
