@@ -8,18 +8,21 @@ import os
 import secrets
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import asyncpg
 import pytest
 from filelock import FileLock
-from sqlalchemy import make_url
+from sqlalchemy import create_engine, make_url
 
+from data.guide.reading import read_guide
 from data.models import Models
-from data.store.database import opened_store
+from data.store import migrations
+from data.store.database import opened_store, sqlite_file
 from data.training import job
 from engine.recommender import Recommender
-from tests.reuse import copy_home, reuse_starter_model
+from tests.reuse import copy_home, reuse_compiled_sql, reuse_starter_model
 from tests.wikimedia import serving
 
 ROOT = Path(__file__).parents[1]
@@ -31,6 +34,17 @@ def pytest_configure():
     # For the workers, and for the processes that tests start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def reused_sql():
+    with pytest.MonkeyPatch.context() as patch:
+        reuse_compiled_sql(patch)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -61,8 +75,8 @@ def _trained_home(request, tmp_path_factory, name, *, guide):
     files = (path for package in ("engine", "data") for path in (ROOT / package).rglob("*.*"))
     sources = sorted(path for path in files if path.suffix in (".py", ".txt", ".toml"))
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in [*sources, ROOT / "uv.lock"])).hexdigest()
-    cache = getattr(request.config, "cache", None)
-    folder = cache.mkdir(name) if cache else tmp_path_factory.mktemp(name)
+    kept = getattr(request.config, "cache", None)
+    folder = kept.mkdir(name) if kept else tmp_path_factory.mktemp(name)
     home = folder / digest[:16]
     with FileLock(folder / "lock"):
         if Models(home).current() is None:
@@ -103,6 +117,17 @@ def data_dir(starter_home, reused_starter_model, tmp_path):
     return copy_home(starter_home, tmp_path / "usher")
 
 
+@cache
+def _short_guide():
+    return read_guide().query("year >= 2017").nlargest(150, "seen_share")
+
+
+@pytest.fixture
+def short_guide(monkeypatch):
+    """Trainings in this process get only the guide's best-known recent films. The whole of it takes them seconds."""
+    monkeypatch.setattr(job, "read_guide", lambda: _short_guide().copy())
+
+
 @pytest.fixture(params=["sqlite", "postgresql"] if POSTGRES else ["sqlite"])
 def store_url(request, tmp_path):
     """An empty database of each kind at hand."""
@@ -129,9 +154,21 @@ def postgres_url():
         thread.submit(asyncio.run, execute(f"DROP DATABASE {name} WITH (FORCE)")).result()
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    file = tmp_path_factory.mktemp("migrated") / "store.db"
+    engine = create_engine(f"sqlite:///{file}")
+    with engine.begin() as db:
+        migrations.upgrade(db)
+    engine.dispose()
+    return file
+
+
 @pytest.fixture
-async def store(store_url):
+async def store(store_url, migrated_file):
     """An empty, migrated store."""
+    if (file := sqlite_file(store_url)) and not file.exists():
+        shutil.copyfile(migrated_file, file)
     async with opened_store(store_url) as opened:
         yield opened
 

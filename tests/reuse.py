@@ -1,14 +1,15 @@
-"""Spares each test's bot the work of loading the starter model, which is most of what a start costs.
-
-Models and title indexes never change, so bots can share them. Any other model, or other ids, take the usual way.
-"""
+"""What a real bot works out once in its life, the tests' many bots share: the starter model, its titles, and SQL."""
 
 import os
 import shutil
+from functools import partial
 from pathlib import Path
+
+from sqlalchemy.util import LRUCache
 
 from data.catalogue import service
 from data.models import Models
+from data.store import database
 from engine.recommender import Recommender
 
 
@@ -31,6 +32,7 @@ def writable(file):
 
 
 def reuse_starter_model(patch, home):
+    """Models and title indexes never change. Any other model, or other ids, take the usual way."""
     folder = Models(home).current().folder
     files, fitted = _files(folder), Recommender.load(folder)
     films = fitted.films
@@ -64,6 +66,21 @@ def reuse_starter_model(patch, home):
 
     patch.setattr(service, "Recommender", Loader)
     patch.setattr(service, "title_index", title_index)
+
+
+def reuse_compiled_sql(patch):
+    options = {"compiled_cache": _CompiledSql(5000)}
+    patch.setattr(database, "create_async_engine", partial(database.create_async_engine, execution_options=options))
+
+
+class _CompiledSql(LRUCache):
+    """SQLAlchemy's keys begin with the dialect, of which each engine has an instance of its own."""
+
+    def get(self, key):
+        return super().get((key[0].name, *key[1:]))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((key[0].name, *key[1:]), compiled)
 
 
 def _files(folder):

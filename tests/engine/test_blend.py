@@ -1,5 +1,7 @@
 """The blend on small datasets whose answers are known, and on catalogues with few ratings or none."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,7 +24,12 @@ FILMS = films_of(
 
 @pytest.fixture(scope="module", params=[(8, 10, 20), (30, 10, 40), (80, 30, 240)], ids=["tiny", "small", "trained"])
 def planted(request):
-    films, ratings = two_tastes(*request.param)
+    return fitted(*request.param)
+
+
+@cache
+def fitted(*size):
+    films, ratings = two_tastes(*size)
     return films, ratings, Recommender.fit(films, ratings)
 
 
@@ -43,8 +50,7 @@ def test_planted_dislikes_are_predicted(planted):
 
 @pytest.mark.parametrize("taste", [0, 1])
 def test_the_autoencoder_alone_finds_planted_tastes(taste):
-    films, ratings = two_tastes(80, 30, 240)
-    blend = Recommender.fit(films, ratings).scorers.blend
+    blend = fitted(80, 30, 240)[-1].scorers.blend
     head = blend.signals.collaborative.films
     shown = np.flatnonzero(head % 2 == taste)[:3]
     logits = blend.autoencoder.logits(shown, np.full(3, 5.0))

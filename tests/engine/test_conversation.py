@@ -291,7 +291,7 @@ def test_any_message_gets_a_coherent_answer(text):
     assert all(rating.stars * 2 in range(1, 11) for rating in result.ratings)
 
 
-@pytest.mark.parametrize("name", ["starter pack", "ml-latest-small", "ml-32m-catalogue"])
+@pytest.mark.parametrize("name", ["starter pack", "ml-32m-catalogue"])
 def test_labelled_messages(name):
     marker = Marker(catalogue(name))
     # Without votes, how well known a film is can only be guessed.

@@ -80,7 +80,7 @@ def test_bad_input_names_the_cause(data_dir, words, cause):
         usher(*words)
 
 
-def test_train_ends_with_the_models_folder_and_lists_then_use_it(tmp_path):
+def test_train_ends_with_the_models_folder_and_lists_then_use_it(tmp_path, short_guide):
     folder = usher("train", write_movielens(tmp_path / "tiny", first_id=50)).splitlines()[-1]
     assert Recommender.load(folder).film(50).title == SCARY[0]
     assert set(scores("like", SCARY[0], "-n", 3)) < set(SCARY)

@@ -61,7 +61,8 @@ async def test_an_emptied_postgresql_is_refused(data_dir, postgres_url, monkeypa
         await open_store(load_settings())
 
 
-async def test_training_may_come_first_and_init_starts_again(tmp_path):
+async def test_training_may_come_first_and_init_starts_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("USHER_GUIDE", "0")
     await usher("train", write_movielens(tmp_path / "tiny"))
     with pytest.raises(UsherError, match="a database already"):
         await usher("init")

@@ -4,7 +4,6 @@ To write this release's: USHER_WRITE_STORE=tests/bot/stores/VERSION.sql uv run p
 Beside each dump, VERSION.controls has the id of a button, menu or form for each action, as sent to the member 1.
 """
 
-import asyncio
 import os
 import sqlite3
 from contextlib import closing
@@ -43,9 +42,10 @@ def load(dump, path):
     return path
 
 
-async def train_tiny(tmp_path):
+@pytest.fixture
+def tiny_model(tmp_path, short_guide):
     home, dataset = tmp_path / "usher", write_movielens(tmp_path / "tiny")
-    await asyncio.to_thread(job.train, home, f"sqlite:///{home}/usher.db", dataset, lambda *_: None)
+    job.train(home, f"sqlite:///{home}/usher.db", dataset, lambda *_: None)
 
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
@@ -62,8 +62,7 @@ async def test_every_value_survives_the_upgrade_and_a_trip_through_each_database
 
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
-async def test_the_bot_serves_its_members(dump, tmp_path):
-    await train_tiny(tmp_path)
+async def test_the_bot_serves_its_members(dump, tiny_model, tmp_path):
     async with running_club() as club:
         ann, text = club.join("ann"), dump.read_text(encoding="utf-8")
         # The simulation numbers its members and servers afresh.
@@ -85,8 +84,7 @@ def test_the_controls_that_a_release_sent_are_still_understood(dump):
         assert custom_id.startswith(f"{action.name}:")
 
 
-async def test_this_release_can_fill_every_table(tmp_path):
-    await train_tiny(tmp_path)
+async def test_this_release_can_fill_every_table(tiny_model, tmp_path):
     async with running_club() as club:
         await use_every_feature(club, moderator(club))
     assert [table for table, (_, rows) in contents(tmp_path / "usher" / "usher.db").items() if not rows] == []

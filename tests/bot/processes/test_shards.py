@@ -23,7 +23,7 @@ ON_SHARD_1 = GUILD_ID + (1 << 22)
 async def test_two_processes_share_ratings_and_do_each_job_once(discord, store_url, log, tmp_path):
     home = tmp_path / "usher"
     sources.keep_as_chosen(home, write_movielens(tmp_path / "tiny"))
-    shared = {"USHER_DATABASE_URL": store_url, "USHER_SHARD_COUNT": "2"}
+    shared = {"USHER_DATABASE_URL": store_url, "USHER_SHARD_COUNT": "2", "USHER_GUIDE": "0"}
     async with AsyncExitStack() as running:
         # Both start at once, with no tables and no model.
         starting = (bot_process(discord, log, shard, USHER_SHARDS=str(shard), **shared) for shard in (0, 1))
@@ -95,7 +95,7 @@ class Relay:
 async def test_a_database_server_that_is_down_is_named_and_the_bot_recovers(discord, postgres_url, log, tmp_path):
     sources.keep_as_chosen(tmp_path / "usher", write_movielens(tmp_path / "tiny"))
     relay = Relay(sa.make_url(postgres_url))
-    async with bot_process(discord, log, USHER_DATABASE_URL=await relay.open()):
+    async with bot_process(discord, log, USHER_DATABASE_URL=await relay.open(), USHER_GUIDE="0"):
         relay.cut()
         assert "cannot use my database" in (await discord.slash(ANN, "rate", title=SCARY[0], stars=4.0)).text
         await relay.open()

@@ -7,7 +7,6 @@ import pytest
 from data.catalogue import lookup
 from data.catalogue.service import FilmService
 from data.catalogue.updater import CatalogueUpdater
-from data.guide.reading import read_guide
 from data.store import changes, details, entries, films
 from data.store.films import FilmRecord
 from data.training import job
@@ -18,10 +17,8 @@ ANN = 1
 
 
 @pytest.fixture
-def train(tmp_path, store, store_url, monkeypatch):
+def train(tmp_path, store, store_url, short_guide):
     """On a tiny dataset plus these lines of films, with the guide's best-known recent films."""
-    guide = read_guide().query("year >= 2017").nlargest(150, "seen_share")
-    monkeypatch.setattr(job, "read_guide", lambda: guide)
 
     async def run(*listed, guide=True):
         folder = write_movielens(tmp_path / f"set-{len(list(tmp_path.glob('set-*')))}")
