@@ -101,5 +101,7 @@ async def _save(member_id: int, history: "History", film_service: "FilmService")
 
     with progress_bar() as progress:
         prepared = await Import.prepare(film_service, history, partial(progress, "Matching films"))
+    async with film_service.store.snapshot() as db:
+        draft = await prepared.draft(db, member_id)
     async with film_service.store.writing() as db:
-        return await prepared.save(db, member_id)
+        return await prepared.save(db, member_id, draft)

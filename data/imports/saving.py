@@ -16,8 +16,8 @@ from data.imports.history import History, LeftOut, NamedFilm, Statement
 from data.imports.matching import Matches, Progress, record_of
 from data.imports.preferences import Restored
 from data.imports.receipts import Doubt, Receipt, Tally
-from data.store import changes, films, lists, members
-from data.store.changes import Change, Step
+from data.store import changes, entries, films, lists
+from data.store.changes import Step
 from data.store.database import Connection
 from data.store.entries import Entry, Source
 from data.store.films import OUTSIDE_IDS, FilmRecord
@@ -28,10 +28,9 @@ _SERIES = "a series, not a film"
 
 
 class OwnFilms:
-    """A member's own films during one transaction. Those added have negative draft ids until `save`."""
+    """A member's own films as an import finds them. Those that it adds have negative draft ids."""
 
-    def __init__(self, member_id: int, records: dict[int, FilmRecord], merged: dict[int, int]) -> None:
-        self._member_id = member_id
+    def __init__(self, records: dict[int, FilmRecord], merged: dict[int, int]) -> None:
         self._records = records
         self._merged = merged
         self._draft_ids: list[int] = []
@@ -44,7 +43,7 @@ class OwnFilms:
     async def read(cls, db: Connection, member_id: int) -> Self:
         targets = await films.own_merges(db, member_id)
         merged = {film_id: target for film_id, target in targets.items() if target is not None}
-        return cls(member_id, await films.read(db, targets), merged)
+        return cls(await films.read(db, targets), merged)
 
     def find(self, film: FilmRecord) -> int | None:
         """The own film that this is, or the film that one has since turned out to be. It learns any new ids."""
@@ -65,18 +64,20 @@ class OwnFilms:
     def add(self, film: FilmRecord) -> int:
         draft_id = -len(self._draft_ids) - 1
         self._draft_ids.append(draft_id)
-        self._records[draft_id] = replace(film, added_by=self._member_id)
+        self._records[draft_id] = film
         self._index(draft_id)
         return draft_id
 
     def __contains__(self, film_id: int) -> bool:
         return film_id in self._records
 
-    async def save(self, db: Connection) -> dict[int, int]:
-        """Returns the store's id for each draft id."""
-        await films.update(db, {film_id: self._records[film_id] for film_id in self._improved if film_id > 0})
-        stored_ids = await films.add(db, [self._records[draft_id] for draft_id in self._draft_ids])
-        return dict(zip(self._draft_ids, stored_ids, strict=True))
+    @property
+    def added(self) -> dict[int, FilmRecord]:
+        return {draft_id: self._records[draft_id] for draft_id in self._draft_ids}
+
+    @property
+    def improved(self) -> dict[int, FilmRecord]:
+        return {film_id: self._records[film_id] for film_id in self._improved if film_id > 0}
 
     def _index(self, film_id: int) -> None:
         for key in _keys(self._records[film_id]):
@@ -89,17 +90,25 @@ def _keys(film: FilmRecord) -> Iterator[Hashable]:
 
 
 @dataclass(frozen=True)
-class _StoredFilms:
-    ids: dict[NamedFilm, int]
-    unmatched: dict[int, NamedFilm]
-    """Those that are the member's own films, by id."""
-    created: list[int]
-    """The own films that this import added."""
+class Draft:
+    """An import worked out on one version of the member's data, with only the writing left to do."""
+
+    version: object
+    improved: dict[int, FilmRecord]
+    draft_ids: list[int]
+    new_films: films.NewOwnFilms
+    change: changes.Draft
+    receipt: Receipt
+    """With draft ids."""
+
+
+async def _version(db: Connection, member_id: int) -> object:
+    return await entries.version(db, member_id), await films.merges_version(db, member_id)
 
 
 @dataclass(frozen=True)
 class Import:
-    """A history that is ready to save. Whatever needs no write lock is done by `prepare`, before the transaction."""
+    """A history that is ready to save. `prepare` and `draft` do all that needs no write lock."""
 
     history: History
     statements: dict[NamedFilm, list[Statement]]
@@ -123,30 +132,44 @@ class Import:
         incoming = await asyncio.to_thread(lambda: {film: combine(said) for film, said in statements.items()})
         return cls(history, statements, combine, incoming, matches)
 
-    async def save(self, db: Connection, member_id: int) -> Receipt:
-        await members.enrol(db, member_id)
-        restored = await preferences.restore(db, member_id, self.history.preferences)
-        stored = await self._store_films(db, member_id)
-        incoming = await asyncio.to_thread(self._incoming_by_id, stored.ids)
-        new_lists = await lists.create(db, member_id, self.history.lists)
-        change = await changes.apply(db, member_id, {film_id: said.onto for film_id, said in incoming.items()})
-        receipt = await asyncio.to_thread(self._receipt, stored, incoming, change, restored)
-        receipt.created_lists, receipt.tally.lists = new_lists, len(self.history.lists)
-        return receipt
-
-    async def _store_films(self, db: Connection, member_id: int) -> _StoredFilms:
-        """Give every film an id, by adding those that the catalogue lacks as the member's own."""
-        own = await OwnFilms.read(db, member_id)
-        draft_ids = await asyncio.to_thread(lambda: {film: self._draft_id(film, own) for film in self.statements})
-        created = await own.save(db)
-        saved_ids = [created.get(film_id, film_id) for film_id in draft_ids.values()]
+    async def draft(self, db: Connection, member_id: int) -> Draft:
+        """Only reads, so give it a snapshot. Films that the catalogue lacks will be added as the member's own."""
+        version, own = await _version(db, member_id), await OwnFilms.read(db, member_id)
+        found = await asyncio.to_thread(lambda: {film: self._draft_id(film, own) for film in self.statements})
         # A match may have been merged into another film since the film service was loaded.
-        current = await films.current_ids(db, saved_ids, member_id)
-        return _StoredFilms(
-            ids={film: current[film_id] for film, film_id in zip(draft_ids, saved_ids, strict=True)},
-            unmatched={created.get(film_id, film_id): film for film, film_id in draft_ids.items() if film_id in own},
-            created=list(created.values()),
-        )
+        current = await films.current_ids(db, [film_id for film_id in found.values() if film_id > 0], member_id)
+        held = await entries.read(db, member_id, sorted(current.values()))
+
+        def work_out() -> Draft:
+            ids, added = {film: current.get(film_id, film_id) for film, film_id in found.items()}, own.added
+            incoming = self._incoming_by_id(ids)
+            edits = {film_id: said.onto for film_id, said in incoming.items()}
+            change = changes.Draft(db, member_id, edits, held | dict.fromkeys(added, Entry()))
+            unmatched = {film_id: film for film, film_id in found.items() if film_id in own}
+            new_films = films.NewOwnFilms(db, member_id, list(added.values()))
+            receipt = self._receipt(ids, unmatched, incoming, change.steps)
+            return Draft(version, own.improved, list(added), new_films, change, receipt)
+
+        return await asyncio.to_thread(work_out)
+
+    async def save(self, db: Connection, member_id: int, draft: Draft | None = None) -> Receipt:
+        """A `draft` spares other writers most of their wait. One that is out of date is made afresh."""
+        change_id = await changes.begin(db, member_id)
+        if draft is None or draft.version != await _version(db, member_id):
+            draft = await self.draft(db, member_id)
+        receipt = draft.receipt
+        receipt.restored = await preferences.restore(db, member_id, self.history.preferences)
+        receipt.notes += receipt.restored.notes()
+        await films.update(db, draft.improved)
+        receipt.created = await draft.new_films.add(db)
+        stored_ids = dict(zip(draft.draft_ids, receipt.created, strict=True))
+        receipt.unmatched_ids = [stored_ids.get(film_id, film_id) for film_id in receipt.unmatched_ids]
+        for doubt in receipt.doubts:
+            doubt.own_id = stored_ids.get(doubt.own_id, doubt.own_id)
+        receipt.created_lists = await lists.create(db, member_id, self.history.lists)
+        await draft.change.write(db, change_id, stored_ids)
+        receipt.change_ids = [change_id] if draft.change.alters else []
+        return receipt
 
     def _draft_id(self, film: NamedFilm, own: OwnFilms) -> int:
         """A film that the member already has as their own goes before a guess by title, so it is never held twice."""
@@ -170,26 +193,31 @@ class Import:
         return incoming | {film_id: self.combine(statements) for film_id, statements in joined.items()}
 
     def _receipt(
-        self, stored: _StoredFilms, incoming: dict[int, Incoming], change: Change, restored: Restored
+        self,
+        ids: dict[NamedFilm, int],
+        unmatched: dict[int, NamedFilm],
+        incoming: dict[int, Incoming],
+        steps: list[Step],
     ) -> Receipt:
+        """`unmatched` are the member's own films. What only the transaction can tell is left empty."""
         near = self.matches.near
         rows = len({statement.place for said in self.statements.values() for statement in said})
         return Receipt(
             service=self.history.service,
-            tally=_tally(change.steps, incoming),
+            tally=_tally(steps, incoming, len(self.history.lists)),
             repeats=rows - len(incoming),
-            unmatched=[self._left_out(film) for film in stored.unmatched.values()],
-            unmatched_ids=list(stored.unmatched),
+            unmatched=[self._left_out(film) for film in unmatched.values()],
+            unmatched_ids=list(unmatched),
             skipped=self.history.skipped,
-            notes=self.history.columns + self.history.notes + restored.notes(),
+            notes=self.history.columns + self.history.notes,
             doubts=[
-                Doubt(own_id=own_id, candidates=near[film], may_replace=incoming[stored.ids[film]].may_replace)
-                for own_id, film in stored.unmatched.items()
+                Doubt(own_id=own_id, candidates=near[film], may_replace=incoming[ids[film]].may_replace)
+                for own_id, film in unmatched.items()
                 if film in near
             ],
-            change_ids=[change.id] if change.altered else [],
-            created=stored.created,
-            restored=restored,
+            change_ids=[],
+            created=[],
+            restored=Restored(),
         )
 
     def _left_out(self, film: NamedFilm) -> LeftOut:
@@ -225,8 +253,8 @@ def _without_unconfirmed(
     return replace(history, skipped=[*history.skipped, *skipped.values()]), kept
 
 
-def _tally(steps: list[Step], incoming: dict[int, Incoming]) -> Tally:
-    tally, blank = Tally(), Entry()
+def _tally(steps: list[Step], incoming: dict[int, Incoming], list_count: int) -> Tally:
+    tally, blank = Tally(lists=list_count), Entry()
     for step in steps:
         said = incoming[step.film_id].entry
         if _visible_state(step.before) == _visible_state(step.after):

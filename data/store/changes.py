@@ -15,7 +15,7 @@ from data.store.database import Connection
 from data.store.entries import Entry, Mark, Source
 from data.store.lists import one_each
 from data.store.schema import change_steps, changes
-from data.store.statements import batches, value_by_key, write_rows
+from data.store.statements import Rows, batches, value_by_key, write_rows
 from data.store.viewings import in_order
 from engine.errors import UsherError
 
@@ -58,20 +58,39 @@ class Change:
         return any(step.before != step.after for step in self.steps)
 
 
-async def apply(db: Connection, member_id: int, edits: Mapping[int, Edit]) -> Change:
-    """Edit the member's entries for these films, as one change that can be undone."""
+class Draft:
+    """Edits worked out on the `held` entries, and ready to write. Many are best drafted before the transaction."""
+
+    def __init__(self, db: Connection, member_id: int, edits: Mapping[int, Edit], held: Mapping[int, Entry]) -> None:
+        self.steps = [Step(film_id, entry, edits[film_id](entry)) for film_id, entry in held.items()]
+        altered = [step for step in self.steps if step.before != step.after]
+        self.alters = bool(altered)
+        self._entries = entries.Replacement(db, member_id, {step.film_id: step.after for step in altered}, held)
+        self._steps = Rows(db, _ADD_STEP, list(map(_step_row, altered)))
+
+    async def write(self, db: Connection, change_id: int, film_ids: Mapping[int, int] = {}) -> None:
+        """`film_ids` has the store's id for each film that had only a draft id."""
+        await self._entries.write(db, film_ids)
+        await self._steps.write(db, change_id={None: change_id}, film_id=film_ids)
+
+
+async def begin(db: Connection, member_id: int) -> int:
+    """The id of a new change."""
     await members.enrol(db, member_id)
     change_id: int = await value_by_key(db, _CREATE, member_id=member_id, made_at=datetime.now(UTC))
+    return change_id
+
+
+async def apply(db: Connection, member_id: int, edits: Mapping[int, Edit]) -> Change:
+    """Edit the member's entries for these films, as one change that can be undone."""
+    change_id = await begin(db, member_id)
     current_ids = await films.current_ids(db, edits, member_id)
     edits = {current_ids[film_id]: edit for film_id, edit in edits.items()}
     steps: list[Step] = []
     for batch in batches(list(edits)):
-        before = await entries.read(db, member_id, batch)
-        made = [Step(film_id, entry, edits[film_id](entry)) for film_id, entry in before.items()]
-        steps += made
-        if altered := [step for step in made if step.before != step.after]:
-            await entries.write(db, member_id, {step.film_id: step.after for step in altered}, before)
-            await write_rows(db, _ADD_STEP, [_step_row(change_id, step) for step in altered])
+        draft = Draft(db, member_id, edits, await entries.read(db, member_id, batch))
+        await draft.write(db, change_id)
+        steps += draft.steps
     return Change(change_id, steps)
 
 
@@ -147,9 +166,9 @@ async def expire(db: Connection) -> None:
     await db.execute(sa.delete(changes).where(changes.c.made_at < datetime.now(UTC) - UNDO_PERIOD))
 
 
-def _step_row(change_id: int, step: Step) -> dict[str, object]:
+def _step_row(step: Step) -> dict[str, object]:
     before, after = _as_json(step.before), _as_json(step.after)
-    return {"change_id": change_id, "film_id": step.film_id, "before": before, "after": after}
+    return {"change_id": None, "film_id": step.film_id, "before": before, "after": after}
 
 
 def _as_json(entry: Entry) -> str:

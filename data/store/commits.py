@@ -9,6 +9,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from data.store import sqlite
 
+_CACHE_KIB = 12_000  # holds the pages of the largest import, which would otherwise be written several times
+
 
 class SharedCommits:
     """Writers take turns in one transaction, and each then waits for its commit.
@@ -64,6 +66,7 @@ class SharedCommits:
         if self._db is None:
             self._db = await self._engine.connect()
             await self._db.begin()  # only so that SQLAlchemy leaves the transactions to this class
+            sqlite.run(self._db, f"PRAGMA cache_size = -{_CACHE_KIB}")
         return self._db
 
     async def _disconnect(self) -> None:

@@ -11,7 +11,7 @@ from data.store import lists, viewings
 from data.store.database import Connection
 from data.store.lists import ListItem, one_each
 from data.store.schema import entries
-from data.store.statements import KEYS, MEMBER, Row, batches, by_key, by_keys, upsert, write_rows
+from data.store.statements import KEYS, MEMBER, Row, Rows, batches, by_key, by_keys
 from data.store.viewings import Viewing, in_order, unpaired
 from engine.errors import UsherError
 from engine.picks import DISLIKED_STARS, MAX_STARS, MIN_STARS
@@ -148,6 +148,7 @@ def _check_stars(stars: float) -> None:
         raise UsherError("Stars run from 0.5 to 5, in halves.")
 
 
+_BLANK = Entry()
 _FIELDS = [field.name for field in fields(Entry) if field.name in entries.c]
 _COLUMNS = [entries.c[name] for name in _FIELDS]
 _OWN = entries.c.member_id == MEMBER
@@ -199,7 +200,7 @@ async def read_all(db: Connection, member_id: int) -> dict[int, Entry]:
 
 async def read(db: Connection, member_id: int, film_ids: Collection[int]) -> dict[int, Entry]:
     """The member's entry for each film, blank if need be."""
-    found = dict.fromkeys(film_ids, Entry())
+    found = dict.fromkeys(film_ids, _BLANK)
     for batch in batches(list(found)):
         found.update(await _entries(db, member_id, await by_keys(db, _READ, batch, member=member_id)))
     return found
@@ -218,6 +219,45 @@ async def any_held(db: Connection, member_id: int) -> bool:
     return bool(await db.scalar(sa.select(sa.exists().where(entries.c.member_id == member_id))))
 
 
+async def version(db: Connection, member_id: int) -> tuple[object, ...]:
+    """A value that changes whenever any of the member's entries does."""
+    times = sa.type_coerce(entries.c.changed_at, sa.BigInteger) % 2**31
+    sums = sa.select(sa.func.count(), sa.func.sum(entries.c.film_id), sa.func.sum(times))
+    own = (await db.execute(sums.where(entries.c.member_id == member_id))).one()
+    return *own, [(each.id, each.name) for each in await lists.owned(db, member_id)]
+
+
+class Replacement:
+    """The rows that turn the `held` entries into the `updated` ones."""
+
+    def __init__(self, db: Connection, member_id: int, updated: Mapping[int, Entry], held: Mapping[int, Entry]) -> None:
+        watched = {film_id: new.viewings for film_id, new in updated.items() if new.viewings != held[film_id].viewings}
+        listed = {film_id: new.lists for film_id, new in updated.items() if new.lists != held[film_id].lists}
+        shared = {"member_id": member_id, "changed_at": datetime.now(UTC)}
+        kept = [
+            {"film_id": film_id, **shared, **{name: getattr(entry, name) for name in _FIELDS}}
+            for film_id, entry in updated.items()
+            if entry != _BLANK
+        ]
+        emptied = [{"member": member_id, "film": film_id} for film_id, entry in updated.items() if entry == _BLANK]
+        self._member_id = member_id
+        self._list_names = {item.name for items in listed.values() for item in items}
+        self._rows = [Rows.upserting(db, entries, kept), Rows(db, _DELETE, emptied)]
+        if watched:
+            self._rows += viewings.replacing(db, member_id, watched, [key for key in watched if held[key].viewings])
+        if listed:
+            self._rows += lists.replacing(db, member_id, listed, [key for key in listed if held[key].lists])
+
+    async def write(self, db: Connection, film_ids: Mapping[int, int] = {}) -> None:
+        """`film_ids` has the store's id for each film that had only a draft id. Missing lists are made."""
+        list_ids = {}
+        if self._list_names:
+            await lists.create(db, self._member_id, self._list_names)
+            list_ids = await lists.ids(db, self._member_id)
+        for rows in self._rows:
+            await rows.write(db, film_id=film_ids, list_id=list_ids)
+
+
 async def write(
     db: Connection, member_id: int, updated: Mapping[int, Entry], held: Mapping[int, Entry] | None = None
 ) -> None:
@@ -225,17 +265,4 @@ async def write(
 
     `held` is what they are now, where the caller has just read that.
     """
-    held = held or await read(db, member_id, updated)
-    pairs = [(film_id, held[film_id], new) for film_id, new in updated.items()]
-    await viewings.write(db, member_id, {key: new.viewings for key, old, new in pairs if new.viewings != old.viewings})
-    await lists.write(db, member_id, {key: new.lists for key, old, new in pairs if new.lists != old.lists})
-    blank = Entry()
-    shared = {"member_id": member_id, "changed_at": datetime.now(UTC)}
-    kept = [
-        {"film_id": film_id, **shared, **{name: getattr(entry, name) for name in _FIELDS}}
-        for film_id, entry in updated.items()
-        if entry != blank
-    ]
-    await upsert(db, entries, kept)
-    emptied = [{"member": member_id, "film": film_id} for film_id, entry in updated.items() if entry == blank]
-    await write_rows(db, _DELETE, emptied)
+    await Replacement(db, member_id, updated, held or await read(db, member_id, updated)).write(db)

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from data.store import members
 from data.store.database import Connection
 from data.store.schema import entries, films
-from data.store.statements import KEYS, MEMBER, Statement, batches, by_keys, value_by_key
+from data.store.statements import KEYS, MEMBER, Rows, Statement, batches, by_keys, value_by_key
 from engine.errors import UnknownFilmError
 
 OUTSIDE_IDS = ("movielens_id", "imdb_id", "tmdb_id", "wikidata_id")
@@ -41,6 +41,7 @@ LISTED = CONFIRMED & (films.c.unlisted.is_(None) | films.c.wikidata_id.is_not(No
 """May reach other servers, through the model or the trending list."""
 _HAS_ENTRIES = sa.exists().where(entries.c.film_id == films.c.id)
 _READ = sa.select(films.c.id, *_RECORD_COLUMNS).where(films.c.id.in_(KEYS))
+_ADD = sa.insert(films)
 _READ_LIVE = _READ.where(LIVE)
 _READ_CONFIRMED = _READ_LIVE.where(CONFIRMED)
 _HAS_OWN = sa.select(sa.exists().where(films.c.added_by == MEMBER))
@@ -56,6 +57,20 @@ async def add(db: Connection, records: Sequence[FilmRecord]) -> list[int]:
         # Ids rise in the order of the rows. Asking SQLAlchemy to sort them would make it insert one row at a time.
         ids += sorted(await db.scalars(sa.insert(films).returning(films.c.id), [vars(record) for record in batch]))
     return ids
+
+
+class NewOwnFilms:
+    """Films that only one member vouches for, ready to add."""
+
+    def __init__(self, db: Connection, member_id: int, records: Sequence[FilmRecord]) -> None:
+        self._rows = Rows(db, _ADD, [vars(record) | {"added_by": member_id} for record in records])
+        own = sa.select(films.c.id).where(films.c.added_by == member_id)
+        self._newest = own.order_by(films.c.id.desc()).limit(len(records))
+
+    async def add(self, db: Connection) -> list[int]:
+        """Their ids, in order. The transaction must have enrolled the member, so that no other adds any."""
+        await self._rows.write(db)
+        return sorted(await db.scalars(self._newest))
 
 
 async def add_own(db: Connection, member_id: int, records: Sequence[FilmRecord]) -> list[int]:
@@ -153,6 +168,13 @@ async def own_version(db: Connection, member_id: int) -> tuple[int, ...] | None:
     query = sa.select(*counts, sa.func.sum(films.c.id)).where(films.c.added_by == member_id, LIVE, _HAS_ENTRIES)
     version = tuple((await db.execute(query)).one())
     return version if version[0] else None
+
+
+async def merges_version(db: Connection, member_id: int) -> tuple[object, ...]:
+    """A value that changes when any films are merged, or the member's own gain or lose one, or an outside id."""
+    merged = sa.select(sa.func.count(), sa.func.sum(films.c.merged_into)).where(films.c.merged_into > 0)
+    own = sa.select(*(sa.func.sum(films.c[name]) for name in ("id", *OUTSIDE_IDS))).where(films.c.added_by == member_id)
+    return *(await db.execute(merged)).one(), *(await db.execute(own)).one()
 
 
 async def held_beyond(db: Connection, listed: Collection[int]) -> dict[int, list[int]]:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from data.store import members
 from data.store.database import Connection
 from data.store.schema import list_films, lists
-from data.store.statements import KEYS, MEMBER, by_keys, write_rows
+from data.store.statements import KEYS, MEMBER, Rows, by_keys
 from engine.errors import UsherError
 
 LONGEST_NAME = 100
@@ -53,25 +53,22 @@ async def read(db: Connection, member_id: int, film_ids: Collection[int]) -> dic
     return {film_id: one_each(items) for film_id, items in found.items()}
 
 
-async def write(db: Connection, member_id: int, updated: Mapping[int, tuple[ListItem, ...]]) -> None:
-    """A list that the member lacks is made."""
-    if not updated:
-        return
-    await create(db, member_id, {item.name for items in updated.values() for item in items})
-    ids = await _ids(db, member_id)
-    await write_rows(db, _DELETE, [{"member": member_id, "film": film_id} for film_id in updated])
+def replacing(
+    db: Connection, member_id: int, updated: Mapping[int, tuple[ListItem, ...]], held: Collection[int]
+) -> list[Rows]:
+    """`held` are those of the films that are on a list now. Write the rows with `list_id=await ids(...)`."""
     rows = [
-        {"member_id": member_id, "film_id": film_id, "list_id": ids[item.name.casefold()], "position": item.position}
+        {"member_id": member_id, "film_id": film_id, "list_id": item.name.casefold(), "position": item.position}
         for film_id, items in updated.items()
         for item in items
     ]
-    await write_rows(db, _INSERT, rows)
+    return [Rows(db, _DELETE, [{"member": member_id, "film": film_id} for film_id in held]), Rows(db, _INSERT, rows)]
 
 
 async def create(db: Connection, member_id: int, names: Iterable[str]) -> list[int]:
     """Make those of the lists that the member lacks, and return their ids."""
     await members.enrol(db, member_id)
-    held = await _ids(db, member_id)
+    held = await ids(db, member_id)
     new = {name.casefold(): name for name in sorted(names) if name.casefold() not in held}
     if not new:
         return []
@@ -104,7 +101,7 @@ async def positions(db: Connection, film_list: FilmList) -> dict[int, int]:
 async def rename(db: Connection, member_id: int, list_id: int, name: str) -> None:
     await members.enrol(db, member_id)
     film_list = await get(db, member_id, list_id)
-    if (await _ids(db, member_id)).get(name.casefold(), list_id) != list_id:
+    if (await ids(db, member_id)).get(name.casefold(), list_id) != list_id:
         raise UsherError("You already have a list of that name.")
     await db.execute(sa.update(lists).where(lists.c.id == film_list.id).values(name=name))
 
@@ -116,6 +113,7 @@ async def drop_empty(db: Connection, member_id: int, list_ids: Collection[int]) 
     return (await db.execute(chosen)).rowcount
 
 
-async def _ids(db: Connection, member_id: int) -> dict[str, int]:
+async def ids(db: Connection, member_id: int) -> dict[str, int]:
+    """By each list's case-folded name."""
     rows = await db.execute(sa.select(lists.c.name, lists.c.id).where(lists.c.member_id == member_id))
     return {name.casefold(): list_id for name, list_id in rows}

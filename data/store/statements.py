@@ -9,7 +9,8 @@ import asyncio
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import cache, lru_cache
-from typing import Any, TypeVar
+from itertools import groupby
+from typing import Any, Self, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
@@ -43,10 +44,10 @@ class _Compiled:
         expanded = compiled.construct_expanded_state(dict.fromkeys(names) | ({"keys": [0] * keys} if keys else {}))
         columns = statement.table.columns if isinstance(statement, sa.Insert) else ()
         self.sql: str = expanded.statement
-        self._order: Sequence[str] = expanded.positiontup
+        self.order: Sequence[str] = expanded.positiontup
         self._key_names = expanded.parameter_expansion.get("keys", ())
         self._fixed = expanded.parameters | {each.name: _default(each.default) for each in columns if each.default}
-        bound = (compiled.binds[name].type if name in compiled.binds else sa.Integer() for name in self._order)
+        bound = (compiled.binds[name].type if name in compiled.binds else sa.Integer() for name in self.order)
         self._to_store = _converters(kind.dialect_impl(_SQLITE).bind_processor(_SQLITE) for kind in bound)
         returned = (column.type.dialect_impl(_SQLITE) for column in statement.exported_columns)
         self._from_store = _converters(kind.result_processor(_SQLITE, None) for kind in returned)
@@ -54,7 +55,7 @@ class _Compiled:
     def values(self, parameters: Mapping[str, object], keys: Iterable[int] = ()) -> Row:
         given = {**self._fixed, **parameters}
         given.update(zip(self._key_names, keys, strict=True))
-        return _converted(map(given.__getitem__, self._order), self._to_store)
+        return _converted(map(given.__getitem__, self.order), self._to_store)
 
     async def run(self, db: Connection, values: Row) -> list[Row]:
         rows: list[Row] = []
@@ -111,21 +112,58 @@ async def by_keys(db: Connection, query: Statement, keys: Collection[int], /, **
     return rows
 
 
+class Rows:
+    """Rows of parameters for one statement. Making them ready is most of the work, and needs no lock or event loop."""
+
+    def __init__(self, db: Connection, statement: Statement, rows: Sequence[dict[str, Any]]) -> None:
+        self._statement, self._count = statement, len(rows)
+        self._names: Sequence[str] = tuple(rows[0]) if rows else ()
+        self._sql = ""
+        values: Iterable[Iterable[Any]] = ([row[name] for name in self._names] for row in rows)
+        if rows and db.dialect.name == "sqlite":
+            compiled = _compiled(statement, tuple(self._names), 0)
+            self._sql, self._names, values = compiled.sql, compiled.order, map(compiled.values, rows)
+        self._values = [value for row in values for value in row]
+
+    @classmethod
+    def upserting(cls, db: Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> Self:
+        return cls(db, _upsert_statement(db.dialect.name, table, tuple(rows[0]) if rows else ()), rows)
+
+    async def write(self, db: Connection, **real_ids: Mapping[Any, int]) -> None:
+        """`real_ids` has, by parameter, the ids for placeholders of rows that did not exist yet."""
+        if not self._count:
+            return
+        values, width = self._values.copy(), len(self._names)
+        for place, name in enumerate(self._names):
+            if real := real_ids.get(name):
+                values[place::width] = [real.get(value, value) for value in values[place::width]]
+        if not self._sql:
+            for batch in batches(values, _BATCH_ROWS * width):
+                await db.execute(
+                    self._statement, [dict(zip(self._names, row, strict=True)) for row in batches(batch, width)]
+                )
+        elif self._count <= _FEW_ROWS:
+            with sqlalchemy_errors(self._sql):
+                driver_of(db).executemany(self._sql, batches(values, width))
+        else:
+            # Between statements the driver's thread needs the GIL, so an insert takes hundreds of rows in one.
+            row = f"({', '.join('?' * width)})"
+            at_once = _BATCH_ROWS if f"VALUES {row}" in self._sql else 1
+            for size, same in groupby(batches(values, at_once * width), len):
+                sql = self._sql.replace(row, ", ".join([row] * (size // width)), 1)
+                await db.exec_driver_sql(sql, list(map(tuple, same)))
+
+
 async def write_rows(db: Connection, statement: Statement, rows: Sequence[dict[str, Any]]) -> None:
     """Run the statement once for each row of parameters."""
-    if db.dialect.name == "sqlite" and 0 < len(rows) <= _FEW_ROWS:
-        compiled = _compiled(statement, tuple(rows[0]), 0)
-        with sqlalchemy_errors(compiled.sql):
-            driver_of(db).executemany(compiled.sql, map(compiled.values, rows))
-        return
     for batch in batches(rows):
-        await db.execute(statement, batch)
+        await Rows(db, statement, batch).write(db)
 
 
 async def upsert(db: Connection, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
     """Insert rows; where the primary key exists, overwrite the columns given. Either way the rows end up locked."""
-    if rows:
-        await write_rows(db, _upsert_statement(db.dialect.name, table, tuple(rows[0])), rows)
+    for batch in batches(rows):
+        await Rows.upserting(db, table, batch).write(db)
 
 
 @cache

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from data.store.database import Connection
 from data.store.schema import viewings
-from data.store.statements import KEYS, MEMBER, by_keys, write_rows
+from data.store.statements import KEYS, MEMBER, Rows, by_keys
 
 _OWN = viewings.c.member_id == MEMBER
 _READ = (
@@ -71,14 +71,16 @@ async def read(db: Connection, member_id: int, film_ids: Collection[int]) -> dic
     return {film_id: tuple(each) for film_id, each in found.items()}
 
 
-async def write(db: Connection, member_id: int, updated: Mapping[int, tuple[Viewing, ...]]) -> None:
-    await write_rows(db, _DELETE, [{"member": member_id, "film": film_id} for film_id in updated])
+def replacing(
+    db: Connection, member_id: int, updated: Mapping[int, tuple[Viewing, ...]], held: Collection[int]
+) -> list[Rows]:
+    """`held` are those of the films that have viewings now."""
     rows = [
         {"member_id": member_id, "film_id": film_id, "number": number, **vars(viewing)}
         for film_id, each in updated.items()
         for number, viewing in enumerate(each)
     ]
-    await write_rows(db, _INSERT, rows)
+    return [Rows(db, _DELETE, [{"member": member_id, "film": film_id} for film_id in held]), Rows(db, _INSERT, rows)]
 
 
 async def between(db: Connection, member_id: int, first: date = date.min, last: date = date.max) -> list[DiaryRow]:

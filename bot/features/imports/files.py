@@ -134,7 +134,10 @@ async def _import_card(ctx: Context, upload: _Upload, progress: Progress) -> Car
     prepared = await Import.prepare(ctx.film_service, history, progress.reach)
     progress.stage, progress.done = "Saving", 1
 
-    member_id = ctx.member_id
+    member_id, draft = ctx.member_id, None
+    if not upload.instead_of:
+        async with ctx.store.snapshot() as db:
+            draft = await prepared.draft(db, member_id)
     async with ctx.store.writing() as db:
         choices = {}
         if upload.instead_of:
@@ -142,7 +145,7 @@ async def _import_card(ctx: Context, upload: _Upload, progress: Progress) -> Car
             choices = await receipts.choices_made(db, member_id, earlier)
             with suppress(NothingToUndoError):
                 await receipts.undo(db, member_id, earlier)
-        receipt = await prepared.save(db, member_id)
+        receipt = await prepared.save(db, member_id, draft)
         await receipts.settle_again(db, member_id, receipt, choices)
         receipt.offers, receipt.can_change = _other_readings(history, receipt), bool(history.decisions)
         if receipt.offers or receipt.can_change:

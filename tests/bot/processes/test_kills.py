@@ -28,12 +28,14 @@ def train(home, path=None, started=None):
 
 
 def imported_parts(db, member):
-    """How many films, ratings, steps to undo and receipts the store holds of a member who has only imported."""
+    """How many films, ratings, steps, panels, files and changes the store holds of a member who has only imported."""
     queries = (
         "films WHERE added_by = ?",
         "entries WHERE member_id = ?",
         "change_steps JOIN changes ON id = change_id WHERE member_id = ?",
-        "(SELECT 1 FROM panels WHERE member_id = ? LIMIT 1)",
+        "panels WHERE member_id = ?",
+        "waiting_files WHERE member_id = ?",
+        "changes WHERE member_id = ?",
     )
     return tuple(db.execute(f"SELECT count(*) FROM {query}", (member,)).fetchone()[0] for query in queries)
 
@@ -104,8 +106,9 @@ async def test_no_confirmed_write_is_lost_and_no_import_is_half_applied(discord,
     assert ratings <= set(stored)
     assert votes
     assert votes <= voters
-    whole = (IMPORT_ROWS, IMPORT_ROWS, IMPORT_ROWS, 1)
-    assert set(parts.values()) == {(0, 0, 0, 0), whole}
+    # One panel is the receipt. The other is how the file was read, which is kept so that it can be read another way.
+    whole = (IMPORT_ROWS, IMPORT_ROWS, IMPORT_ROWS, 2, 1, 1)
+    assert set(parts.values()) == {(0,) * len(whole), whole}
     assert all(parts[member] == whole for member in imported)
 
 

@@ -14,7 +14,7 @@ from data.imports.formats.detect import read_export
 from data.imports.history import NamedFilm, Statement, interpret
 from data.imports.saving import Import
 from data.members.export import export_member
-from data.store import entries, films, personal_data, waiting_files
+from data.store import changes, entries, films, personal_data, waiting_files
 from data.store.entries import Entry
 from data.store.merging import merge
 from data.training import job
@@ -41,10 +41,14 @@ async def film_service(version, store):
     return await FilmService.load(store, version)
 
 
-async def save(film_service, content):
+async def save(film_service, content, meanwhile=None):
     prepared = await Import.prepare(film_service, interpret(read_export(content.encode())))
+    async with film_service.store.snapshot() as db:
+        draft = await prepared.draft(db, MEMBER)
+    if meanwhile:
+        await meanwhile()
     async with film_service.store.writing() as db:
-        return await prepared.save(db, MEMBER)
+        return await prepared.save(db, MEMBER, draft)
 
 
 async def held(film_service):
@@ -185,3 +189,35 @@ async def test_a_film_that_a_file_names_in_two_ways_gets_the_newer_rating(film_s
     rows = f"{SCARY[0]},1980,4.5,2021-01-01,\nÜbersetzt,1980,2,2020-01-01,tt0000001\n"
     receipt = await save(film_service, f"Title,Year,Rating,Date,imdbID\n{rows}")
     assert (await held(film_service), receipt.tally.added) == ({(SCARY[0], 1, False): 4.5}, 1)
+
+
+@pytest.mark.parametrize("meanwhile", ["rating", "import", "merge", "deletion", "another member"])
+async def test_what_happens_between_an_imports_draft_and_its_saving_is_respected(film_service, meanwhile, monkeypatch):
+    store, first = film_service.store, film_service.titles.resolve(SCARY[0], 1980)
+    second = film_service.titles.match(SCARY[1]).movie_id
+    content = f"Title,Year,Rating,Date\n{SCARY[0]},1980,4,2020-01-01\nHome Movie,1999,3,2020-01-01\n"
+    await save(film_service, f"Title,Year,Rating,Date\n{SCARY[0]},1980,2,2019-01-01\n")
+    drafts, draft = [], Import.draft
+
+    async def happen():
+        if meanwhile == "import":
+            await save(film_service, content)
+        elif meanwhile == "deletion":
+            await personal_data.forget_member(store, MEMBER)
+        else:
+            async with store.writing(alone=True) as db:
+                if meanwhile == "merge":
+                    await merge(db, first, second)
+                else:
+                    member = MEMBER if meanwhile == "rating" else MEMBER + 1
+                    await changes.apply(db, member, {first: changes.rating(1, "command")})
+                    await films.add_own(db, MEMBER + 1, [films.FilmRecord("Theirs")])
+        monkeypatch.setattr(Import, "draft", lambda *arguments: drafts.append(1) or draft(*arguments))
+
+    receipt = await save(film_service, content, happen)
+    assert len(drafts) == (meanwhile != "another member")
+    stars = {title: given for (title, _, _), given in (await held(film_service)).items()}
+    assert stars == {SCARY[meanwhile == "merge"]: 1 if meanwhile == "rating" else 4, "Home Movie": 3}
+    assert receipt.tally.added == {"import": 0, "deletion": 2}.get(meanwhile, 1)
+    async with store.reading() as db:
+        assert list(await films.added_by(db, MEMBER)) == receipt.unmatched_ids

@@ -56,7 +56,7 @@ async def test_no_look_up_goes_through_the_whole_catalogue(db):
 async def test_a_large_group_joins_a_night_without_a_statement_for_each_member(db):
     night = await nights.create(db, ANN, guild_id=1, channel_id=1, closes_at=datetime.now(UTC))
     statements = []
-    sa.event.listen(db.sync_connection, "before_execute", lambda *_: statements.append(1))
+    await (await db.get_raw_connection()).driver_connection.set_trace_callback(statements.append)
     await nights.add_guests(db, night.id, range(1, 201))
     assert len(statements) == 2
     assert await nights.guests(db, night.id) == list(range(1, 201))
