@@ -9,7 +9,24 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from data.store import sqlite
 
-_CACHE_KIB = 12_000  # holds the pages of the largest import, which would otherwise be written several times
+
+class _Turn:
+    """A lock that wakes all who wait, in order. Most writers never pause, so they all finish in one pass of the event
+    loop. `asyncio.Lock` takes a pass for each, and on a busy loop its queue only grows."""
+
+    def __init__(self) -> None:
+        self.is_taken = False
+        self._released = asyncio.Event()
+
+    async def __aenter__(self) -> None:
+        while self.is_taken:
+            await self._released.wait()
+        self.is_taken = True
+
+    async def __aexit__(self, *_: object) -> None:
+        self.is_taken = False
+        self._released.set()
+        self._released.clear()
 
 
 class SharedCommits:
@@ -22,7 +39,7 @@ class SharedCommits:
     def __init__(self, engine: AsyncEngine, before_commit: Callable[[], None]) -> None:
         self._engine, self._before_commit = engine, before_commit
         self._db: AsyncConnection | None = None
-        self._turn = asyncio.Lock()  # fair, and quicker than SQLite's sleep-and-retry
+        self._turn = _Turn()
         self._waiting: list[asyncio.Future[None]] = []
         self._commits: set[asyncio.Task[None]] = set()
         sa.event.listen(engine.sync_engine, "handle_error", _keep_connection)
@@ -59,14 +76,13 @@ class SharedCommits:
     async def close(self) -> None:
         if self._commits:
             await asyncio.wait(self._commits)
-        if not self._turn.locked():
+        if not self._turn.is_taken:
             await self._disconnect()
 
     async def _connection(self) -> AsyncConnection:
         if self._db is None:
             self._db = await self._engine.connect()
             await self._db.begin()  # only so that SQLAlchemy leaves the transactions to this class
-            sqlite.run(self._db, f"PRAGMA cache_size = -{_CACHE_KIB}")
         return self._db
 
     async def _disconnect(self) -> None:

@@ -316,6 +316,7 @@ night_ratings = sa.Table(
     sa.Column("stars", sa.Float, nullable=False),  # the member's rating when the verdict was last drawn; 0 for none
     # Whether the member has put this rating in the verdict or kept it out. With neither, their sharing decides.
     sa.Column("shown", sa.Boolean),
+    sa.Index("ix_night_ratings_member_id", "member_id"),
 )
 
 clubs = sa.Table(

@@ -48,6 +48,21 @@ async def test_writers_who_wait_together_share_one_commit(store, commits):
     assert len(commits) == 1
 
 
+async def test_a_queue_of_writers_takes_one_pass_of_the_event_loop(store):
+    passes, seen = [], set()
+
+    def count():
+        passes.append(asyncio.get_running_loop().call_soon(count))
+
+    async def note(db):
+        seen.add(len(passes))
+
+    count()
+    await asyncio.gather(enrol(store, 0, lambda db: asyncio.sleep(0)), *(enrol(store, n, note) for n in range(1, 50)))
+    passes[-1].cancel()
+    assert len(seen) == 1
+
+
 async def test_a_stream_of_writers_does_not_put_off_the_commit(store):
     async def next_writer(db):
         if len(tasks) < 20:
