@@ -3,8 +3,10 @@
 import asyncio
 import functools
 import inspect
-from collections.abc import Callable, Coroutine
+from collections import ChainMap
+from collections.abc import Callable, Coroutine, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from discord import app_commands
 from discord.app_commands import Choice
@@ -13,6 +15,7 @@ from bot.core.context import Context
 from bot.ui import text
 from bot.ui.errors import explain
 from bot.ui.replies import Interaction, context_of
+from data.catalogue.service import FilmService
 from data.nights.when import suggest_zones, zone_label
 from data.store import entries, lists, shelves
 from engine.picks import Depth, Filters
@@ -26,6 +29,7 @@ T = TypeVar("T")
 
 _MAX_CHOICES = 25
 _CHOICE_LENGTH = 100
+_LABELS: WeakKeyDictionary[Recommender, dict[int, str]] = WeakKeyDictionary()
 
 Callback = TypeVar("Callback", bound=Callable[..., Coroutine[Any, Any, None]])
 _Year = app_commands.Range[int, 1870, 2100]
@@ -71,15 +75,26 @@ class _Title(Suggested):
             if typed.strip()
             else await _before_typing(ctx)
         )
-        films = await film_service.named(film_ids)
+        labels = await _labels(film_service, film_ids)
         async with ctx.store.reading() as db:
             own = await entries.stars(db, ctx.member_id, film_ids)
         choices = []
         for film_id in film_ids:
             stars = own.get(film_id)
-            name = text.label(films[film_id]) + (f"{OWN_RATING_MARK}{text.stars(stars)}" if stars else "")
+            name = labels[film_id] + (f"{OWN_RATING_MARK}{text.stars(stars)}" if stars else "")
             choices.append(Choice(name=name, value=f"{CHOSEN_PREFIX}{film_id}"))
         return choices
+
+
+async def _labels(film_service: FilmService, film_ids: list[int]) -> Mapping[int, str]:
+    """Those of the model's films are kept, as reading 25 films would be most of the cost of a key press."""
+    model = film_service.model
+    kept = _LABELS.setdefault(model, {})
+    if not (missing := [film_id for film_id in film_ids if film_id not in kept]):
+        return kept
+    new = {film_id: text.label(film) for film_id, film in (await film_service.films(missing)).items()}
+    kept.update((film_id, label) for film_id, label in new.items() if film_id in model)
+    return ChainMap(new, kept)
 
 
 async def _before_typing(ctx: Context) -> list[int]:

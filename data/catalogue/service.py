@@ -121,11 +121,6 @@ class FilmService:
                 found[film_id] = Film(film_id, record.title, record.year, true_genres(record.genres))
         return found
 
-    async def named(self, film_ids: Collection[int]) -> dict[int, Film]:
-        """As `films`, with only titles and years, which takes a tenth of the time."""
-        found = self.model.index.catalogue.named(film_ids)
-        return found | await self.films([film_id for film_id in film_ids if film_id not in found])
-
     async def film(self, film_id: int, member_id: int) -> Film:
         """The film that an id from a button or a choice stands for now."""
         async with self.store.reading() as db:

@@ -203,15 +203,6 @@ class Catalogue:
             age=None if isnan(age) else int(age),
         )
 
-    def named(self, movie_ids: Iterable[int]) -> dict[int, Film]:
-        """The title and year of those films that are in the catalogue."""
-        at, titles = self.known(movie_ids), self.texts["title"]
-        columns = at.tolist(), self.movie_ids[at].tolist(), np.nan_to_num(self.years[at]).tolist()
-        return {
-            movie_id: Film(movie_id, display_title(titles[position]), int(year) or None)
-            for position, movie_id, year in zip(*columns, strict=True)
-        }
-
     def frame(self) -> pd.DataFrame:
         """The light columns: what a title index and a store need."""
         columns: dict[str, Any] = {

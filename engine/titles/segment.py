@@ -34,10 +34,13 @@ class Lexicon:
         self._starts = np.concatenate(([0], np.cumsum(np.bincount(term_places)))).astype(np.int32)
 
     def rows_with(self, term: str) -> Rows:
-        at = bisect_left(self._terms, term)
-        if at == len(self._terms) or self._terms[at] != term:
-            return self._rows[:0]
-        return self._rows[self._starts[at] : self._starts[at + 1]]
+        return next(self._rows_of([term]), self._rows[:0])
+
+    def _rows_of(self, terms: Iterable[str]) -> Iterator[Rows]:
+        """For those of the terms that occur."""
+        for term in terms:
+            if (at := bisect_left(self._terms, term)) < len(self._terms) and self._terms[at] == term:
+                yield self._rows[self._starts[at] : self._starts[at + 1]]
 
     def rows_beginning(self, letters: str) -> Rows:
         start, end = self._span_beginning(letters)
@@ -46,7 +49,7 @@ class Lexicon:
     def rows_near(self, word: str, unfinished: bool = False) -> Rows:
         """The rows with a term that is a slip or two away. A slip in the first letter has to be the only one."""
         corrections = (*self._closest(word, unfinished), *_first_letter_slips(word))
-        return np.concatenate([self.rows_with(term) for term in corrections])
+        return np.concatenate([self._rows[:0], *self._rows_of(corrections)])
 
     def _closest(self, word: str, unfinished: bool) -> list[str]:
         start, end = self._span_beginning(word[0])

@@ -101,8 +101,13 @@ class Crowd:
         self.finished[kind].append(late + answer.finished)
 
 
+def path_for(checkout):
+    """The inherited path may hold libraries that only an older checkout needs."""
+    return os.pathsep.join(filter(None, [str(checkout), os.environ.get("PYTHONPATH")]))
+
+
 async def run_in(checkout, *arguments, **settings):
-    environment = {**os.environ, "PYTHONPATH": str(checkout), **settings}
+    environment = {**os.environ, "PYTHONPATH": path_for(checkout), **settings}
     process = await asyncio.create_subprocess_exec(
         sys.executable, *map(str, arguments), cwd=checkout, env=environment, stdout=sys.stderr
     )
@@ -179,7 +184,11 @@ async def measure(checkout, kept, home, options):
     members = add_members(home, films, random.Random(0).choices([5, 20, 200, 2000], [40, 40, 19, 1], k=5000))
     async with AsyncExitStack() as stack:
         url = options.postgres and await stack.enter_async_context(on_postgres(options.postgres, checkout, home))
-        settings = {"PYTHONPATH": str(checkout), "USHER_DATABASE_URL": url, "USHER_SHARD_COUNT": str(options.processes)}
+        settings = {
+            "PYTHONPATH": path_for(checkout),
+            "USHER_DATABASE_URL": url,
+            "USHER_SHARD_COUNT": str(options.processes),
+        }
         async with standing_in() as discord, AsyncExitStack() as running:
             bots = []
             for shard in range(options.processes):
