@@ -3,6 +3,7 @@
 uv run python -m tests.benchmarks.load [--rate 400] [--seconds 300] [--postgres URL --processes 2] [--peer CHECKOUT]
 
 Interactions are sent on a timetable, whether or not earlier ones are answered, and timed from when they were due.
+A peer runs on this checkout's libraries. For 0.2.0, begin with `uv run --with aiolimiter`.
 """
 
 import argparse
@@ -208,12 +209,13 @@ async def measure(checkout, kept, home, options):
     if "Traceback" in (log := (home / "bot.log").read_text()):
         print(f"The bot logged errors. The first:\n{log[log.index('Traceback') :][:4000]}")
     count = sum(map(len, crowd.finished.values()))
+    served = max(1, count - crowd.refused)
     writes = [seconds for kind in WRITES for seconds in crowd.finished[kind]]
     lost = sum(stored.get(key) != stars for key, stars in crowd.confirmed.items())
     return (
-        f"| {checkout.name} | {count / elapsed:.0f} | {crowd.missed:,} of {count:,} | {crowd.refused:,} "
+        f"| {checkout.name} | {served / elapsed:.0f} | {crowd.missed:,} of {count:,} | {crowd.refused:,} "
         f"| {lost} of {len(crowd.confirmed):,} | {milliseconds(writes, 50)} / {milliseconds(writes, 99)} "
-        f"| {', '.join(map(str, memory))} | {cpu / elapsed:.0%} | {1000 * cpu / count:.2f} |"
+        f"| {', '.join(map(str, memory))} | {cpu / elapsed:.0%} | {1000 * cpu / served:.2f} |"
     )
 
 
@@ -223,7 +225,7 @@ async def compare(options, scratch):
         kept = (options.keep or scratch / "kept").resolve() / checkout.name
         rows.append(await measure(checkout, kept, scratch / str(len(rows)), options))
     print(
-        "\n| Checkout | A second | Missed deadlines | Refused or failed | Lost writes | Write ms, median / p99 "
+        "\n| Checkout | Served a second | Missed deadlines | Refused or failed | Lost writes | Write ms, median / p99 "
         "| MB after each fifth | CPU, of one core | CPU ms each |\n" + "|---" * 9 + "|",
         *rows,
         sep="\n",
