@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import hashlib
 import logging
 import os
 import secrets
@@ -34,6 +33,15 @@ def pytest_configure():
     # For the workers, and for the processes that tests start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_xdist_auto_num_workers():
+    return (os.cpu_count() or 1) + 1  # some tests mostly wait, for a timer or a lock
+
+
+def pytest_collection_modifyitems(items):
+    """The longest first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "processes")
 
 
 def pytest_collection_finish():
@@ -70,26 +78,20 @@ def logged_errors():
     assert not records, "\n".join(logging.Formatter().format(record) for record in records)
 
 
-def _trained_home(request, tmp_path_factory, name, *, guide):
-    """A data folder with a model of the starter pack. Kept between runs until the code that builds it changes."""
-    files = (path for package in ("engine", "data") for path in (ROOT / package).rglob("*.*"))
-    sources = sorted(path for path in files if path.suffix in (".py", ".txt", ".toml"))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in [*sources, ROOT / "uv.lock"])).hexdigest()
-    kept = getattr(request.config, "cache", None)
-    folder = kept.mkdir(name) if kept else tmp_path_factory.mktemp(name)
-    home = folder / digest[:16]
-    with FileLock(folder / "lock"):
+def _trained_home(tmp_path_factory, name, *, guide):
+    """A data folder with a model of the starter pack. The first worker to need it builds it for the whole run."""
+    own = tmp_path_factory.getbasetemp()
+    home = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / name
+    with FileLock(home.with_suffix(".lock")):
         if Models(home).current() is None:
-            for outdated in folder.glob("*/"):
-                shutil.rmtree(outdated)
             job.train(home, f"sqlite:///{home / 'usher.db'}", None, lambda stage, done: None, guide=guide)
     return home
 
 
 @pytest.fixture(scope="session")
-def starter_home(request, tmp_path_factory):
+def starter_home(tmp_path_factory):
     """As the first start leaves it."""
-    return _trained_home(request, tmp_path_factory, "starter", guide=True)
+    return _trained_home(tmp_path_factory, "starter", guide=True)
 
 
 @pytest.fixture(scope="session")
@@ -99,9 +101,9 @@ def guide_model(starter_home):
 
 
 @pytest.fixture(scope="session")
-def starter_model(request, tmp_path_factory):
+def starter_model(tmp_path_factory):
     """The starter pack alone, in MovieLens ids."""
-    return Recommender.load(Models(_trained_home(request, tmp_path_factory, "pack", guide=False)).current().folder)
+    return Recommender.load(Models(_trained_home(tmp_path_factory, "pack", guide=False)).current().folder)
 
 
 @pytest.fixture(scope="session")
