@@ -1,6 +1,7 @@
 """`usher run` as a real process that takes the stand-in for Discord."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import sys
@@ -24,6 +25,7 @@ def run_bot(url):
 
 
 def _child(url, environment, log, cold):
+    gc.freeze()  # a collection would search, and so copy, all that the parent has imported
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(log.parent)
