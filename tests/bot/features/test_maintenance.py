@@ -53,7 +53,8 @@ async def test_members_ratings_retrain_the_model_and_the_bot_switches_without_a_
         assert "Saved" in (await picks.press("Save")).text
 
 
-async def test_withdrawn_ratings_leave_every_model_within_the_day_even_if_retraining_fails(tmp_path):
+async def test_withdrawn_ratings_leave_every_model_within_the_day_even_if_retraining_fails(tmp_path, monkeypatch):
+    monkeypatch.setenv("USHER_GUIDE", "1")  # with it, the starter pack trains in a third of the time
     models = Models(tmp_path / "usher")
     await train(tmp_path / "usher", write_movielens(tmp_path / "tiny"))
     async with running_club() as club:

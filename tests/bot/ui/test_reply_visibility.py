@@ -3,7 +3,7 @@
 import pytest
 from simcord import interactions
 
-from bot.features import discover
+from bot.screens import popular
 from tests.bot.club import HORROR
 from tests.bot.wandering import wander
 
@@ -36,13 +36,13 @@ async def test_in_a_group_dm_personal_replies_are_hidden_until_shared(ann, monke
 
 
 async def test_a_reply_for_a_whole_group_dm_is_not_taken_for_private(ann, monkeypatch):
-    private, real = [], discover.open_top_list
+    private, real = [], popular.open_top_list
 
     async def noting(ctx, top):
         private.append(ctx.private)
         return await real(ctx, top)
 
-    monkeypatch.setattr(discover, "open_top_list", noting)
+    monkeypatch.setattr(popular, "open_top_list", noting)
     await ann.slash_in_dm("popular")
     make_dms_group_dms(monkeypatch)
     await ann.slash_in_dm("popular")
