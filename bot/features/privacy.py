@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -150,7 +151,9 @@ async def ask_to_delete(ctx: ComponentContext) -> Card:
 async def delete_everything(ctx: ComponentContext) -> Card:
     async with ctx.store.reading() as db:
         roles = await clubs.roles_of(db, ctx.member_id)
-    await personal_data.forget_member(ctx.store, ctx.member_id)
+    await personal_data.forget_member(
+        ctx.store, ctx.member_id, partial(ctx.interaction.client.dispatch, "rows_deleted")
+    )
     ctx.roster.forget(ctx.member_id)
     ctx.film_service.forget(ctx.member_id)
     return Card(
@@ -199,6 +202,11 @@ class Retention(Cog):
     @every(3600, at_start=True, once=True)
     async def sweep(self) -> None:
         await asyncio.to_thread(temporary_copies.sweep, self.bot.settings.data_dir, self.bot.services.store.file)
+
+    @commands.Cog.listener()
+    async def on_rows_deleted(self) -> None:
+        """Rewriting the file takes longer than a reply should."""
+        await personal_data.scrub(self.bot.services.store)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

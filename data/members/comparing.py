@@ -1,6 +1,7 @@
 """Two members' tastes side by side."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 from data.store.entries import Taste
 from engine import matching
@@ -21,7 +22,7 @@ class Comparison:
 
 def compare(model: Recommender, first: Taste, second: Taste) -> Comparison:
     # A film outside the model is one that a member supplied, which nobody else may see.
-    ours, theirs = ({film: stars for film, stars in each.ratings.items() if film in model} for each in (first, second))
+    ours, theirs = (_known(model, each.ratings) for each in (first, second))
     return Comparison(
         matching.match(ours, theirs),
         matching.agreements(ours, theirs)[:_FILMS_EACH],
@@ -29,6 +30,10 @@ def compare(model: Recommender, first: Taste, second: Taste) -> Comparison:
         _to_show(model, ours, second),
         _to_show(model, theirs, first),
     )
+
+
+def _known(model: Recommender, ratings: dict[int, float]) -> dict[int, float]:
+    return dict(compress(ratings.items(), (model.index.catalogue.positions(ratings) >= 0).tolist()))
 
 
 def _to_show(model: Recommender, ratings: dict[int, float], guest: Taste) -> list[int]:

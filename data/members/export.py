@@ -3,20 +3,20 @@
 import asyncio
 import io
 import zipfile
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from operator import itemgetter
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from data.imports.formats.export import Preferences
 from data.imports.formats.usher import DIARY_HEADER, FORMAT, RATINGS_HEADER, VERSION
-from data.store import entries, feeds, films, lists, members, personal_data, viewings
+from data.store import feeds, histories, lists, members, personal_data
 from data.store.database import Store
-from data.store.entries import UNDATED, Entry
-from data.store.films import OUTSIDE_IDS, FilmRecord, imdb_code
-from data.store.viewings import DiaryRow
+from data.store.entries import UNDATED
+from data.store.films import imdb_code
+from data.store.histories import FilmHistory
 from data.tables.records import spreadsheet_csv
 
 # Discord takes files of up to 10 MiB, and so does /import.
@@ -33,7 +33,7 @@ class MemberExport:
 
 async def export_member(store: Store, member_id: int) -> MemberExport:
     async with store.snapshot() as db:
-        own = await entries.read_all(db, member_id)
+        own = await histories.read(db, member_id)
         link = await feeds.read(db, member_id)
         preferences = Preferences(
             member_id,
@@ -42,9 +42,8 @@ async def export_member(store: Store, member_id: int) -> MemberExport:
             link.username if link else None,
         )
         other = await personal_data.other_records(db, member_id)
-        records = await films.read(db, own)
-        diary, own_lists = await viewings.between(db, member_id), await lists.owned(db, member_id)
-    ratings = sum(entry.stars is not None for entry in own.values())
+        own_lists = await lists.owned(db, member_id)
+    ratings, viewings = sum("stars" in film for film in own), sum(len(film.get("viewings", ())) for film in own)
 
     def files() -> dict[str, bytes]:
         document = {
@@ -52,22 +51,17 @@ async def export_member(store: Store, member_id: int) -> MemberExport:
             "version": VERSION,
             "exported_at": datetime.now(UTC),
             "preferences": preferences,
-            "films": [_film(records[film_id], entry) for film_id, entry in own.items()],
+            "films": own,
             "lists": [each.name for each in own_lists],
             "other_records": other,
         }
-        contents = {"ratings.csv": ratings_csv(own, records)} if ratings else {}
-        if diary:
-            contents["diary.csv"] = _diary_csv(diary, records)
+        contents = {"ratings.csv": _ratings_csv(own)} if ratings else {}
+        if viewings:
+            contents["diary.csv"] = _diary_csv(own)
         contents["usher.json"] = _JSON.dump_json(document, indent=1)
         return dict(_packed(name, content) for name, content in contents.items())
 
-    return MemberExport(ratings, len(diary), await asyncio.to_thread(files))
-
-
-def _film(record: FilmRecord, entry: Entry) -> dict[str, object]:
-    fields = {name: getattr(record, name) for name in ("title", "year", *OUTSIDE_IDS)} | vars(entry)
-    return {name: value for name, value in fields.items() if value not in (None, ())}
+    return MemberExport(ratings, viewings, await asyncio.to_thread(files))
 
 
 def _packed(name: str, content: bytes) -> tuple[str, bytes]:
@@ -79,20 +73,24 @@ def _packed(name: str, content: bytes) -> tuple[str, bytes]:
     return f"{name}.zip", packed.getvalue()
 
 
-def _diary_csv(diary: list[DiaryRow], films: Mapping[int, FilmRecord]) -> bytes:
-    rows = []
-    for row in diary:
-        film, rewatch = films[row.film_id], "Yes" if row.rewatch else "No"
-        rows.append((film.title, film.year, row.stars, imdb_code(film.imdb_id), film.tmdb_id, str(row.day), rewatch))
-    return spreadsheet_csv(DIARY_HEADER, rows)
+def _diary_csv(films: list[FilmHistory]) -> bytes:
+    """Oldest first. Every viewing of a film after its first counts as a rewatch."""
+    rows = [
+        (*_cells(film, viewing["stars"], viewing["day"].isoformat()), "Yes" if number or viewing["rewatch"] else "No")
+        for film in films
+        for number, viewing in enumerate(film.get("viewings", ()))
+    ]
+    return spreadsheet_csv(DIARY_HEADER, sorted(rows, key=itemgetter(DIARY_HEADER.index("WatchedDate"))))
 
 
-def ratings_csv(entries: Mapping[int, Entry], films: Mapping[int, FilmRecord]) -> bytes:
-    """The rated films, oldest rating first."""
-    rated = sorted((entry.rated_at, film_id) for film_id, entry in entries.items() if entry.rated_at)
-    rows = []
-    for rated_at, film_id in rated:
-        film, entry = films[film_id], entries[film_id]
-        day = "" if entry.source == UNDATED else rated_at.date().isoformat()
-        rows.append((film.title, film.year, entry.stars, imdb_code(film.imdb_id), film.tmdb_id, day))
+def _ratings_csv(films: list[FilmHistory]) -> bytes:
+    """Oldest rating first."""
+    rows = (
+        _cells(film, film["stars"], "" if film.get("source") == UNDATED else film["rated_at"].date().isoformat())
+        for film in sorted((film for film in films if "rated_at" in film), key=itemgetter("rated_at"))
+    )
     return spreadsheet_csv(RATINGS_HEADER, rows)
+
+
+def _cells(film: FilmHistory, stars: float | None, day: str) -> tuple[object, ...]:
+    return film["title"], film.get("year"), stars, imdb_code(film.get("imdb_id")), film.get("tmdb_id"), day

@@ -1,19 +1,21 @@
 """All that the store holds about a member or a server, found through the tables' keys so that none is forgotten."""
 
+import asyncio
 import hmac
 import logging
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from data.store import jobs, schema, temporary_copies
+from data.store import jobs, schema, scrubbing, temporary_copies
 from data.store.database import Connection, Store
 from data.store.schema import deletions, members
-from data.store.statements import batches, upsert
+from data.store.statements import MEMBER, batches, upsert
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +23,8 @@ Owner = Literal["member", "server"]
 ENTRY_TABLES = (schema.entries, schema.viewings, schema.lists, schema.list_films)
 
 
-def _rows_of(table: sa.Table, member_id: int, children: tuple[sa.Table, ...] = ()) -> sa.ColumnElement[bool] | None:
+@cache
+def _rows_of(table: sa.Table, children: tuple[sa.Table, ...] = ()) -> sa.ColumnElement[bool] | None:
     """The rows that name the member, or are deleted with them through any chain of keys. None if there can be none.
 
     `children` are the tables that the chain has come through. Their rows belong only to a parent that is deleted, and
@@ -29,12 +32,12 @@ def _rows_of(table: sa.Table, member_id: int, children: tuple[sa.Table, ...] = (
     """
     keys = [key for key in table.foreign_key_constraints if _cascades(key) or not children]
     direct = [key for key in keys if key.referred_table.name == members.name]
-    found = [column == member_id for key in direct for column in key.columns]
+    found = [column == MEMBER for key in direct for column in key.columns]
     if any(_cascades(key) for key in direct):
         return sa.or_(*found)  # each row says whose it is, and another member's must not be exported
     for key in filter(_cascades, keys):
         parent = key.referred_table
-        if parent not in (table, *children) and (owned := _rows_of(parent, member_id, (*children, table))) is not None:
+        if parent not in (table, *children) and (owned := _rows_of(parent, (*children, table))) is not None:
             found.append(sa.tuple_(*key.columns).in_(sa.select(*_targets(key)).where(owned).correlate(None)))
     if not found:
         return None
@@ -54,18 +57,26 @@ def _targets(key: sa.ForeignKeyConstraint) -> list[sa.Column[Any]]:
     return [element.column for element in key.elements]
 
 
-def _queries(member_id: int, without: Collection[sa.Table]) -> dict[sa.Table, sa.ColumnElement[bool]]:
-    conditions = {table: _rows_of(table, member_id) for table in schema.metadata.sorted_tables if table not in without}
-    return {table: condition for table, condition in conditions.items() if condition is not None}
+def _tables(without: Collection[sa.Table]) -> list[sa.Table]:
+    """Those that can hold something about a member."""
+    return [table for table in schema.metadata.sorted_tables if table not in without and _rows_of(table) is not None]
+
+
+@cache
+def _query(table: sa.Table, *, counting: bool = False) -> sa.Select[Any]:
+    own, columns = _rows_of(table), [sa.func.count()] if counting else map(_readable, table.columns)
+    assert own is not None
+    return sa.select(*columns).select_from(table).where(own)
 
 
 async def other_records(db: Connection, member_id: int) -> dict[str, list[dict[str, Any]]]:
     """The rows that the export has no other place for, by table. Films go by title, as ids mean nothing elsewhere."""
     found: dict[str, list[dict[str, Any]]] = {}
-    for table, condition in _queries(member_id, without=(*ENTRY_TABLES, schema.shares)).items():
-        query, names = sa.select(*map(_readable, table.columns)).where(condition), table.columns.keys()
-        async for rows in (await db.stream(query)).partitions(1000):
+    for table in _tables(without=(*ENTRY_TABLES, schema.shares)):
+        names = [str(column.name) for column in table.columns]
+        for rows in (await db.execute(_query(table), {"member": member_id})).partitions(1000):
             found.setdefault(table.name, []).extend(dict(zip(names, row, strict=True)) for row in rows)
+            await asyncio.sleep(0)
     return found
 
 
@@ -77,15 +88,19 @@ def _readable(column: sa.Column[Any]) -> sa.ColumnElement[Any]:
 
 
 async def count(db: Connection, member_id: int, without: Collection[sa.Table]) -> int:
-    queries = (
-        sa.select(sa.func.count()).select_from(table).where(own) for table, own in _queries(member_id, without).items()
-    )
-    return sum([await db.scalar(query) or 0 for query in queries])
+    return sum([await db.scalar(_query(table, counting=True), {"member": member_id}) for table in _tables(without)])
 
 
-async def forget_member(store: Store, member_id: int) -> None:
-    """The tables' keys delete what is the member's, and take their name off what they share with others."""
-    await _forget(store, "member", [member_id])
+async def forget_member(store: Store, member_id: int, start_scrub: Callable[[], None] | None = None) -> None:
+    """The tables' keys delete what is the member's, and take their name off what they share with others.
+
+    With `start_scrub` it returns once that is committed, and leaves it to the caller to `scrub`.
+    """
+    if await _forget(store, "member", [member_id]):
+        if start_scrub:
+            start_scrub()
+        else:
+            await scrub(store)
     if store.file:
         with suppress(OSError):  # the sweep tries again, and reports it
             temporary_copies.remove_upgrade_copy(store.file)
@@ -93,7 +108,8 @@ async def forget_member(store: Store, member_id: int) -> None:
 
 async def forget_servers(store: Store, guild_ids: Collection[int]) -> None:
     """Members' ratings are their own and stay."""
-    await _forget(store, "server", guild_ids)
+    if await _forget(store, "server", guild_ids):
+        await scrub(store)
 
 
 async def servers(db: Connection) -> set[int]:
@@ -120,15 +136,17 @@ async def delete(db: Connection, owner: Owner, ids: Collection[int]) -> int:
     return sum([(await db.execute(statement)).rowcount for statement in statements])
 
 
-async def _forget(store: Store, owner: Owner, ids: Collection[int]) -> None:
+async def _forget(store: Store, owner: Owner, ids: Collection[int]) -> bool:
+    """Whether anything was deleted."""
     async with store.writing() as db:
         deleted = await delete(db, owner, ids)
         # Recorded even if nothing was here, as a backup may hold more. One salt for all keeps a restore quick.
         salt = await db.scalar(sa.select(deletions.c.salt).limit(1)) or secrets.token_hex(16)
         shared = {"salt": salt, "made_at": datetime.now(UTC)}
         await upsert(db, deletions, [{"digest": _digest(salt, owner, each), **shared} for each in ids])
-    if deleted:
-        await scrub(store)
+        if deleted and store.file:
+            await scrubbing.mark_pending(db)  # in case the process ends before the scrub
+    return bool(deleted)
 
 
 def _digest(salt: str, owner: Owner, discord_id: int) -> str:
