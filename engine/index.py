@@ -182,6 +182,13 @@ class FilmIndex:
         return int(np.nanmax(self.catalogue.years, where=~self.little_known & self.catalogue.pickable, initial=0))
 
     @cached_property
+    def genre_shares(self) -> Floats:
+        """Each genre's share of all votes."""
+        votes = self.catalogue.votes
+        shares: Floats = np.array([votes[row].sum() for row in self.catalogue.genres.table]) / max(votes.sum(), 1)
+        return shares
+
+    @cached_property
     def _has_story(self) -> Mask:
         texts = self.catalogue.texts
         return texts["plot"].given | texts["pitch"].given

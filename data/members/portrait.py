@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from itertools import groupby
+from itertools import compress, groupby
 from statistics import fmean
 from typing import Literal, NamedTuple, Self
 from weakref import WeakKeyDictionary
@@ -214,7 +214,7 @@ def _members(index: FilmIndex, positions: Ints, own: Iterable[Film] = ()) -> dic
         found["genre"][genre] = film_ids[has_it[positions]].tolist() if is_true_genre(genre) else []
     is_among = np.bincount(positions, minlength=len(catalogue)) > 0
     for tag, kind in kinds.items():
-        tagged = index.terms.films_with(f"tag:{plain(tag)}")[0]
+        tagged = _tagged(index, tag)
         found[kind][tag] = catalogue.movie_ids[tagged[is_among[tagged]]].tolist()
     credits = (catalogue.texts[name].take(positions) for name in ("directors", "countries"))
     for film_id, directors, codes in zip(film_ids.tolist(), *credits, strict=True):
@@ -227,6 +227,10 @@ def _members(index: FilmIndex, positions: Ints, own: Iterable[Film] = ()) -> dic
         for genre in film.genres:
             found["genre"][genre].append(film.movie_id)
     return {Trait(kind, name): each[name] for kind, each in found.items() for name in sorted(each) if each[name]}
+
+
+def _tagged(index: FilmIndex, tag: str) -> Ints:
+    return index.terms.films_with(f"tag:{plain(tag)}")[0]
 
 
 def _telling(members: Mapping[Trait, list[int]]) -> list[tuple[Trait, list[int]]]:
@@ -369,18 +373,21 @@ def _blind_spots(model: Recommender, taste: Taste, members: Mapping[Trait, list[
         if trait.kind != "mood" and is_thin and not is_disliked:
             shortfalls[trait] = (expected - len(held)) / math.sqrt(expected)
     spots: dict[Kind, BlindSpot] = {}
+    marked = taste.seen.union(taste.dismissed).difference(taste.ratings)  # Rated films are never picked.
     for trait in sorted(shortfalls, key=lambda each: -shortfalls[each]):
         if trait.kind not in spots and len(spots) < 3:
-            closed = {*taste.seen, *taste.dismissed, *(spot.start_with.movie_id for spot in spots.values())}
-            typical = [film_id for film_id in crowd.members[trait] if _is_typical(model.film(film_id), trait)]
+            closed = [*marked, *(spot.start_with.movie_id for spot in spots.values())]
+            typical = _typical(model.index, crowd.members[trait], trait)
             for pick in model.recommend(taste.ratings, 1, among=typical, exclude=closed):
                 spots[trait.kind] = BlindSpot(trait, len(members.get(trait, [])), model.film(pick.movie_id))
     return list(spots.values())
 
 
-def _is_typical(film: Film, trait: Trait) -> bool:
+def _typical(index: FilmIndex, film_ids: list[int], trait: Trait) -> list[int]:
     """A sequel is no place to start, nor is Coraline the way into thrillers."""
-    if "sequel" in film.tags or "prequel" in film.tags:
-        return False
-    is_plain = len(film.genres) <= 3 and "Animation" not in film.genres
-    return is_plain or trait.kind != "genre" or trait.name in ("Animation", "Children")
+    catalogue, sequels = index.catalogue, np.concatenate([_tagged(index, "sequel"), _tagged(index, "prequel")])
+    positions = np.setdiff1d(catalogue.known(film_ids), sequels).tolist()
+    if trait.kind == "genre" and trait.name not in ("Animation", "Children"):
+        genres = map(catalogue.genres.of_film, positions)
+        positions = list(compress(positions, (len(own) <= 3 and "Animation" not in own for own in genres)))
+    return [catalogue.movie_ids.item(position) for position in positions]

@@ -15,6 +15,7 @@ from data.store.films import FilmRecord
 from data.tables.text import keyword
 from engine.picks import NO_FILTERS, Filters
 from engine.recommender import Recommender
+from engine.titles.spelling import display_title
 
 _SPREAD = 0.15
 """In a draw, a film is e times as likely as one that promises this many stars less."""
@@ -127,8 +128,9 @@ def _passing(model: Recommender, film_ids: Sequence[int], filters: Filters) -> d
         return dict.fromkeys(movie_ids[allowed].tolist(), 0.0)
     weights = relevance.log_weights[allowed]
     forfeits = _STARS_FOR_FIT * (weights.max(initial=-np.inf) - weights)
-    others = movie_ids[index.allowed(replace(filters, about=""), among=film_ids)].tolist()
-    named = [film_id for film_id in others if _names(filters.about, model.film(film_id).title)]
+    others = np.flatnonzero(index.allowed(replace(filters, about=""), among=film_ids))
+    titles = zip(movie_ids[others].tolist(), index.catalogue.texts["title"].take(others), strict=True)
+    named = [film_id for film_id, title in titles if _names(filters.about, display_title(title))]
     return dict(zip(movie_ids[allowed].tolist(), forfeits.tolist(), strict=True)) | dict.fromkeys(named, 0.0)
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -62,6 +62,7 @@ class GroupListing(Pages):
             self.made_for, self.pages = digest, []
         self.page = max(0, min(self.page, len(self.pages), MAX_PAGES - 1))
         raters = {member_id: taste.ratings for member_id, taste in tastes.items() if taste.ratings}
+        predicted: dict[int, Sequence[float]] = {}
 
         def fresh(n: int, exclude: set[int], beside: list[int]) -> list[Pick]:
             picks = model.recommend_group(
@@ -76,21 +77,23 @@ class GroupListing(Pages):
                 rewatch=options.rewatches or len(tastes) > SMALL_GROUP,
                 relevance=ranking.relevance(model.index, request) if request else None,
             )
+            predicted.update((pick.movie_id, pick.member_stars) for pick in picks)
             # These get stored, and must then hold nothing of any one member.
             return [replace(pick, because=(), member_stars=()) for pick in picks]
 
         closed = left_out(tastes.values(), options.rewatches).union(vetoed, () if options.rewatches else past)
         picks = [pick for pick in self.fill(self.page, closed, fresh) if pick.movie_id in model]
-        film_ids = [pick.movie_id for pick in picks]
-        predicted = {member_id: model.predict(ratings, film_ids) for member_id, ratings in raters.items()}
+        if raters and (kept := [pick.movie_id for pick in picks if pick.movie_id not in predicted]):
+            by_member = (model.predict(ratings, kept) for ratings in raters.values())
+            predicted.update(zip(kept, zip(*by_member, strict=True), strict=True))
         return [
             GroupPick(
                 pick.movie_id,
-                {member_id: stars[place] for member_id, stars in predicted.items()},
+                dict(zip(raters, predicted[pick.movie_id], strict=True)) if raters else {},
                 pick.shares,
                 ranking.reasons(model.index, request, pick.movie_id) if request else (),
             )
-            for place, pick in enumerate(picks)
+            for pick in picks
         ]
 
 

@@ -123,8 +123,7 @@ def _by_stars(gains: Floats, stars: Floats, strategy: Strategy, taken: int, n: i
 
 def _common_genres(index: FilmIndex, members: Sequence[Member]) -> set[str]:
     """Genres that more than half of the members like more often than people do in general."""
-    genres, votes = index.catalogue.genres, index.catalogue.votes
-    usual = np.array([votes[row].sum() for row in genres.table]) / max(votes.sum(), 1)
+    genres, usual = index.catalogue.genres, index.genre_shares
     liked = (member.positions[member.stars >= LIKED_STARS] for member in members)
     fans = sum((genres.table[:, films].mean(axis=1) > usual for films in liked if len(films)), np.zeros(len(usual)))
     return {name for name, count in zip(genres.names, fans, strict=True) if 2 * count > len(members)}

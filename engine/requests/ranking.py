@@ -98,7 +98,8 @@ def ranked(
     index, pool = model.index, None if among is None else set(among)
     if request.between or request.source == "ratings":
         # These may be films that the member has rated, which a scorer would leave out.
-        own = {film for film, stars in ratings.items() if stars >= min(LIKED_STARS, max(ratings.values()))}
+        least = min(LIKED_STARS, max(ratings.values(), default=0))
+        own = {film for film, stars in ratings.items() if stars >= least}
         pool = set(request.between or own) if pool is None else pool.intersection(request.between or own)
         ratings = {film: stars for film, stars in ratings.items() if film not in pool}
     allowed = index.allowed(replace(filters, about=""), (), pool)
