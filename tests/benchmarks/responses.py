@@ -125,9 +125,11 @@ async def measure(data_dir, crowd, rounds, scratch):
             for member in members[size][:rounds]:
                 await Tour(discord, db, member, titled, times[size]).run()
         print_times(times)
-        stalls, memory = discord.stalls, psutil.Process(process.pid).memory_info().rss / 1e6
+        stalls, memory = discord.stalls, psutil.Process(process.pid).memory_info()
         print(f"Event loop: p99 {milliseconds(stalls, 99)} ms, longest stall {milliseconds(stalls, 100)} ms")
-        print(f"Memory: {memory:.0f} MB", flush=True)
+        print(
+            f"Memory: {memory.rss / 1e6:.0f} MB resident, {memory.shared / 1e6:.0f} MB of it mapped files", flush=True
+        )
         if scratch:
             await time_background_work(discord, log, [film_id for film_id, _ in titled])
         watching.cancel()
