@@ -1,10 +1,10 @@
 """The first answer and the time for picks, beside another checkout, such as an earlier release.
 
-uv run python -m tests.benchmarks.checkouts [--beside CHECKOUT] [--runs 3]
+uv run python -m tests.benchmarks.checkouts [--peer CHECKOUT] [--runs 3]
 
 Both run on this environment's libraries, in turns. A first answer is timed from the start of the process, on an empty
 data folder: until `usher like Alien` ends, and until the demo's page has been fetched. Picks come from the model that
-the first of those builds, for users of the starter pack.
+the first of those builds, for users of the starter pack. For 0.2.0, begin with `uv run --with aiolimiter`.
 """
 
 import argparse
@@ -25,8 +25,17 @@ SIZES = (5, 20, 200)
 GROUP = 30
 
 
+def path_for(checkout):
+    """The inherited path may hold libraries that only an older checkout needs."""
+    return os.pathsep.join(filter(None, [str(checkout), os.environ.get("PYTHONPATH")]))
+
+
 def python_in(checkout, *arguments, home=None, **options):
-    environment = os.environ | {"PYTHONPATH": str(checkout.absolute()), "USHER_OFFLINE": "1", "USHER_DATABASE_URL": ""}
+    environment = os.environ | {
+        "PYTHONPATH": path_for(checkout.absolute()),
+        "USHER_OFFLINE": "1",
+        "USHER_DATABASE_URL": "",
+    }
     environment |= {"USHER_DATA_DIR": str(home)} if home else {}
     return subprocess.Popen([sys.executable, *arguments], cwd=checkout, env=environment, text=True, **options)
 
@@ -108,11 +117,11 @@ def measure(checkouts, runs):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--beside", type=Path, help="another checkout")
+    parser.add_argument("--peer", type=Path, help="another checkout")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--picks", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.picks:
         print(json.dumps(picks(options.picks)))
     else:
-        measure([HERE, *([options.beside] if options.beside else [])], options.runs)
+        measure([HERE, *([options.peer] if options.peer else [])], options.runs)

@@ -102,11 +102,6 @@ class Crowd:
         self.finished[kind].append(late + answer.finished)
 
 
-def path_for(checkout):
-    """The inherited path may hold libraries that only an older checkout needs."""
-    return os.pathsep.join(filter(None, [str(checkout), os.environ.get("PYTHONPATH")]))
-
-
 async def run_in(checkout, *arguments, **settings):
     environment = {**os.environ, "PYTHONPATH": path_for(checkout), **settings}
     process = await asyncio.create_subprocess_exec(

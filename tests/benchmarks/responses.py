@@ -1,10 +1,10 @@
 """Times every command, control, suggestion, form of conversation and command-line verb on a real bot process.
 
 uv run python -m tests.benchmarks.responses [--home FOLDER] [--crowd 100000] [--rounds 30] [--tour-only]
-    [--beside CHECKOUT [--its-home FOLDER]]
+    [--peer CHECKOUT [--peer-home FOLDER]]
 
 Each round is a new member on the `tour`.
-`--home` takes a data folder, such as the one that `tests.benchmarks.scale --keep` leaves. `--beside` then runs another
+`--home` takes a data folder, such as the one that `tests.benchmarks.scale --keep` leaves. `--peer` then runs another
 checkout's own version of this benchmark, which tours what that release has.
 """
 
@@ -144,16 +144,16 @@ if __name__ == "__main__":
     parser.add_argument("--crowd", type=int, default=0, help="other members in the store, with 100 ratings each")
     parser.add_argument("--rounds", type=int, default=30)
     parser.add_argument("--tour-only", action="store_true", help="without the background jobs and the verbs")
-    parser.add_argument("--beside", type=Path, help="another checkout")
-    parser.add_argument("--its-home", type=Path, help="a data folder that the other checkout made")
+    parser.add_argument("--peer", type=Path, help="another checkout")
+    parser.add_argument("--peer-home", type=Path, help="a data folder that the other checkout made")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         home = options.home or Path(folder)
         os.environ.update(USHER_DATA_DIR=str(home), USHER_OFFLINE="1", USHER_DATABASE_URL="", USHER_MESSAGE_CONTENT="1")
         asyncio.run(measure(home, options.crowd, options.rounds, None if options.tour_only else folder))
-    if options.beside:
-        print(f"\n## {options.beside}\n", flush=True)
+    if options.peer:
+        print(f"\n## {options.peer}\n", flush=True)
         same = [f"--crowd={options.crowd}", f"--rounds={options.rounds}", *["--tour-only"] * options.tour_only]
-        its_home = [f"--home={options.its_home.absolute()}"] if options.its_home else []
-        with python_in(options.beside, "-m", "tests.benchmarks.responses", *same, *its_home) as process:
+        peer_home = [f"--home={options.peer_home.absolute()}"] if options.peer_home else []
+        with python_in(options.peer, "-m", "tests.benchmarks.responses", *same, *peer_home) as process:
             sys.exit(process.wait())
