@@ -7,37 +7,43 @@ from bot.core.context import Context
 from bot.screens.picks import open_picks
 from bot.screens.start import import_button, rate_a_few_button
 from bot.ui import text
+from bot.ui.actions import ComponentContext, action
 from bot.ui.card import Card, Style, button, link
 from bot.ui.replies import Interaction, reply
 
-_GUIDE = (
-    "**Teach me your taste**\n"
-    "`/start` ten quick taps\n"
-    "`/rate` one film\n"
-    "`/import` `/letterboxd` your history\n"
-    "-# Or mention me, or write a DM: “loved Fargo”, “I give Heat 4/5”.",
-    "**Find a film**\n"
-    "`/ask` in your own words\n"
-    "`/recommend` picks for you\n"
-    "`/like` films like another\n"
-    "`/popular` a top ten\n"
-    "`/film` would you enjoy it?",
-    "**Watch together**\n"
-    "`/group` picks for everyone\n"
-    "`/night` `/club` once, or weekly\n"
-    "`/compare` match your tastes\n"
-    "`/settings` for moderators",
-    "**Your films**\n"
-    "`/ratings` see or change them\n"
-    "`/diary` what you watched\n"
-    "`/stats` your taste in a picture\n"
-    "`/watchlist` what tonight?\n"
-    "`/export` `/privacy` your data",
-)
+_COMMANDS = {
+    "Teach me your taste": {
+        "start": "ten quick taps",
+        "rate": "one film",
+        "import": "your history",
+        "letterboxd": "follow your diary",
+    },
+    "Find a film": {
+        "ask": "in your own words",
+        "recommend": "picks for you",
+        "like": "films like another",
+        "popular": "a top ten",
+        "film": "would you enjoy it?",
+    },
+    "Watch together": {
+        "group": "picks for everyone",
+        "night": "vote on one night",
+        "club": "week after week",
+        "compare": "match your tastes",
+        "settings": "for moderators",
+    },
+    "Your films": {
+        "diary": "what you watched",
+        "stats": "your taste in a picture",
+        "watchlist": "what tonight?",
+        "ratings": "see or change them",
+        "export": "take a copy",
+        "privacy": "share, or delete it all",
+    },
+}
 _PRIVACY = (
-    "I keep your Discord id, your ratings, diary and lists, and never the text of your messages. "
-    "Nobody sees them unless you share them. Your ratings help train the shared model, without your id, "
-    "unless you opt out."
+    "I keep your Discord id, ratings, diary and lists, never your messages. They are private unless you share. "
+    "Ratings train the shared model, without your id, unless you opt out."
 )
 
 
@@ -49,11 +55,13 @@ class Help(Cog):
 
 
 async def help_card(ctx: Context) -> Card:
+    """It must fit one screen of a phone, so what each command does is a tap away."""
     settings = ctx.settings
     # The operator's own words, so a link in them may work.
-    contact = settings.contact or "ask a moderator of your server"
+    contact = settings.contact or "a moderator of your server"
+    groups = (f"**{group}**\n{' '.join(f'`/{name}`' for name in names)}" for group, names in _COMMANDS.items())
     return (
-        Card("### Usher\nRate a few films and I will tell you what to watch next, and why.", *_GUIDE)
+        Card("Tell me what you think, or want: mention me with “loved Fargo” or “a cosy film”.", *groups)
         .text(
             f"-# **Privacy policy.** {_PRIVACY}",
             f"-# **Contact:** {contact}",
@@ -61,8 +69,22 @@ async def help_card(ctx: Context) -> Card:
         )
         .buttons(
             rate_a_few_button(Style.success),
+            button("Explain", explain_commands.id(ctx.member_id)),
             import_button(),
             button("My picks", open_picks.id(ctx.member_id), Style.primary),
             link("Privacy policy", settings.privacy_url) if settings.privacy_url else None,
         )
     )
+
+
+@action("update")
+async def explain_commands(ctx: ComponentContext) -> Card:
+    card = Card()
+    for group, uses in _COMMANDS.items():
+        card.text(f"**{group}**", *(f"`/{name}` {use}" for name, use in uses.items()))
+    return card.buttons(button("Back", show_help.id(ctx.member_id)))
+
+
+@action("update")
+async def show_help(ctx: ComponentContext) -> Card:
+    return await help_card(ctx)

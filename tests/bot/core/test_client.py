@@ -59,6 +59,8 @@ async def test_help_names_every_command_the_contact_and_the_policy(data_dir, mon
         reply = await club.join("ann").slash_in_dm("help")
         commands = club.bot.tree.get_commands(type=discord.AppCommandType.chat_input)
         assert {command.name for command in commands if f"`/{command.name}`" not in reply.text} == {"help"}
+        assert "`/diary` what you watched" in (await reply.press("Explain")).text
+        assert "**Contact:**" in (await reply.press("Back")).text
         assert "operator@example.org" in reply.text
         assert "https://example.org/privacy" in [part.get("url") for part in reply.parts]
 
