@@ -23,8 +23,10 @@ from bot.ui.actions import ANYONE
 from data.store import changes, members, nights
 from data.store.nights import Night
 from engine.arrays import Floats
+from engine.picks import MAX_STARS, MIN_STARS
 
 _FILMS_RANKED = 3
+_USUAL_ERROR = 0.8
 
 
 async def add_sample_members(
@@ -91,7 +93,10 @@ class SampleMembers:
         return await asyncio.to_thread(lambda: np.array([stars(taste.ratings) for taste in tastes.values()]))
 
     async def _rate(self, night: Night, film_id: int, message: discord.Message) -> None:
-        for member, [stars] in zip(self._members, await self._stars(night, [film_id]), strict=True):
+        # Rating exactly as predicted would make the predictions look better than they are.
+        surprises = np.random.default_rng(night.id).normal(0, _USUAL_ERROR, len(self._members))
+        given = np.clip((await self._stars(night, [film_id]))[:, 0] + surprises, MIN_STARS, MAX_STARS)
+        for member, stars in zip(self._members, given, strict=True):
             await member.click(message, custom_id=rate_in_verdict.id(ANYONE, night.id, round(stars * 2) / 2))
 
     async def _vote(self, night: Night, message: discord.Message) -> bool:

@@ -19,12 +19,10 @@ from bot.core.settings import Settings
 from bot.demo.relay import relaying
 from bot.demo.sample_club import add_sample_club
 from bot.demo.sample_members import SampleMembers, add_sample_members
-from data.catalogue.updater import CatalogueUpdater
 from data.store import servers
 from data.store.database import Store
 
 _TICK_SECONDS = 1
-_FETCH_SECONDS = 10
 _LONGEST_STRIDE = 60
 """After the computer has slept, time catches up in strides, so that the page gets its turns."""
 
@@ -52,7 +50,8 @@ To talk to the bot itself, mention it:
   @Usher newer
 
 The page does not always scroll to a new reply: "View response", at its top, does.
-"Viewing as" switches to a sample member who has ratings already. Ctrl+C ends the demo.
+"Viewing as" switches to a sample member who has ratings already. Posters show only in Discord.
+Ctrl+C ends the demo.
 """
 
 
@@ -82,29 +81,20 @@ def _behind(env: simcord.Env) -> float:
     return max(0, (datetime.now(UTC) - env.now()).total_seconds())
 
 
-async def fetch_posters(bot: UsherBot) -> None:
-    """The one background job that the demo keeps: details of the films that are shown, and then of the best known."""
-    updater = bot.wikidata and CatalogueUpdater(bot.wikidata)
-    while updater:
-        await updater.fetch_details(bot.services.film_service)
-        await asyncio.sleep(_FETCH_SECONDS)
-
-
 async def run_demo(settings: Settings, training: Popen[bytes] | None, port: int | None, open_browser: bool) -> None:
-    bot = create_bot(settings)
+    # The page cannot show pictures from other hosts.
+    bot = create_bot(settings.model_copy(update={"posters": False}))
     if training:
         await asyncio.to_thread(training.wait)
     await (await Store.open(settings.store_url)).close()  # or, with a model here, it would count as lost
     env = simcord.Env(discord.Client(intents=bot.intents), settle_timeout=60)
     await env.start()
     await start_at_the_real_time(env, bot)
-    posters = asyncio.create_task(fetch_posters(bot))
     try:
         # It would download the full dataset, and its retraining would put the demo's ratings into that model.
         await bot.remove_cog("Maintenance")
         await _serve(env, bot, port, open_browser)
     finally:
-        posters.cancel()
         await bot.close()
         await env.shutdown()
 

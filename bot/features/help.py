@@ -61,7 +61,7 @@ async def help_card(ctx: Context) -> Card:
     contact = settings.contact or "a moderator of your server"
     groups = (f"**{group}**\n{' '.join(f'`/{name}`' for name in names)}" for group, names in _COMMANDS.items())
     return (
-        Card("Tell me what you think, or want: mention me with “loved Fargo” or “a cosy film”.", *groups)
+        Card("I find your next film. Mention me with “loved Fargo” or “a cosy film”, or use a command.", *groups)
         .text(
             f"-# **Privacy policy.** {_PRIVACY}",
             f"-# **Contact:** {contact}",

@@ -90,7 +90,7 @@ async def _month_card(ctx: Context, place: Place, status: Status) -> Card:
     labels = {_ref(row, rows): f"{row.day.day} {row.day:%b} · {text.label(films[row.film_id])}" for row in shown}
     card.menu(select("Change or remove one", open_viewing.id(me), labels))
     if len(months) > 1:
-        card.menu(select("Go to another month or year", go_to_month.id(me), _destinations(months, month)))
+        card.menu(select("Go to a month or year", go_to_month.id(me), _destinations(months, month)))
     earlier = max((each for each in months if each < month), default=None)
     later = min((each for each in months if each > month), default=None)
     card.buttons(
@@ -149,7 +149,7 @@ async def log_film(ctx: Context, film_id: int, day: date, stars: float | None, s
     card = await _CONTROLS.edit(ctx, Place(day.toordinal(), None), film_id, changes.viewing(day, stars, source))
     if stars is None:
         return card.buttons(
-            button("Give it stars", edit_viewing.id(ctx.member_id, ViewingRef(film_id, day.toordinal())))
+            button("Give it stars", edit_viewing.id(ctx.member_id, ViewingRef(film_id, day.toordinal())), Style.success)
         )
     return await with_training_notice(ctx, card)
 

@@ -64,11 +64,13 @@ async def public_film_card(ctx: Context, film: Film) -> Card:
 
 
 def _facts_card(ctx: Context, film: Film, details: Details | None) -> Card:
+    film = _described(film, details) if details else film
     lines = (
-        *_facts(_described(film, details) if details else film),
+        *_facts(film),
         _caveat(details),
-        credit(ctx, details, plot=True),
         "-# The pitch, the notes and some facts are model-written." if film.pitch else "",
+        f"> {text.plain(film.plot, 600)}" if film.plot != film.pitch else "",
+        credit(ctx, details, plot=True),
     )
     return Card().text(f"### {text.plain(text.label(film, 200))}", *lines, beside=poster(ctx, details))
 
@@ -102,7 +104,6 @@ def _facts(film: Film) -> list[str]:
         f"Directed by {text.plain(text.listed(film.directors[:3]))}" if film.directors else "",
         f"With {text.plain(text.listed(film.cast[:4]))}" if film.cast else "",
         reasons.pitch(film),
-        f"> {text.plain(film.plot, 600)}" if film.plot != film.pitch else "",
         f"-# {text.plain(', '.join([tag for tag in film.tags if tag not in SPOILERS][:12]))}" if film.tags else "",
     ]
 

@@ -102,6 +102,8 @@ class Receipt(BaseModel):
             remarks.append(f"Ratings kept because the file's differ but have no date: {self.tally.undated:,}.")
         if len(self.skipped) > len(garbled) and not self.names_films:
             remarks.append(f"Every row was skipped, starting at {self.skipped[0].place}: {self.skipped[0].reason}.")
+        elif series := {row.title for row in self.skipped if row.reason.startswith("a series")}:
+            remarks.append(f"Series skipped, as I keep only films: {len(series):,}, such as {quoted(min(series))}.")
         if self.counts()["not matched"]:
             remarks.append(
                 "Films not matched are saved too, for your eyes only, and merge when the catalogue has them."

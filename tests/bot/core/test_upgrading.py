@@ -18,9 +18,9 @@ from tests.bot.features.test_privacy import delete_everything
 
 
 def old_store(path, changes=""):
-    """A store or backup as 0.2.0 wrote them. Its tables are those of 0.1.0."""
+    """A store as 0.2.0 wrote it."""
     path.unlink(missing_ok=True)
-    with closing(sqlite3.connect(load(DUMPS[0], path))) as db:
+    with closing(sqlite3.connect(load(DUMPS[1], path))) as db:
         db.executescript(f"PRAGMA journal_mode = WAL; {changes}")
     return path
 

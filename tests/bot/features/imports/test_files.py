@@ -106,6 +106,7 @@ async def test_a_known_series_is_skipped_unless_the_file_calls_it_a_film(ann, bo
     report = await ann.slash("import", file=("mine.csv", table.encode()))
     assert await ann.ratings() == {"Heat": 4.5, "Fargo": 3}
     assert "0 not matched · 3 skipped" in report.text
+    assert "Series skipped, as I keep only films: 3" in report.text
     assert (await report.file(LEFT_OUT_FILE)).count(b"a series, not a film") == 3
     await bob.slash("import", file=("mine.csv", b"Title,Year,Rating,Type\nBreaking Bad,2008,4.5,Movie\n"))
     assert await bob.ratings() == {"Breaking Bad": 4.5}
