@@ -117,7 +117,9 @@ class Guide:
 
     @cached_property
     def _phrases(self) -> dict[tuple[str, ...], str]:
-        return {tuple(stems(theme, frozenset())): theme for theme in self.vocabulary}
+        """Not those that a single letter sets apart: `stems` drops it, so all horror would be j-horror."""
+        themes = (theme for theme in self.vocabulary if not re.search(r"(?<!')\b[b-z]\b", theme))
+        return {tuple(stems(theme, frozenset())): theme for theme in themes}
 
 
 def _theme_bits(films: pd.DataFrame, vocabulary: tuple[str, ...]) -> NDArray[np.uint64]:

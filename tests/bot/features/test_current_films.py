@@ -38,6 +38,12 @@ def posters(seen):
     return [part["media"]["url"] for part in seen.parts if part["type"] == THUMBNAIL]
 
 
+async def test_a_horror_film_that_is_looked_up_is_not_called_j_horror(ann):
+    notes = (await ann.slash("film", title="the hollow lantern")).text
+    assert "slasher" in notes
+    assert "j-horror" not in notes
+
+
 async def test_an_unknown_2024_film_is_rated_and_reaches_a_second_members_picks(club, ann, bob, wikimedia):
     wikimedia.add("Summer of Vows", "2024-06-01", genres=["romantic comedy"], editions=60)
     for title in ("Cellar Hymn", "Pale Orchard"):
