@@ -9,7 +9,9 @@ from engine.requests.assistant import Understood
 from engine.requests.limits import Beyond
 from engine.requests.reading import Asked
 from engine.requests.request import Request
+from engine.search.topics import STORY
 
+MY_PICK = "I would go with this one."
 _MOST_NAMED = 3
 _LEAST_HINT_NAMED = 0.25
 _DEPTHS = {"hidden-gems": "hidden gems", "crowd-pleasers": "well known"}
@@ -24,7 +26,7 @@ _ORDERS: dict[Ranking | None, str] = {
 _BEYOND: dict[Beyond | None, str] = {
     "streaming": "I cannot see what is on streaming services. Ask “where can I watch it?” for a link.",
     "series": "I know films, but no series. These are the nearest films.",
-    "cinemas": "I cannot see what is on in cinemas. These are the newest films that I know.",
+    "cinemas": "I cannot see cinema listings or release dates, or book tickets. These are the newest films I know.",
 }
 
 
@@ -43,7 +45,11 @@ def in_words(request: Request, model: Recommender) -> str:
         for topic in request.wanted
     )
     unwanted = (("less " if t.loosely else "not " if t.kind != "genre" else "no ") + label(t) for t in request.unwanted)
-    hints = (f"ideally {label(topic)}" for topic, weight in request.hints if weight >= _LEAST_HINT_NAMED)
+    hints = (
+        f"ideally {label(topic)}"
+        for topic, weight in request.hints
+        if weight >= _LEAST_HINT_NAMED and topic.label != STORY
+    )
     return text.dotted(
         text.plain(text.dotted(*wanted, *hints, *unwanted), 250),
         f"unlike {_films(request.unlike, model)}" if request.unlike else "",

@@ -27,7 +27,9 @@ _MOST_MESSAGES = 60
 _USUAL_MINUTES = 110
 _YEARS_IF_NEWER = 10
 _OLDER_UNTIL = 1989
+_FEW_FILMS = 3
 _ENOUGH_FILMS = 8
+_CLEARLY_SHORTER = 0.82
 _MAY_BE_HINTS = ("words", "mood", "subject")
 _GIVEN_UP_FIRST = ("words", "series", "mood", "subject", "genre", "place", "collection", "person")
 
@@ -137,25 +139,58 @@ class Assistant:
     def read(self, message: str, until: int | None = None) -> Asked:
         return read(message, self.model.index, self.titles, until=until)
 
-    def in_context(self, turn: Turn, asked: Asked) -> Asked:
+    def in_context(self, turn: Turn, asked: Asked, *, is_recent: bool = True) -> Asked:
         """A message that rates nothing, read again beside the request before it."""
         said = asked.request
         if asked.intent == "opinion" and asked.describes:
             asked = replace(asked, intent="request")
         if asked.wants_one and asked.intent in ASK_FOR_FILMS and said.is_open and turn.shown:
             return replace(asked, intent="film", places=(0,), is_guess=False)
-        if asked.intent != "request" or turn.request.is_open or said.like or asked.together or asked.work_of:
+        if is_recent and len(turn.shown) > 1 and not asked.films and (choice := self._of_the_list(turn, asked)):
+            return choice
+        if asked.intent == "opinion" and turn.shown and asked.films and not said.like and not said.unlike:
+            asked = replace(asked, intent="request")  # "Besides Jaws, obviously"
+        if asked.intent != "request" or said.like or asked.together or asked.work_of:
             return asked
-        kinds = {topic.kind for topic in said.wanted if not topic.loosely}
-        only_narrows = not kinds and bool(said.unwanted or asked.has_limits)
-        adds = bool(kinds) and "genre" not in kinds and asked.continues and not asked.instead
-        repeats = asked.is_guess and bool(kinds) and set(said.wanted) <= set(turn.request.wanted)
-        return replace(asked, intent="refine", is_guess=False) if only_narrows or adds or repeats else asked
+        is_follow_up = not turn.request.is_open and self._carries_on(turn.request, asked, is_recent)
+        return replace(asked, intent="refine", is_guess=False) if is_follow_up else asked
+
+    def _of_the_list(self, turn: Turn, asked: Asked) -> Asked | None:
+        """For "which of those is the funniest?". If none of them fits, other films are looked for."""
+        if asked.extreme:
+            return replace(asked, intent="film", places=tuple(range(len(turn.shown))), is_guess=False)
+        if not asked.of_the_list or asked.opens or asked.intent not in (*ASK_FOR_FILMS, "film", "opinion"):
+            return None
+        said, index = replace(asked.request, order=None), self.model.index
+        if said.is_open:
+            return replace(asked, intent="film", places=(0,), wants_one=True, is_guess=False)
+        fits = ranking.fitting(index, said).fits
+        between = tuple(film for film in turn.shown if fits[index.catalogue.known([film])].any())
+        if turn.request.between or turn.request.is_open:
+            between = between or turn.shown
+        return replace(asked, intent="refine", request=replace(said, between=between), is_guess=False)
+
+    def _carries_on(self, before: Request, asked: Asked, is_recent: bool) -> bool:
+        """Soon after a list, a fragment narrows it, unless it names a rival or next to no film has both."""
+        said = asked.request
+        kinds, earlier = ({topic.kind for topic in each.wanted if not topic.loosely} for each in (said, before))
+        if not kinds:
+            return bool(said.unwanted or said.skipped or asked.has_limits or said.depth != "balanced")
+        if asked.is_guess and set(said.wanted) <= set(before.wanted):
+            return True
+        has_rival = bool(kinds & earlier & {"genre", "person", "collection"})
+        if asked.instead or has_rival or not (asked.continues or (is_recent and not asked.opens)):
+            return False
+        if asked.continues and not asked.opens:
+            return True
+        is_other_mood = kinds == earlier == {"mood"} and not before.like and not asked.continues
+        return not is_other_mood and ranking.fitting(self.model.index, before.refined(said)).fits.sum() >= _FEW_FILMS
 
     def note(self, turn: Turn, asked: Asked) -> Turn:
         """After a message that asks for no list."""
         meant = turn.films_meant(asked) if asked.films or asked.places else ()
-        return replace(turn, request=turn.request.noting(asked.request), focus=meant[-1] if meant else turn.focus)
+        shown = turn.shown or (meant if asked.intent == "save" else ())
+        return Turn(turn.request.noting(asked.request), shown, meant[-1] if meant else turn.focus)
 
     def follow(self, turn: Turn, asked: Asked, filters: Filters = NO_FILTERS) -> Understood:
         """The request after a message that asks for films."""
@@ -197,13 +232,18 @@ class Assistant:
         years, lengths = [film.year for film in films if film.year], [film.minutes for film in films if film.minutes]
         year, minutes = int(median(years or [0])), int(median(lengths or [_USUAL_MINUTES]))
         said = asked.request
+        year = max(years, default=0) if said.like and "newer" in asked.shifts else year
         if "newer" in asked.shifts and not said.from_year:
             first = max(year + 1, min(year + 5, newest - 2)) if year else newest - _YEARS_IF_NEWER
             request = replace(request, from_year=min(first, newest), to_year=said.to_year)
         if "older" in asked.shifts and not said.to_year:
             request = replace(request, from_year=said.from_year, to_year=year - 5 if year else _OLDER_UNTIL)
         if "shorter" in asked.shifts and not said.max_minutes:
-            request = replace(request, min_minutes=None, max_minutes=(minutes - 6) // 5 * 5)
+            request = replace(
+                request,
+                min_minutes=None,
+                max_minutes=max(int(_CLEARLY_SHORTER * minutes), min(minutes - 6, 100)) // 5 * 5,
+            )
         if "longer" in asked.shifts and not said.min_minutes:
             request = replace(request, min_minutes=(minutes + 10) // 5 * 5, max_minutes=None)
         return request

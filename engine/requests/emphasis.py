@@ -6,12 +6,13 @@ from itertools import pairwise
 
 from engine.requests.request import FOR_CHILDREN, Hint
 from engine.search.lexicon import WORDS
-from engine.search.topics import Found, Topic, is_a_subject
+from engine.search.topics import COMPANY, STORY, Found, Topic, is_a_subject
 from engine.search.words import Word
 
 _IN_PASSING = 0.05
 _BESIDE_THE_POINT = 0.3
-_COMPANY = ("date night", "for parents", "dad movie", "with friends")
+_WELCOME = 0.5
+_ONLY_MENTIONED = 0.2
 _ASKS = (WORDS["wanting"] - {"for"}).union(
     WORDS["film_nouns"], WORDS["subject_surely_follows"], WORDS["liking"], WORDS["wishing"]
 )
@@ -38,12 +39,12 @@ def weighed(
     places = sum(topic.kind == "place" for _, topic in asked)
     weights = [_weight(each, topic, words, found, places) for each, topic in asked]
     # With nothing plainer to go by, what was mentioned is the request.
-    subjects = [weight for weight, (_, topic) in zip(weights, asked, strict=True) if topic.label not in _COMPANY]
+    subjects = [weight for weight, (_, topic) in zip(weights, asked, strict=True) if topic.label not in COMPANY]
     least = 1 if names_a_film else max(subjects or weights, default=1)
     wanted = {
         topic.label: topic
         for (_, topic), weight in zip(asked, weights, strict=True)
-        if weight >= least and not (topic.label in _COMPANY and subjects)
+        if weight >= least and not (topic.label in COMPANY and subjects)
     }
     hints = {t.label: (t, weight) for (_, t), weight in zip(asked, weights, strict=True) if t.label not in wanted}
     unwanted = [topic for label, topic in refused.items() if label not in wanted or wanted[label].loosely]
@@ -51,8 +52,15 @@ def weighed(
 
 
 def _weight(each: Found, topic: Topic, words: Sequence[Word], found: Sequence[Found], places: int) -> float:
-    if topic.label in _COMPANY:
-        return _BESIDE_THE_POINT
+    if topic.label in COMPANY:
+        before = {word.text for word in words[max(each.start - 3, 0) : each.start]}
+        return _WELCOME if words[each.start].text != "my" or before & {"with", "for"} else _ONLY_MENTIONED
+    if topic.label == STORY and any(
+        other.topic and not other.is_refused and other.topic.kind not in ("words", "genre", "place")
+        for other in found
+        if other.topic and other.topic.label not in COMPANY
+    ):
+        return _WELCOME
     may_be_aside = topic.kind in ("subject", "words") or (topic.kind == "place" and places > 1)
     if may_be_aside and topic.label not in FOR_CHILDREN and _is_an_aside(each, words):
         return _IN_PASSING

@@ -34,6 +34,7 @@ _EVIDENCE = {
     "beside another": 1.8,
     "the other choice": 2.5,
     "several words": 1.5,
+    "long phrase": 1.5,
     "rare word": 1.5,
     "short phrase": 0.7,
     "fame": 4.0,
@@ -133,7 +134,8 @@ class FilmFinder:
         year = _YEAR_AFTER.match(self.text, words[-1].end)
         has_capitals = any(word.is_capitalised and not word.opens_sentence and word.text != "i" for word in words)
         is_marked = bool(year and year["bracketed"]) or typed in self.emphasised
-        if not is_marked and not own and len(texts) == 1 and not has_capitals:
+        is_choice = follows and self._word(start - 1) in ("vs", "versus")
+        if not is_marked and not own and len(texts) == 1 and not has_capitals and not is_choice:
             return None
         topics = [each for each in self.topics if each.topic and each.start < end and each.end > start]
         has_cue = self._follows(start, "title_follows")
@@ -156,9 +158,10 @@ class FilmFinder:
             "beside another": follows or (self._word(end) in _JOINS and self._is_famous(end + 1, ends)),
             "the other choice": follows and self._word(start - 1) in ("or", "vs", "versus"),
             "several words": len(own) > 1 or (len(texts) > 2 and bool(own)),
+            "long phrase": (has_cue or has_capitals) and not own and len(texts) > 2,
             "rare word": not whole and not are_common(text for text in own if not text.isdigit()),
             "short phrase": len(texts) > 1 and (texts[0] == "the" or not own),
-            "no word of its own": not own or all(map(str.isdigit, own)),
+            "no word of its own": not is_choice and all(map(str.isdigit, own)),
             "is a topic": (listed and not is_series) or (whole is not None and whole.kind == "person"),
             "is like a topic": whole is not None and not listed and not is_series,
             "cuts a phrase": any(each.start < start or each.end > end for each in topics),
@@ -254,7 +257,7 @@ class FilmFinder:
         if not WORDS["disliking"].isdisjoint((*feelings[-1:], *after)) or (is_refused and feelings):
             stance = "unlike"
         if (is_refused and not WORDS["liking"].intersection(before[-3:]) and stance == "like") or (
-            is_refused and before[-1:] in (["not"], ["isnt"], ["except"], ["besides"], ["than"])
+            is_refused and before[-1:] in (["not"], ["isnt"], ["except"], ["besides"], ["beyond"], ["than"])
         ):
             stance = "skip"
         return replace(film, stance=stance)

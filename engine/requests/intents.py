@@ -46,6 +46,7 @@ Intent = Literal[
     "privacy",
     "undo",
     "help",
+    "method",
     "greeting",
     "thanks",
     "opinion",

@@ -133,13 +133,31 @@ def _years(period: str) -> tuple[int, int]:
     rf"(?:for |aged? |is |are |she'?s |he'?s |they'?re )?"
     rf"(?P<ages>{_NUMBER}(?:(?:,| and| &| to|-| or) ?(?:an? )?{_NUMBER})*)"
     r"[ -]?(?:(?:years?|yrs?)[ -]olds?|y/?o)"
-    rf"|(?:aged?|ages|(?:kids?|son|daughter|niece|nephew|children)(?: is| are|,)?|(?:s?he|who)(?:'?s| is)|they'?re) \(?"
-    rf"(?P<listed>\d\d?(?:(?:,| and| &| to|-) ?\d\d?)*)(?! ?(?:h|min|star))"
+    r"|(?:aged?|ages(?: (?:run|range|go))?(?: from)?|(?:(?:grand)?(?:kids?|sons?|daughters?|children)|nieces?|nephews?"
+    r"|brother|sister|cousin|youngest|eldest|oldest|twins|boys?|girls?|students)(?: is| are|'s|,)?|(?:s?he|who|they|we)"
+    r"(?:'?s|'?re| is| are)|i'?m|i am)(?: only| just| all| both| nearly| almost| about)? \(?"
+    rf"(?P<listed>(?:\d\d?|(?!one|an)(?:{'|'.join(list(_NUMBERS)[:16])}))(?:(?:,| and| &| to|-) ?{_NUMBER})*)"
+    r"(?! ?(?:h\b|hour|hr|min|star|people|of us|movies|films|beers|days|weeks|months|episodes))"
 )
 def _age(limits: Limits, found: re.Match[str]) -> None:
     ages = [_number(age) for age in re.findall(rf"\b(?!an\b){_NUMBER}\b", found["ages"] or found["listed"], re.I)]
     if ages and (youngest := int(min(ages))) < 18:
         limits.fields["age"] = max(min(youngest, limits.fields.get("age", youngest)), 3)
+
+
+@_rule(r"year (?P<year>[1-9]|1[0-3])s?|(?P<grade>\d\d?)(?:st|nd|rd|th)[ -]grade(?:rs?)?|grade (?P<g>\d\d?)")
+def _school_year(limits: Limits, found: re.Match[str]) -> None:
+    age = int(found["year"]) + 4 if found["year"] else int(found["grade"] or found["g"]) + 5
+    limits.fields["age"] = min(age, _AGES["pg13"])  # A school shows nothing that is rated higher.
+
+
+@_rule(rf"(?P<no>{_NOT})(?:r[ -]rated|rated[ -]r|an r\b|18s?\b(?! ?th)|18[ -]rated)")
+def _not_for_adults_only(limits: Limits, _: re.Match[str]) -> None:
+    limits.fields["age"] = min(limits.fields.get("age", 18), _AGES["pg13"])
+
+
+_setting(r"for babies|baby stuff|babyish")  # A jibe, and no subject.
+_setting(rf"in (?:my|our|his|her|their) {_PERIOD}")  # An age, and no decade.
 
 
 @_rule(r"toddlers?|preschoolers?|tweens?|preteens?|g[ -]rated|rated g|pg[ -]?13|pg")
@@ -192,6 +210,7 @@ def _years_between(limits: Limits, found: re.Match[str]) -> None:
 @_rule(
     r"(?P<no>(?:no|not|nothing|none)(?: made| released| from| that'?s)? )?"
     rf"(?:(?P<side>after|since|before|pre|post|until|up to|newer than|older than)[ -])?(?P<period>{_PERIOD})"
+    r"(?! (?:financial|crash|crisis|election|olympics|world cup|tsunami))"
     r"(?P<on>\+| on(?:wards?)?(?! \w)| (?:or|and) (?:later|newer|after|up))?(?P<back> or (?:earlier|older|before))?"
 )
 def _year(limits: Limits, found: re.Match[str]) -> None:
@@ -219,6 +238,9 @@ def _last_years(limits: Limits, found: re.Match[str]) -> None:
 @_rule(
     r"(?:what'?s )?(?:in|at) (?:the )?(?:cinemas?|theat(?:er|re)s?)(?: right)? (?:now|tonight|this \w+)"
     r"|showtimes?|now (?:playing|showing)|in (?:cinemas|theat(?:er|re)s)|coming (?:out|soon)|upcoming"
+    r"|(?:showing|playing|on|cinemas?|theat(?:er|re)s?) near(?:by| me| us)|(?:cinema|movie|show|screening) times"
+    r"|(?:on|playing|showing) at (?:the |my )?(?:local )?(?:cinema|movies|theat(?:er|re)|odeon|amc|cineworld|vue)"
+    r"|(?:book|buy|get|reserve)(?: \w+){0,3} tickets?"
 )
 def _cinemas(limits: Limits, _: re.Match[str]) -> None:
     limits.beyond, limits.fields["from_year"] = "cinemas", limits.newest_year - 1
@@ -233,7 +255,7 @@ def _streaming(limits: Limits, _: re.Match[str]) -> None:
 
 
 @_rule(
-    r"(?:tv|television) (?:shows?|series)|(?:mini|limited)[ -]?series|sitcoms?|k-?dramas?|shows(?! (?:me|how"
+    r"(?<!is a )(?:tv|television) (?:shows?|series)|(?:mini|limited)[ -]?series|sitcoms?|k-?dramas?|shows(?! (?:me|how"
     r"|what|the|a)\b)|(?:a|good|new|what|which|any|anime|crime|comedy) (?:show|series)(?! of| me)|to binge"
     r"|binge"
 )
@@ -242,12 +264,17 @@ def _series(limits: Limits, found: re.Match[str]) -> str:
     return found[0].split()[0] if found[0].lower().startswith(("anime", "crime", "comedy")) else ""
 
 
-@_rule(r"newer|more (?:recent|modern)|less old|too old|not (?:so|as|that) old")
+@_rule(
+    r"newer|more (?:recent|modern|current)|less old|too old|not (?:so|as|that) old"
+    r"|(?:are|all|bit) (?:so |really )?(?:old|ancient|dated)"
+)
 def _newer(limits: Limits, found: re.Match[str]) -> None:
     limits.shifts.add("newer")
 
 
-@_rule(r"(?<!someone )older(?! (?:man|woman|people|brother|sister|kids?|couple))|too (?:new|recent|modern)")
+@_rule(
+    r"(?<!someone )(?<!the )(?<!my )older(?! (?:characters?|leads?|folks|women|men|man|woman|people|brother|sister|kids?|couple))|too (?:new|recent|modern)"
+)
 def _older(limits: Limits, _: re.Match[str]) -> None:
     limits.shifts.add("older")
 
@@ -310,6 +337,7 @@ _setting(
 _setting(
     r"hidden[ -]gems?|gems?|under[ -]?(?:rated|seen|appreciated|the radar)|obscure|overlooked"
     r"|(?:less(?:er)?|little)[ -]known"
+    r"|(?:go|dig) deeper|nobody (?:talks about|knows)|(?:everyone|everybody) (?:knows|has seen)"
     r"|deep(?:er)? cuts?|niche|off the beaten \w+|(?:less|not|nothing)(?: too| so| as| the)? (?:mainstream"
     r"|obvious|popular|famous|well[ -]known|usual)(?: ones)?"
     r"|too (?:mainstream|obvious)|(?:never|n[o']?t|nobody'?s|nobody has|no one'?s|no one has)(?: \w+)? heard of",
@@ -321,7 +349,7 @@ _setting(
     r"|backlog)|watch ?list|i(?:'ve| have)? saved",
     source="watchlist",
 )
-_setting(r"re-?watch|watch again|(?:from|of) my (?:ratings|favou?rites)", source="ratings")
+_setting(r"(?<!on )(?<!on a )re-?watch|watch again|(?:from|of) my (?:ratings|favou?rites)", source="ratings")
 _setting(r"(?:top|best|highest|highly)[ -]rated|greatest|best(?! (?:picture|friends?|act\w+))|goat", order="top-rated")
 _setting(r"most[ -](?:rated|watched|seen)", order="most-rated")
 _setting(r"trending|what'?s hot|everyone(?:'?s| is) (?:watching|talking about)", order="trending")

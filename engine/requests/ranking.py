@@ -28,6 +28,7 @@ WEIGHTS = {
     "sequel": -0.9,
     "christmas": -1.5,
     "halloween": -0.7,
+    "no feature": -2.5,
     "for children": -1.2,
     "from elsewhere": -0.3,
     "stars": -0.5,
@@ -69,6 +70,7 @@ _AUDIENCES = {
     "christmas": "tag:christmas",
     "halloween": "tag:halloween",
 }
+_NO_FEATURES = ("tag:concert film", "tag:short film", "tag:stand up")
 _NEAREST = 250
 _SIMILAR_WITHOUT_A_GUIDE = 400
 _LATEST = 6
@@ -79,6 +81,7 @@ _VAGUE = ("words", "series")
 _A_HINT = 0.15
 _HAS_EVERYTHING = 2.0
 """Over the near misses, where a wanted topic became a hint."""
+_FITS_THE_CHOICE = 2.0
 _AGAINST_A_HINT = 8.0
 """For what a hint would have ruled out, such as sex scenes with one's parents."""
 
@@ -140,7 +143,15 @@ def fitting(index: FilmIndex, request: Request) -> Relevance:
 def relevance(index: FilmIndex, request: Request, allowed: Mask | bool = True) -> Relevance:
     if request.between:
         named = np.bincount(index.catalogue.known(request.between), minlength=len(index.catalogue)) > 0
-        return Relevance(named, -np.log1p(index.fame), whole_series=True)
+        found = fitting(index, replace(request, skipped=()))
+        merit = _FITS_THE_CHOICE * (found.log_weights + _HAS_EVERYTHING * found.fits)
+        positions, years = np.flatnonzero(named), index.catalogue.years
+        for position in positions:  # A series is best begun at its start.
+            earlier = (index.series.series[positions] == index.series.series[position]) & (
+                years[positions] < years[position]
+            )
+            merit[position] -= _HAS_EVERYTHING * earlier.sum()
+        return Relevance(named, merit - np.log1p(index.fame), whole_series=True)
     found, given = fitting(index, request), signals(index, request)
     fits = found.fits
     if "like" in given and not _is_dialogue(request):
@@ -220,6 +231,7 @@ def _audience(index: FilmIndex, request: Request) -> dict[str, Floats]:
     asked = {term for topic in request.wanted for term, weight in topic.terms if weight >= FITS}
     for season in ("christmas", "halloween"):
         given[season] *= _AUDIENCES[season] not in asked
+    given["no feature"] = np.max([having(term) * (term not in asked) for term in _NO_FEATURES], axis=0)
     if request.age:
         del given["for children"], given["childhood favourite"]
     if _is_dialogue(request):
@@ -252,10 +264,9 @@ def _likeness(index: FilmIndex, positions: Ints, weights: Floats) -> tuple[Float
             near, scores = index.most_similar(position, index.catalogue.pickable, _SIMILAR_WITHOUT_A_GUIDE)
             cosines[near] += weight * scores / 2
         return cosines, kindred
-    centre = weights @ unit_rows(guide.embeddings[positions])
-    core, vectors = guide.core
-    cosines[core] = vectors @ centre / (guide.core_lengths * max(float(np.linalg.norm(centre)), 1) + 1e-6)
+    shrink = max(float(np.linalg.norm(weights @ unit_rows(guide.embeddings[positions]))), 1)
     for position, weight in zip(positions.tolist(), weights, strict=True):
+        cosines[guide.core[0]] += weight / shrink * guide.core_cosines(position)
         films, strengths = guide.kindred_of(position)
         kindred[films] += weight * strengths
     return cosines, kindred
@@ -285,12 +296,14 @@ def _reasons(index: FilmIndex, topic: Topic, position: int) -> Sequence[str]:
     found = [
         term for strength, term in strengths if strength >= (_A_HINT if topic.kind in (*_VAGUE, "genre") else FITS)
     ]
-    if topic.kind == "genre" and strengths[0][0] < FITS:
+    if topic.kind == "genre" and strengths and strengths[0][0] < FITS:
         return []
     if not found:
         is_pitched = index.catalogue.movie_ids[position] in dict(topic.films)
         return [f"in the manner of {topic.label}"] if topic.loosely else ["a story much like that"] * is_pitched
     kind, _, name = found[0].partition(":")
+    if found[0] == "director:women":
+        return ["directed by " + " and ".join(unpack(index.catalogue.texts["directors"][position]))]
     if kind in ("actor", "director"):
         people = unpack(index.catalogue.texts["cast" if kind == "actor" else "directors"][position])
         return [("with " if kind == "actor" else "directed by ") + next(p for p in people if plain(p) == name)]

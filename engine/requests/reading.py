@@ -11,11 +11,12 @@ from engine.conversation.markup import unformatted
 from engine.index import FilmIndex
 from engine.requests import intents
 from engine.requests.emphasis import weighed
+from engine.requests.facts import Extreme, Fact, extreme_asked, fact_asked
 from engine.requests.films import FilmFinder, NamedFilm
 from engine.requests.intents import FILM, PERSON, Intent
 from engine.requests.limits import Beyond, Limits, Shift, limits_in
 from engine.requests.request import FOR_CHILDREN, Request
-from engine.search.lexicon import WORDS
+from engine.search.lexicon import EMOJI, WORDS
 from engine.search.topics import MOST_TOPICS, Found, Topic, TopicReader
 from engine.search.words import Word, words_in
 from engine.titles.index import TitleIndex
@@ -45,14 +46,37 @@ _SCORE = re.compile(r"\b\d+(?:[.,]\d)? ?(?:/ ?|out of )(?:5|10)\b|\b\d(?:[.,]5)?
 _NOT_THEIR_OWN = re.compile(
     r"\bnot (?:actually )?(?:by |from |one of )?(?:him|her|them|his|hers|theirs)\b", re.IGNORECASE
 )
+_FOR_ITS_HATERS = re.compile(r"\bwho (?:\w+ ){0,2}(?:hates?|(?:don'?t|doesn'?t) (?:\w+ )?like)\b", re.IGNORECASE)
 _THEIR_WORK = re.compile(
     r"\b(?:(?:else|more|others?|films|movies|anything) (?:of his|of hers|(?:by|from|with) (?:him|her))"
     r"|(?:his|her) other|else (?:has|did|is|was) s?he|(?:same|that|this) (?:director|actor|actress))\b",
     re.IGNORECASE,
 )
+_OF_THE_LIST = re.compile(
+    r"\bwhich (?:of (?:th[eo]se|them|the \w+)|ones?|is|are|has|would|should|do)\b"
+    r"|\b(?:of|out of) th[eo]se\b.*\bwhich\b",
+    re.IGNORECASE,
+)
+_JUST_ONE = re.compile(
+    r"\b(?:(?:pick|choose)(?: just| me)? one|you (?:pick|choose|decide)|(?:just|only|exactly) (?:give me )?(?:one|1)"
+    r"(?! (?:room|loc|set|place|person|char|that|with|where))|no lists?"
+    r"|(?:pick|choose|decide) for me|a single (?:film|movie))\b",
+    re.IGNORECASE,
+)
+_YES_OR_NO = re.compile(r"\b(?:is|isn'?t|are|does|do|was|will|would|any|can|too|how)\b", re.IGNORECASE)
+_PLAINLY_ASKS = re.compile(
+    r"\b(?:what(?:'?s)? (?:else|next|now|should)|(?:others?|more|similar|else|recs|ideas|next) ?\?"
+    r"|any(?:thing)? (?:else|others?)|(?:anything|something|more) (?:like|similar)"
+    r"|(?:recommend|suggest|give|find) (?:me|us|some\w*|an?|another)\b)",
+    re.IGNORECASE,
+)
 _ADDS = ("with", "set", "from", "in", "starring")
 _ACTS = frozenset(("actor", "actress", "acted", "starred", "lead", "with", "in", "fellow", "guy"))
-_WISHES = frozenset(("looking", "mood", "any", "favorite", "favourite", "genre", "my", "im", "day", "week", "prefer"))
+_ASKS_FOR_OTHERS = frozenset(("something", "anything", "recommend", "suggest", "similar", "like", "else"))
+_THEN = ("so", "now", "what", "whats", "any", "recommend", "suggest", "gimme")
+_WISHES = frozenset(
+    ("never", "havent", "looking", "mood", "any", "favorite", "favourite", "genre", "my", "im", "day", "week", "prefer")
+)
 _HEDGES = frozenset(("most", "some", "few", "half", "couple", "nearly", "almost", "think", "probably", "except", "but"))
 _SUPERLATIVES: dict[Literal["best", "worst"], tuple[str, ...]] = {
     "worst": ("worst", "lowest", "least", "hated", "bottom"),
@@ -60,6 +84,9 @@ _SUPERLATIVES: dict[Literal["best", "worst"], tuple[str, ...]] = {
 }
 _CHILDREN_UNTIL = 10
 _CHILDREN_FROM = 8
+_TEENAGER = 12
+_BESIDE_EMOJI = 4
+_SAYS_NOTHING = WORDS["grammar"] | WORDS["filler"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +120,15 @@ class Asked:
     """It has a word that carries on from something: "maybe", "only"."""
     wants_one: bool = False
     """As in "just pick one"."""
+    opens: bool = False
+    """It is worded as a request of its own: "a western", "recommend a comedy"."""
+    of_the_list: bool = False
+    """As in "which of those is the funniest?"."""
+    extreme: Extreme | None = None
+    fact: Fact | None = None
+    has_score: bool = False
+    asks_too: bool = False
+    """Whatever else it says, its last clauses ask for films."""
 
     @property
     def describes(self) -> bool:
@@ -117,12 +153,15 @@ def read(
 
     `until` is the last year that the list may hold, which is what "new" is then measured from.
     """
-    message = unformatted(text[: 4 * MOST_CHARACTERS], own_ids)
+    message = unformatted(typed := text[: 4 * MOST_CHARACTERS], own_ids)
     text = "\n".join(message.lines)[:MOST_CHARACTERS]
-    if not (words := words_in(text)):
-        return Asked("help")
     reader = index.search.reader()
-    known = reader.known(words)
+    known = reader.known(words := words_in(text))
+    if not known and len(words) <= _BESIDE_EMOJI and all(word.text in _SAYS_NOTHING for word in words):
+        text = " ".join([text, *dict.fromkeys(EMOJI[sign] for sign in typed if sign in EMOJI)])
+        known = reader.known(words := words_in(text))
+    if not words:
+        return Asked("help")
     # "Alien 4/5" is not the fourth Alien.
     known += [
         Found(at, at + 1, None)
@@ -145,7 +184,7 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
     limits = limits_in(_blanked(text, words, films), newest_year, int(np.nanmax(years, initial=0)))
     taken = {at for at, word in enumerate(words) if not limits.rest[word.start : word.end].strip()}
     found = reader.read(words, taken)
-    request = _request(words, films, _outside_reviews(found, words), limits, reader)
+    request = _request(words, films, _outside_reviews(found, words, text), limits, reader)
     texts = [word.text for at, word in enumerate(words) if at not in taken]
     pairs = set(zip(texts, [*texts[1:], ""], strict=False))
     points_back = not request.like and (
@@ -167,20 +206,53 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
         "?" in text or not WORDS["asking"].isdisjoint(texts) or points_back,
         "instead" in texts or "actually" in texts[:2],
         continues=not WORDS["continuing"].isdisjoint((*texts[:2], *texts[-1:])) or words[0].text in _ADDS,
-        wants_one=not pairs.isdisjoint((("pick", "one"), ("choose", "one"), ("you", "pick"), ("you", "choose"))),
+        wants_one=bool(_JUST_ONE.search(text)),
+        opens=words[0].text in ("a", "an", "some") or any(word.text in WORDS["opening"] for word in words),
+        of_the_list=bool(_OF_THE_LIST.search(text)),
+        extreme=extreme_asked(text),
+        has_score=bool(_SCORE.search(text)),
     )
+    fact = fact_asked(_blanked(text, words, films))
+    names_a_series = fact == "series" and any(topic.kind == "collection" for topic in request.wanted)
+    is_of_a_film = films or limits.places or names_a_series or not {"it", "that"}.isdisjoint(texts[:4] + texts[-1:])
+    if fact and is_of_a_film and not asked.has_score and _ASKS_FOR_OTHERS.isdisjoint(texts):
+        return replace(asked, intent="film", fact=fact)
     if _THEIR_WORK.search(text) and not any(topic.kind == "person" for topic in request.wanted):
         return replace(asked, work_of="director" if _ACTS.isdisjoint(texts) or "director" in texts else "actor")
     scores = intents.scores(_with_placeholders(text, words, films, found), reader.semantics)
     intent = _intent(scores, asked, [word.text for word in words])
     if len(films) == 1 and films[0].movie_id is not None and (films[0].start, films[0].end) == (0, len(words)):
         intent = "film"  # A title and nothing else.
+    if len(asked.movie_ids) > 1 and asked.extreme:
+        intent = "film"
+    if intent == "film" and not _YES_OR_NO.search(text):
+        asked = replace(asked, request=replace(request, wanted=(), unwanted=()))
     if intent == "choose":
         asked = replace(asked, request=replace(request, between=asked.movie_ids))
-    return replace(asked, intent=intent, is_guess=intent == "request" and scores[intent] < _SURE_REQUEST)
+    is_guess = intent == "request" and scores[intent] < _SURE_REQUEST
+    asks_too = (
+        bool(films) and (is_guess or intent not in ("request", "choose")) and _ends_asking(text, words, films, reader)
+    )
+    return replace(asked, intent=intent, is_guess=is_guess, asks_too=asks_too)
 
 
-def _outside_reviews(found: Sequence[Found], words: Sequence[Word]) -> Sequence[Found]:
+def _ends_asking(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: TopicReader) -> bool:
+    """A verdict outweighs the few words after it, so those are classified alone: "Heat 5/5, what else?"."""
+    openings = [at for at in range(films[0].end, len(words)) if words[at].opens_clause or words[at].text in _THEN]
+    asking = [at for at, word in enumerate(words) if word.text in WORDS["asking"]]
+    if not (starts := [start for start in openings if any(at >= start for at in asking)]):
+        return False
+    first = next(at for at in asking if at >= starts[0])
+    start = max(at for at in starts if at <= first)
+    if _PLAINLY_ASKS.search(text, words[start].start):
+        return True
+    later = [replace(film, start=film.start - start, end=film.end - start) for film in films if film.start >= start]
+    rest = text[words[start].start :]
+    scores = intents.scores(_with_placeholders(rest, words_in(rest), later, ()), reader.semantics)
+    return scores["request"] + scores["more"] + scores["refine"] >= max(_SURE_REQUEST, *scores.values())
+
+
+def _outside_reviews(found: Sequence[Found], words: Sequence[Word], text: str) -> Sequence[Found]:
     """In "Heat was so tense. Any comedies?" the first sentence describes a film that is past, and asks for nothing."""
     starts = [at for at, word in enumerate(words) if word.opens_sentence]
     reviews: set[int] = set()
@@ -188,7 +260,15 @@ def _outside_reviews(found: Sequence[Found], words: Sequence[Word]) -> Sequence[
         texts = {word.text for word in words[start:end]}
         if texts & WORDS["reviewing"] and texts.isdisjoint(WORDS["asking"] | _WISHES):
             reviews.update(range(start, end))
-    return found if len(reviews) == len(words) else [each for each in found if each.start not in reviews]
+    clauses = [at for at, word in enumerate(words) if word.opens_clause or word.text in _THEN]
+    for start, end in zip(clauses, [*clauses[1:], len(words)], strict=True):
+        if _SCORE.search(text, words[start].start, words[end - 1].end) and end < len(words):
+            reviews.update(range(start, end))
+    return (
+        found
+        if len(reviews) == len(words)
+        else [each for each in found if each.start not in reviews or (each.topic and each.topic.kind == "series")]
+    )
 
 
 def _is_whole_series(film: NamedFilm, known: Sequence[Found]) -> bool:
@@ -223,12 +303,18 @@ def _request(
 
     wanted, unwanted, hints = weighed(words, found, names_a_film=bool(named("like")))
     fields = dict(limits.fields)
+    if limits.beyond == "cinemas":  # The other words are of days and places.
+        wanted, hints = [topic for topic in wanted if topic.kind in ("genre", "collection", "person")], []
     # Whoever wants something like Harry Potter has seen Harry Potter.
     liked = [each.topic for each in found if each.topic and each.start and words[each.start - 1].text in ("like", "to")]
     unwanted += [replace(t, loosely=False) for t in liked if t.kind == "collection" and t.loosely and t in wanted]
+    if _FOR_ITS_HATERS.search(limits.rest) and wanted and not unwanted:
+        unwanted += [each.topic for each in reader.known(words_in("nothing typical")) if each.topic]
     if _NOT_THEIR_OWN.search(limits.rest):
         unwanted += [replace(t, loosely=False) for t in wanted if t.loosely and t.kind in ("person", "collection")]
     wanted += [Topic(f"set in the {decade}", "subject", ((f"tag:{decade}", 1),)) for decade in limits.set_in]
+    if fields.get("age", 0) >= _TEENAGER:  # "My son" is no child.
+        wanted = [topic for topic in wanted if topic.label != "for children"]
     is_for_children = any(topic.label in FOR_CHILDREN for topic in wanted)
     has_ages = not np.isnan(reader.catalogue.ages).all()
     if fields.get("age", 18) <= _CHILDREN_UNTIL and not is_for_children:

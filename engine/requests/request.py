@@ -57,7 +57,7 @@ class Request:
         """The same as a command's filters, if they can say all of it."""
         topics = (*self.wanted, *self.unwanted)
         rest = replace(self, wanted=(), unwanted=(), from_year=None, to_year=None, max_minutes=None, order=None)
-        if not rest.is_open or any(topic.kind != "genre" or " or " in topic.label for topic in topics):
+        if not rest.is_open or self.hints or any(topic.kind != "genre" or " or " in topic.label for topic in topics):
             return None
         genres, without = (tuple(topic.label for topic in each) for each in (self.wanted, self.unwanted))
         return Filters(genres, without, self.from_year, self.to_year, self.max_minutes)

@@ -19,7 +19,7 @@ from engine.catalogue.genres import genre_key
 from engine.catalogue.postings import Block, Postings, find_keys, term_keys
 from engine.catalogue.texts import Texts, unpack
 from engine.content.terms import is_about_the_film
-from engine.search.lexicon import WORDS, may_be_inflected, phrases
+from engine.search.lexicon import WORDS, may_be_inflected, phrases, women_directors
 from engine.search.sentences import Semantics
 from engine.search.words import stem, stemmed
 from engine.titles.words import plain_words
@@ -33,6 +33,7 @@ _IN_THE_PLOT = 0.65
 _IN_THE_TITLE = 0.35
 _BESIDE_DESCRIPTORS = 0.7
 """A dataset's tag on a film that has descriptors, which are more carefully chosen."""
+_CHILDREN_UNTIL, _ADULTS_FROM = 12, 15
 _NOT_THE_FIRST = 0.3
 """A country that only co-produced, or a language that is only heard."""
 _INDEXED = ("title", "plot", "pitch", "tags", "directors", "cast", *GUIDE_LISTS)
@@ -209,9 +210,14 @@ def _terms(
         terms["genre:romcom"] = 1
     terms |= {f"collection:{plain(name)}": 1 for name in listed("collections")}
     terms |= {f"actor:{plain(name)}": max(1 - 0.1 * billing, 0.5) for billing, name in enumerate(listed("cast"))}
-    terms |= {f"director:{plain(name)}": 1 for name in listed("directors")}
+    directors = list(map(plain, listed("directors")))
+    terms |= {f"director:{name}": 1 for name in directors}
+    if women := women_directors().intersection(directors):
+        terms["director:women"] = len(women) / len(directors)
     for kind, codes in (("country", listed("countries")), ("language", listed("languages"))):
         terms |= {f"{kind}:{code}": _NOT_THE_FIRST if place else 1 for place, code in enumerate(codes)}
+    if (age := catalogue.ages[film]) >= _ADULTS_FROM or age <= _CHILDREN_UNTIL:
+        terms["age:adults" if age >= _ADULTS_FROM else "age:children"] = 1
     if listed("languages")[:1] not in ((), ("en",)):
         terms["language:foreign"] = 1
     return terms

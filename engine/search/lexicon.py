@@ -22,12 +22,14 @@ _SECTIONS: dict[str, Kind] = {
     "series": "series",
     "places": "place",
 }
+_NAMES: dict[str, Kind] = {"actor": "person", "director": "person", "collection": "collection"}
 _TABLES = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
 
 WORDS: dict[str, frozenset[str]] = {
     name: frozenset(" ".join(plain_words(phrase)) for phrase in listed.replace("\n", " ").split(","))
     for name, listed in _TABLES["words"].items()
 }
+EMOJI: dict[str, str] = {sign: phrase for phrase, signs in _TABLES["emoji"].items() for sign in signs}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,17 @@ def moods_and_subjects() -> tuple[str, ...]:
     )
 
 
+@cache
+def women_directors() -> frozenset[str]:
+    lines = files(__package__).joinpath("women_directors.txt").read_text("utf-8").splitlines()[1:]
+    return frozenset(" ".join(plain_words(name)) for name in lines)
+
+
+def language_name(code: str) -> str | None:
+    named = (found.label for found in _entries()[0].values() if (f"language:{code}", 1) in found.terms)
+    return _TABLES["languages"].get(code) or next(named, None)
+
+
 def phrases() -> Iterable[str]:
     return _entries()[0]
 
@@ -74,10 +87,14 @@ def _entries() -> tuple[dict[str, Entry], dict[str, Entry]]:
         for line in _TABLES["phrases"][section].strip().splitlines():
             said, _, meant = line.partition(" = ")
             phrases = said.split(", ")
-            found = Entry(phrases[0], kind, tuple(map(_term, (meant or phrases[0]).split(", "))), section == "refusals")
+            terms = tuple(map(_term, (meant or phrases[0]).split(", ")))
+            own = _NAMES.get(terms[0][0].partition(":")[0], kind) if section == "places" else kind
+            found = Entry(phrases[0], own, terms, section == "refusals")
             listed |= {" ".join(plain_words(phrase)): found for phrase in phrases[found.is_refusal :]}
     return listed, {
-        stemmed(phrase): found for phrase, found in reversed(listed.items()) if found.kind not in ("place", "series")
+        stemmed(phrase): found
+        for phrase, found in reversed(listed.items())
+        if found.kind in ("genre", "subject", "mood")
     }
 
 

@@ -2,11 +2,12 @@
 
 With w a term's weight in a topic and v its strength in a film, the film's grade is 1 − Π(1 − w·v), and it fits where
 one w·v reaches FITS. Where there is a guide, `typical` is how far the film's vector lies towards those of the
-films that fit: it puts Ocean's Eleven before a cartoon with a heist in it.
+films that fit: it puts Ocean's Eleven before a cartoon with a heist in it. `central` is the cosine of a subject to the
+film's pitch: it puts a film about a dog before a film with a dog in it.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,10 +18,10 @@ from engine.catalogue.films import Catalogue
 from engine.errors import UnsupportedError, UsherError
 from engine.guide.model import Guide
 from engine.search.index import SearchIndex, spellings
-from engine.search.topics import FITS, MOST_TOPICS, Topic, TopicReader
+from engine.search.topics import FITS, MOST_TOPICS, STORY, Topic, TopicReader
 from engine.search.words import words_in
 
-WEIGHTS = {"grade": 2.5, "typical": 1.2, "manner": 8.0, "unwanted": 3.0}
+WEIGHTS = {"grade": 2.5, "typical": 3.2, "typical of a name": 1.2, "manner": 8.0, "unwanted": 3.0, "central": 6.0}
 _LEAST_GRADE = 0.12
 _MOST_OF_ONE_TERM = 0.8
 """So that a film with several of a topic's terms stands above a film with one."""
@@ -66,6 +67,7 @@ class Match:
     strongest: Floats
     ruled_out: Mask
     guide: Guide | None
+    central: Callable[[], Floats | float]
 
     @cached_property
     def typical(self) -> Floats:
@@ -93,7 +95,8 @@ class Match:
         if self.topic.loosely:
             return WEIGHTS["manner"] * self.typical + self.grade
         graded: Floats = WEIGHTS["grade"] * np.log(_LEAST_GRADE + self.grade)
-        return graded + WEIGHTS["typical"] * self.typical
+        typical = WEIGHTS["typical of a name" if self.topic.kind in ("person", "place", "collection") else "typical"]
+        return graded + typical * self.typical + WEIGHTS["central"] * self.central()
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,4 +172,14 @@ class Search:
             else:
                 lacking[positions] *= 1 - worth * weight * strengths
                 strongest[positions] = np.maximum(strongest[positions], weight * strengths)
-        return Match(topic, 1 - lacking, strongest, ruled_out, self.guide)
+        return Match(topic, 1 - lacking, strongest, ruled_out, self.guide, lambda: self._central(topic))
+
+    def _central(self, topic: Topic) -> Floats | float:
+        semantics = self.index.semantics() if self.index.semantics else None
+        is_told = topic.kind in ("subject", "words") and topic.label != STORY
+        if not is_told or not semantics or not len(semantics.pitched) or (pitches := semantics.pitches()) is None:
+            return 0
+        cosines = pitches @ semantics.encoder.encode([self.label(topic)])[0]
+        central = np.zeros(len(self.catalogue), np.float32)
+        central[semantics.pitched] = cosines - cosines.mean()
+        return central

@@ -16,6 +16,9 @@ from engine.search.words import Word, stem, stemmed
 FITS = 0.4
 """The least strength of a term by which a film fits its topic."""
 MOST_TOPICS = 10
+COMPANY = ("date night", "for two", "for parents", "dad movie", "with friends", "girls' night")
+STORY = "that story"
+"""The label of a topic that stands for a whole phrase."""
 
 _LONGEST_PHRASE = 5
 _COMMON_TAG = 15
@@ -31,6 +34,7 @@ _MOST_WORDS_IF_PLAIN = 12
 _MOST_SITUATIONS = 3
 _NEAREST_PITCHES = 60
 _PITCH_FITS = 0.42
+_WORDS_OF_A_PLOT = 6
 _REACH_OF_A_REFUSAL = 8
 _SHORTEST_RESPELT = 6
 _FILMS_FOR_A_SURNAME = 3
@@ -83,7 +87,8 @@ class TopicReader:
             while end > start and not (topic := self._phrase(words, start, end)):
                 end -= 1
             if end > start:
-                listed = entry(" ".join(word.text for word in words[start:end]), inflected=True)
+                texts = [word.text for word in words[start:end]]
+                listed = entry(" ".join(texts), inflected=True) or _without_degrees(texts)
                 found.append(Found(start, end, topic, bool(listed and listed.is_refusal)))
             start = max(end, start + 1)
         return found
@@ -92,12 +97,12 @@ class TopicReader:
         """Everything that `words` ask for, in order. Words that were meant but cannot be used have no topic."""
         known = self.known(words, taken)
         used = {*taken, *(at for each in known for at in range(each.start, each.end))}
-        known += self._situations(words, used)
+        known += self._situations(words, {*used, *range(*_story(words))})
         used |= {at for each in known for at in range(each.start, each.end)}
         found = sorted((*known, *self._unknown(words, used, known)), key=lambda each: each.start)[: 2 * MOST_TOPICS]
         inside = {at for each in found for at in range(each.start, each.end)}
         found = [_in_context(each, words, inside, taken) for each in found]
-        found = [each for each in found if not _is_chatter(each, words, bool(used))]
+        found = [each for each in found if not self._is_chatter(each, words, bool(used), bool(known))]
         return self._with_pitches(self._joined(found, words), words)
 
     def _phrase(self, words: Sequence[Word], start: int, end: int) -> Topic | None:
@@ -105,11 +110,12 @@ class TopicReader:
         text, before = " ".join(texts), words[start - 1].text if start else ""
         if text in _ONLY_AS_A_SUBJECT and before not in ("about", "of", "on", "and") and (start or text == "love"):
             return None
-        if before in ("my", "our") or _is_degree(words, start, end):
+        owner = words[start - 2].text if start > 1 and before in WORDS["degrees"] else before
+        if owner in ("my", "our") or _is_degree(words, start, end):
             return None  # "My dog is asleep" asks for no dogs.
         if end < len(words) and f"{text} {words[end].text}" in WORDS["refusing"]:
             return None  # "Scared of spiders" is no wish to be scared.
-        if listed := entry(text):
+        if listed := entry(text) or _without_degrees(texts):
             return self._listed(listed, text)
         if _SAYS_NOTHING.issuperset(texts) or _is_kind_and_noun(words, start, end):
             return None
@@ -152,6 +158,8 @@ class TopicReader:
         is_placed = following in WORDS["film_nouns"] or before in ("by", "starring")
         # "Frozen", "Stone" and "Bay" are ordinary words too.
         may_be_name = len(texts) > 1 or not are_common(texts) or is_marked or is_placed
+        if following in ("ones", "franchise", "series", "trilogy") and (name := self.search.collection(text)):
+            return _collection(name)  # "The oceans ones"
         if not may_be_name or (
             len(texts) == 1 and (entry(text, inflected=True) or self.search.count(f"tag:{text}") >= _FEW_FILMS)
         ):
@@ -209,6 +217,8 @@ class TopicReader:
         for (_, _, own), vector in zip(spans, vectors, strict=True):
             [(row, cosine)] = nearest(self.semantics.phrases, vector, 1)
             if cosine >= _SAME_SITUATION and (listed := entry(moods_and_subjects()[row])) and listed.kind == "mood":
+                if listed.label in COMPANY:
+                    continue
                 found.append(Found(own[0], own[-1] + 1, self._listed(listed)))
         return found
 
@@ -279,6 +289,21 @@ class TopicReader:
         listed = entry(moods_and_subjects()[row]) if cosine >= max(_SAME_MEANING + 0.05, tags[0][1] - 0.02) else None
         return [tag for tag in tags if tag[1] >= _RELATED], listed if listed and listed.kind == "mood" else None
 
+    def _is_chatter(self, found: Found, words: Sequence[Word], has_more: bool, has_topics: bool) -> bool:
+        """Beside anything else, an unlisted word counts only if it is plainly a subject, or many films' tag."""
+        if found.topic and found.topic.kind != "words":
+            return False
+        before = [word.text for word in words[max(found.start - 6, 0) : found.start]]
+        is_before_noun = found.end < len(words) and words[found.end].text in ("movie", "movies", "film", "films")
+        is_subject = is_before_noun or not WORDS["subject_surely_follows"].isdisjoint(before)
+        if not found.topic:
+            return has_topics and not is_subject and not words[found.start].is_capitalised
+        if found.is_refused:
+            return {"no", "without", "about", "with", "less", "of"}.isdisjoint(before[-2:])
+        is_long = sum(word.opens_sentence for word in words) > 1 or (has_more and len(words) > _MOST_WORDS_IF_PLAIN)
+        is_everyday = are_common(word.text for word in words[found.start : found.end])
+        return not is_subject and (is_long or (has_topics and is_everyday))
+
     def _joined(self, found: list[Found], words: Sequence[Word]) -> list[Found]:
         """ "Horror or thriller" is one topic, as is "French and Italian", which no film is."""
         joined: list[Found] = []
@@ -292,7 +317,11 @@ class TopicReader:
                 is_list = between == ["and"] and is_plural and each.topic.kind in ("genre", "subject")
                 is_list &= "genre" in (last.topic.kind, each.topic.kind)
                 verbs = {word.text for word in words[max(last.start - 3, 0) : each.start]}
-                is_list |= last.topic.kind == each.topic.kind == "genre" and bool(between) and bool(verbs & _LIKING)
+                # "He likes action, I like romance" wants one film for both.
+                is_shared = not {"he", "she", "likes", "loves", "wants"}.isdisjoint(verbs)
+                is_liked = bool(between) and bool(verbs & _LIKING) and not is_shared
+                is_list |= last.topic.kind == each.topic.kind == "genre" and is_liked
+                is_list |= are_names and not between and words[each.start].opens_clause
                 if (
                     is_list
                     or ("or" in between and len(between) <= 3)
@@ -312,10 +341,24 @@ class TopicReader:
 
     def _with_pitches(self, found: list[Found], words: Sequence[Word]) -> list[Found]:
         """Loose words together describe a story. They become one topic, which is also compared with the pitches."""
-        loose = [each for each in found if not each.is_refused and each.topic and each.topic.kind == "words"]
+        start, end = _story(words)
+        told = [each for each in found if start <= each.start < end]
+        if any(each.is_refused for each in told):
+            start, end, told = 0, 0, []
+        # In the account of a plot, no one word is a must.
+        is_a_plot = end - start >= _WORDS_OF_A_PLOT and any(not it.topic or it.topic.kind == "words" for it in told)
+        kinds = _STORY if is_a_plot else ("words",)
+        loose = [
+            each
+            for each in found
+            if not each.is_refused and each.topic and each.topic.kind in (kinds if each in told else ("words",))
+        ]
         topics = [each.topic for each in loose if each.topic]
+        said = " ".join(word.text for word in words[start:end])
         if not loose:
-            return found
+            is_more = end - start > max((each.end - each.start + 1 for each in told), default=2) and len(told) < 2
+            films = self._films_like(said) if is_more else ()
+            return [*found, Found(start, end, Topic(STORY, "words", (), films))] if films else found
         # A film has to have about half of them, the rare ones counting for more.
         rarity = [math.log(self.search.size / (1 + self.search.count(topic.terms[0][0]))) + 1 for topic in topics]
         shares = [min(1.0, 1.25 * each / sum(rarity)) for each in rarity]
@@ -325,9 +368,13 @@ class TopicReader:
             for term, weight in topic.terms
         }
         story = [each for each in found if not each.is_refused and (not each.topic or each.topic.kind in _STORY)]
-        said = " ".join(word.text for word in words[story[0].start : story[-1].end])
+        if loose[0] not in told:
+            said = " ".join(word.text for word in words[story[0].start : story[-1].end])
         label = ", ".join(dict.fromkeys(topic.label for topic in topics))
-        topic = Topic(label, "words", tuple(terms.items()), self._films_like(said))
+        films = self._films_like(said)
+        if films and loose[0] in told and (is_a_plot or len(told) > len(loose)):
+            label, found = STORY, [each for each in found if each.topic or each not in told]
+        topic = Topic(label, "words", tuple(terms.items()), films)
         return [replace(each, topic=topic) if each is loose[0] else each for each in found if each not in loose[1:]]
 
     def _films_like(self, text: str) -> tuple[tuple[int, float], ...]:
@@ -340,7 +387,20 @@ class TopicReader:
 
 
 _LIKING = {"like", "likes", "love", "loves", "enjoy", "enjoys", "into", "also"}
+_PRAISE = ("fun", "funny", "charming", "stylish", "heartwarming", "exciting")
+_AFTER = ("but", "like", "please", "pls", "thats", "under", "or")
 _STORY = ("words", "subject")
+
+
+def _story(words: Sequence[Word]) -> tuple[int, int]:
+    """Where the words stand that say what happens in the film: those after "about" or "where"."""
+    for at in range(1, len(words) - 1):
+        before = words[at - 1].text
+        is_marker = words[at].text in ("about", "where", "involving") and not words[at].opens_clause
+        if is_marker and before not in ("what", "how", "me", "talks", "talk", "think", "sure", "know", "heard", "care"):
+            ends = (end for end in range(at + 2, len(words)) if words[end].opens_clause or words[end].text in _AFTER)
+            return at + 1, next(ends, len(words))
+    return 0, 0
 
 
 def refusal(words: Sequence[Word], start: int, inside: Collection[int] = ()) -> str | None:
@@ -370,7 +430,11 @@ def refusal(words: Sequence[Word], start: int, inside: Collection[int] = ()) -> 
             "say no",
         ):
             break
-        if text in ("less", "fewer") or f"{before} {text}" in (*WORDS["lessening"], "not just"):
+        if (
+            text in ("less", "fewer")
+            or (text == "least" and before != "at")
+            or f"{before} {text}" in (*WORDS["lessening"], "not just")
+        ):
             return "less"
         if text in WORDS["refusing"] or f"{before} {text}" in WORDS["refusing"]:
             return "less" if is_lessened else "none"
@@ -410,13 +474,29 @@ def _in_context(found: Found, words: Sequence[Word], inside: Collection[int], ta
         return found
     if refused := "none" if _is_refused_after(words, found.end) else refusal(words, found.start, {*inside, *taken}):
         return replace(found, topic=replace(topic, loosely=refused == "less"), is_refused=True)
-    if found.start and words[found.start - 1].text == "than":  # "More fun than scary"
+    is_lesser = bool(found.start) and words[found.start - 1].text == "than"  # "More fun than scary"
+    if is_lesser or (topic.kind == "mood" and _is_a_complaint(words, found.start)):
         return replace(found, topic=replace(topic, loosely=True), is_refused=True)
     around = [word.text for word in (*words[max(found.start - 2, 0) : found.start], *words[found.end : found.end + 1])]
     is_verb = around[:1] in (["i"], ["id"], ["we"], ["really"])
     if topic.kind in ("person", "collection") and not is_verb and not WORDS["in_the_manner"].isdisjoint(around):
         return replace(found, topic=replace(topic, loosely=True))
     return found
+
+
+def _is_a_complaint(words: Sequence[Word], start: int) -> bool:
+    """As in "those all look a bit depressing", but not "which of those are funny?"."""
+    before = [word.text for word in words[max(start - 7, 0) : start] if word.text not in WORDS["degrees"]]
+    is_of_the_list = before[-1:] == ["theyre"] or (
+        len(before) > 1 and before[-2] in ("those", "these", "they") and before[-1] in WORDS["seeming"]
+    )
+    listed = entry(words[start].text, inflected=True)
+    return is_of_the_list and "of" not in before and not (listed and listed.label in _PRAISE)
+
+
+def _without_degrees(texts: Sequence[str]) -> Entry | None:
+    inner = [text for text in texts[1:-1] if text not in WORDS["degrees"]]
+    return entry(" ".join((texts[0], *inner, texts[-1]))) if len(inner) < len(texts) - 2 else None
 
 
 def is_a_subject(words: Sequence[Word], start: int, end: int, known: Sequence[Found]) -> bool:
@@ -430,18 +510,6 @@ def is_a_subject(words: Sequence[Word], start: int, end: int, known: Sequence[Fo
         if words[at - 1].text in WORDS["subject_follows"] | WORDS["refusing"] | {"something", "less", "more"}:
             return True
     return False
-
-
-def _is_chatter(found: Found, words: Sequence[Word], has_more: bool) -> bool:
-    """In several sentences, or after a "don't", an unlisted word has to be plainly a subject to count as one."""
-    if not found.topic or found.topic.kind != "words":
-        return False
-    before = [word.text for word in words[max(found.start - 6, 0) : found.start]]
-    if found.is_refused:
-        return {"no", "without", "about", "with", "less", "of"}.isdisjoint(before[-2:])
-    is_before_noun = found.end < len(words) and words[found.end].text in ("movie", "movies", "film", "films")
-    is_long = sum(word.opens_sentence for word in words) > 1 or (has_more and len(words) > _MOST_WORDS_IF_PLAIN)
-    return is_long and not is_before_noun and WORDS["subject_surely_follows"].isdisjoint(before)
 
 
 def _is_about_the_asker(words: Sequence[Word], start: int) -> bool:
@@ -472,7 +540,9 @@ def _is_kind_and_noun(words: Sequence[Word], start: int, end: int) -> bool:
 
 
 def _is_degree(words: Sequence[Word], start: int, end: int) -> bool:
-    """As in "pretty good"."""
+    """As in "pretty good", and "Lovely. Any others?"."""
+    if (start, end) == (0, 1) and len(words) > 1 and words[1].opens_clause:
+        return words[0].text in ("lovely", "cool", "sweet", "beautiful", "fun", "epic", "charming")
     return (
         end - start == 1
         and words[start].text in ("pretty", "cool")

@@ -3,7 +3,10 @@
 import asyncio
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from discord.utils import utcnow
 
 from bot.core.context import Context
 from bot.features.chat.answers import how_to_talk, rate, undo_last, why_nothing
@@ -22,15 +25,19 @@ from engine.conversation.meanings import Reason, Understanding
 from engine.conversation.parser import understand
 from engine.errors import UsherError
 from engine.requests.assistant import ASK_FOR_FILMS
+from engine.requests.films import NamedFilm
 from engine.requests.intents import Intent
 from engine.requests.reading import Asked, read
 
+_SAME_SITTING = timedelta(minutes=30)
 _REMARKS: tuple[Intent, ...] = ("opinion", "greeting", "thanks", "other")
 _OPENINGS: dict[Intent, str] = {
     "help": "Tell me what you made of a film, or ask for one.",
+    "method": "I find the films that fit what you ask for, and rank them by your ratings: what they share with "
+    "films that you liked, and what people with your taste enjoyed. Ask `why?` after any list.",
     "greeting": "Hello! Tell me what you made of a film, or ask for one.",
     "thanks": "Any time. Tell me what you make of it, or ask for more.",
-    "other": "That is beyond me, as I know only films. I can find you one, or keep your ratings.",
+    "other": "I cannot do that, as I know only films. I can find you one, or keep your ratings.",
 }
 
 
@@ -45,13 +52,16 @@ class Message:
         """A doubtful rating is asked about only if the message is not plainly something else."""
         asked = self.asked
         is_plainly_else = asked.has_asking_word if asked.intent in ("request", "film") else asked.intent not in _REMARKS
+        # "Kids" and "zombies" are titles too.
+        if asked.describes and not asked.has_score and (not asked.films or asked.intent == "request"):
+            is_plainly_else |= not asked.is_guess or not asked.films
         is_unclear = asked.is_guess and not asked.describes
         return bool(self.understood.ratings or (self.understood.questions and (is_unclear or not is_plainly_else)))
 
     @property
     def wants_an_answer(self) -> bool:
         """Where it may be only a remark to the room."""
-        return self.rates or not (self.asked.is_guess or self.asked.intent in (*_REMARKS, "help"))
+        return self.rates or not (self.asked.is_guess or self.asked.intent in (*_REMARKS, "help", "method"))
 
 
 async def read_message(ctx: Context, content: str, own_ids: Collection[int] = ()) -> Message:
@@ -72,9 +82,24 @@ async def read_message(ctx: Context, content: str, own_ids: Collection[int] = ()
 
 async def answer(exchange: Exchange, message: Message) -> Card:
     ctx, asked, nothing = exchange.ctx, message.asked, message.understood.nothing
-    if message.rates:
+    recalled = await exchange.recall()
+    # "Not Heat, I can't stand it" turns down a pick.
+    turns_down = (
+        not message.understood.ratings
+        and not asked.has_score
+        and any(film.movie_id in recalled.conversation.turn.shown and film.stance == "skip" for film in asked.films)
+    )
+    if message.rates and not turns_down:
         return await _rate(exchange, message)
-    asked = exchange.assistant.in_context((await exchange.recall()).conversation.turn, asked)
+    if asked.asks_too and asked.intent in _REMARKS:
+        asked = replace(asked, intent="request")
+    is_recent = recalled.at is not None and utcnow() - recalled.at < _SAME_SITTING
+    asked = await asyncio.to_thread(
+        exchange.assistant.in_context, recalled.conversation.turn, asked, is_recent=is_recent
+    )
+    if nothing and nothing.reason is Reason.QUESTION and nothing.movie_id and asked.intent in ("opinion", "film"):
+        named = () if asked.places else (NamedFilm("", nothing.movie_id),)
+        asked = replace(asked, intent="film", films=asked.films or named)
     if asked.intent == "undo":
         return await undo_last(ctx)
     if asked.intent in ABOUT_FILMS:
@@ -91,7 +116,11 @@ async def answer(exchange: Exchange, message: Message) -> Card:
         return await answer_request(exchange, asked)
     if asked.movie_ids:
         await exchange.note(asked, asked.movie_ids[-1])
-    if nothing and (nothing.movie_id or nothing.reason is Reason.NO_FILM) and asked.intent not in ("help", "thanks"):
+    if (
+        nothing
+        and (nothing.movie_id or nothing.reason is Reason.NO_FILM)
+        and asked.intent not in _OPENINGS.keys() - {"greeting"}
+    ):
         return await why_nothing(ctx, nothing)
     unused = f"I could not use “{text.plain(', '.join(asked.unused), 80)}”. " if asked.unused else ""
     return how_to_talk(ctx, _OPENINGS.get(asked.intent, f"{unused}Tell me what you made of a film, or ask for one."))
@@ -108,12 +137,12 @@ async def _is_only_a_remark(exchange: Exchange, asked: Asked) -> bool:
 
 async def _rate(exchange: Exchange, message: Message) -> Card:
     asked, rated = message.asked, [rating.movie_id for rating in message.understood.ratings]
-    if asked.intent not in ASK_FOR_FILMS or asked.is_guess or not asked.has_asking_word:
+    if not asked.asks_too and (asked.intent not in ASK_FOR_FILMS or asked.is_guess or not asked.has_asking_word):
         card = await rate(exchange.ctx, message.understood)
         if rated:
             await exchange.note(asked, rated[-1])
         return card
-    understood = await understand_beside_ratings(exchange, asked, rated)
+    understood = await understand_beside_ratings(exchange, asked, message.understood.ratings)
     wanted = StoredRequest(kind="together" if asked.together else "recommend", request=understood.request)
     card = await rate(exchange.ctx, message.understood, wanted)
     if len(rated) + len(message.understood.questions) <= PAGE_SIZE and not asked.together:

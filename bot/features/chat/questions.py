@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from urllib.parse import urlencode
 
 from bot.core.context import Context
 from bot.features.chat.memory import Exchange
@@ -10,9 +9,9 @@ from bot.features.chat.requests import ask_which
 from bot.screens.film import film_card, public_film_card
 from bot.screens.film_controls import Status, entry_of, entry_summary, outcome
 from bot.screens.rating import undo
-from bot.ui import reasons, requests, text
+from bot.ui import answers, reasons, requests, text
 from bot.ui.actions import ComponentContext, action
-from bot.ui.card import Button, Card, Style, button, link
+from bot.ui.card import Card, Style, button
 from data.members.conversation import Conversation
 from data.members.listing import PAGE_SIZE
 from data.members.messages import StoredRequest
@@ -20,10 +19,9 @@ from data.store import changes
 from data.store.changes import Edit
 from data.store.entries import Entry
 from engine.picks import Film, Pick
-from engine.requests import ranking
+from engine.requests import facts, ranking
 from engine.requests.intents import Intent
 from engine.requests.reading import Asked
-from engine.requests.request import Request
 
 _EDITS: dict[Intent, tuple[Edit, str]] = {
     "save": (changes.marking("saved"), "Your watchlist now has {}."),
@@ -32,8 +30,6 @@ _EDITS: dict[Intent, tuple[Edit, str]] = {
 }
 """Each with what a channel is told, which says nothing of how things stood before."""
 ABOUT_FILMS: tuple[Intent, ...] = ("film", "stream", "my_rating", "why", *_EDITS)
-
-_CANNOT_STREAM = "I cannot see what is on streaming services, but JustWatch can."
 
 
 async def answer_question(exchange: Exchange, asked: Asked) -> Card:
@@ -47,14 +43,19 @@ async def answer_question(exchange: Exchange, asked: Asked) -> Card:
             return await ask_which(ctx, doubtful, StoredRequest(kind="film"))
     if not film_ids:
         return Card("Which film do you mean? Give me its title, or ask for some picks first.")
+    model = ctx.film_service.model
+    films = [model.film(film_id) for film_id in film_ids if film_id in model]
+    if asked.extreme and asked.intent == "film" and (chosen := facts.most(films, asked.extreme)):
+        film_ids = (chosen.movie_id,)
     is_hidden = exchange.must_hide(before) and not asked.films
     await exchange.note(asked, film_ids[-1])
     if asked.intent in _EDITS:
         return await _edit(ctx, asked, film_ids, is_hidden)
     film = await ctx.film_service.film(film_ids[0], ctx.member_id)
+    in_short = await asyncio.to_thread(answers.in_short, model, asked, film, films)
     if ctx.private:
-        card = (await film_card(ctx, film.movie_id, Status())).buttons(_where_to_watch(asked, film))
-        return card.opening(await _rating_of(ctx, film) if asked.intent == "my_rating" else _in_short(ctx, asked, film))
+        card = (await film_card(ctx, film.movie_id, Status())).buttons(answers.where_to_look(asked, film))
+        return card.opening(await _rating_of(ctx, film) if asked.intent == "my_rating" else in_short)
     if is_hidden or film.movie_id not in ctx.film_service.model:
         # Its id stays out of the channel too.
         return Card("That film is for your eyes only.").buttons(
@@ -63,19 +64,19 @@ async def answer_question(exchange: Exchange, asked: Asked) -> Card:
     if asked.intent == "my_rating":
         card = Card(f"What you made of {text.name(film)} is for your eyes only.")
     else:
-        card = (await public_film_card(ctx, film)).opening(_in_short(ctx, asked, film))
+        card = (await public_film_card(ctx, film)).opening(in_short)
     return card.buttons(
-        button("Show me", show_named.id(ctx.member_id, film.movie_id), Style.primary), _where_to_watch(asked, film)
+        button("Show me", show_named.id(ctx.member_id, film.movie_id), Style.primary),
+        answers.where_to_look(asked, film),
     )
-
-
-def _where_to_watch(asked: Asked, film: Film) -> Button | None:
-    search = f"https://www.justwatch.com/us/search?{urlencode({'q': film.title[:50]})}"
-    return link("Search JustWatch", search) if asked.intent == "stream" else None
 
 
 async def _films_meant(ctx: Context, asked: Asked, before: Conversation) -> tuple[int, ...]:
     """Of several films with one title, a member who speaks of their own rating or list means the one that they have."""
+    if asked.fact == "series" and not asked.films:
+        index = ctx.film_service.model.index
+        for topic in (topic for topic in asked.request.wanted if topic.kind == "collection"):
+            return (int(index.catalogue.movie_ids[(index.fame * index.search.match(topic).grade).argmax()]),)
     if asked.intent not in ("my_rating", "unrate", "unsave") or not asked.films:
         return before.turn.films_meant(asked)
     taste = await ctx.taste()
@@ -90,24 +91,6 @@ async def _rating_of(ctx: Context, film: Film) -> str:
     if entry.stars:
         return f"You gave it {text.stars(entry.stars)}"
     return text.dotted("You have not rated it", entry_summary(entry))
-
-
-def _in_short(ctx: Context, asked: Asked, film: Film) -> str:
-    """For "is it gory?" and "is it for kids?", which a film's card answers only among much else."""
-    if asked.intent == "stream":
-        return _CANNOT_STREAM
-    if not film.pitch:
-        return ""
-    index, answers = ctx.film_service.model.index, []
-    for topic in asked.request.wanted[:3]:
-        if topic.kind in ("mood", "subject", "genre") and not asked.request.age:
-            found = ranking.reasons(index, Request(wanted=(topic,)), film.movie_id)
-            answers.append(
-                f"lists it as {text.listed(found)}" if found else f"does not list it as {index.search.label(topic)}"
-            )
-    if asked.request.age and film.age:
-        answers.append(f"puts it at age {film.age} and up")
-    return f"My model-written guide {text.plain(text.listed(answers))}." if answers else ""
 
 
 async def _edit(ctx: Context, asked: Asked, film_ids: Sequence[int], is_hidden: bool) -> Card:

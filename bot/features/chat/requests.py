@@ -26,6 +26,7 @@ from data.members.listing import PAGE_SIZE, Listing
 from data.members.messages import ParsedMessage, StoredRequest
 from data.nights.group import GroupOptions
 from data.store import changes, groups
+from engine.conversation.meanings import Rating
 from engine.errors import UnsupportedError, UsherError
 from engine.picks import Pick
 from engine.requests import ranking
@@ -36,6 +37,7 @@ from engine.requests.request import Request
 
 _RECENT_GROUP = timedelta(hours=1)
 _CHART_LENGTH = 10
+_WANTS_MORE, _WANTS_LESS = 3.5, 2.5
 _SAME_FOR_ALL = "-# The same for everyone. **Show me** adds your taste, and leaves out what you have seen."
 
 
@@ -58,14 +60,31 @@ async def answer_request(exchange: Exchange, asked: Asked) -> Card:
         await exchange.remember(Turn(understood.request), private=True)
         card = await _with_show_button(ctx, wanted, Card("That builds on a list that only you saw."))
     else:
-        card = await _chart(exchange, asked, understood.request) or await show(exchange, wanted)
+        request = understood.request
+        card = (
+            await _only_one(exchange, asked, request)
+            or await _chart(exchange, asked, request)
+            or await show(exchange, wanted)
+        )
     alone = "-# A group only works in a server, so these are for you." * (asked.together and not ctx.guild_id)
     return card.opening(marked, alone, *requests.caveats(asked, understood))
 
 
-async def understand_beside_ratings(exchange: Exchange, asked: Asked, rated: Sequence[int]) -> Understood:
-    """For "loved Heat, anything like it?"."""
-    turn = Turn(focus=rated[-1] if rated else None)
+async def understand_beside_ratings(exchange: Exchange, asked: Asked, ratings: Sequence[Rating]) -> Understood:
+    """For "loved Heat, anything like it?". The stars say whether more of the same is wanted."""
+    stars, said = {rating.movie_id: rating.stars for rating in ratings}, asked.request
+    named = dict.fromkeys((*said.like, *said.unlike, *stars))
+    like = tuple(film for film in named if (stars[film] >= _WANTS_MORE if film in stars else film in said.like))
+    unlike = tuple(film for film in named if (stars[film] <= _WANTS_LESS if film in stars else film in said.unlike))
+    before = (await exchange.recall()).conversation
+    is_of_the_list = not exchange.must_hide(before) and not stars.keys().isdisjoint(before.turn.shown)
+    asked = replace(
+        asked,
+        intent="refine" if is_of_the_list else "choose" if said.between else "request",
+        request=replace(said, like=like, unlike=unlike).skipping(stars),
+        points_back=False,
+    )
+    turn = before.turn if is_of_the_list else Turn(focus=next(reversed(stars), None))
     return await asyncio.to_thread(exchange.assistant.follow, turn, asked)
 
 
@@ -153,6 +172,18 @@ async def _mark_seen(ctx: Context, film_ids: Sequence[int]) -> str:
     async with ctx.store.writing() as db:
         await changes.apply(db, ctx.member_id, dict.fromkeys(film_ids, changes.marking("seen")))
     return f"-# Marked {text.count(len(set(film_ids)), 'film')} as seen. Say `undo` to take that back."
+
+
+async def _only_one(exchange: Exchange, asked: Asked, request: Request) -> Card | None:
+    ctx = exchange.ctx
+    if not asked.wants_one or asked.together or not ctx.private:
+        return None
+    if not (
+        picks := await asyncio.to_thread(Listing(request=request).show, 0, ctx.film_service.model, await ctx.taste())
+    ):
+        return None
+    await exchange.remember(Turn(request, (film_id := picks[0].movie_id,), film_id))
+    return (await film_card(ctx, film_id, Status())).opening(requests.MY_PICK)
 
 
 async def _chart(exchange: Exchange, asked: Asked, request: Request) -> Card | None:
