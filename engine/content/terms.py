@@ -8,6 +8,7 @@ from functools import cache, lru_cache, partial
 from sys import intern
 
 import pandas as pd
+from snowballstemmer.english_stemmer import EnglishStemmer
 
 from engine.catalogue.films import MOST_CAST, MOST_TAGS
 from engine.catalogue.genres import genre_key, true_genres
@@ -19,7 +20,31 @@ Bag = dict[str, float]
 _HOUSEKEEPING = re.compile(
     r"netflix|\bdvd|\bvhs\b|blu-?ray|\bimdb|\bafi\b|creditsstinger|^(seen|own|owned|watched|to see|3d|bd-r|clv)\b"
 )
-_ENDING = re.compile(r"(?<=\w{3})(ies|ied|ie|y|ing|ed|es|e|(?<![su])s)$")
+_UNSTEMMED = {
+    word: root
+    for root, words in {
+        "anime": "anime animes",
+        "animated": "animated animation animations",
+        "musical": "musical musicals",
+        "alienation": "alienation alienated",
+        "capitalism": "capitalism capitalist",
+        "communism": "communism communist communists",
+        "boxing": "boxing",
+        "cults": "cults",
+        "racing": "racing",
+        "training": "training",
+        "woman": "women",
+        "man": "men",
+        "child": "children",
+        "thief": "thieves",
+        "wolf": "wolves",
+        "werewolf": "werewolves",
+        "wife": "wives",
+        "mouse": "mice",
+    }.items()
+    for word in words.split()
+}
+"""Where the stemmer merges two subjects ("anime" and "animal"), or cannot know a plural."""
 _ERA_YEARS = 5
 _DESCRIPTOR_WEIGHT = 2.0
 """As much as a tag that four people gave."""
@@ -33,14 +58,13 @@ def is_about_the_film(tag: str) -> bool:
 
 
 def stems(text: str, stop_words: frozenset[str]) -> list[str]:
-    return [_stem(word) for word in plain_words(text) if len(word) > 1 and word not in stop_words]
+    return [stem(word) for word in plain_words(text) if len(word) > 1 and word not in stop_words]
 
 
-@lru_cache(maxsize=1 << 14)
-def _stem(word: str) -> str:
-    """Rough, but enough for "zombies" to meet "zombie" and "travelling" to meet "travel"."""
-    stem = _ENDING.sub("", word)
-    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] else stem
+@lru_cache(maxsize=1 << 15)
+def stem(word: str) -> str:
+    # A stemmer has state, so threads cannot share one.
+    return _UNSTEMMED.get(word) or str(EnglishStemmer().stemWord(word))
 
 
 def facet_bags(films: pd.DataFrame, stop_words: frozenset[str]) -> dict[str, Iterable[Bag]]:
@@ -77,7 +101,7 @@ def _era_bag(year: int) -> Bag:
 
 
 def _title_bag(title: str, stop_words: frozenset[str]) -> Bag:
-    return {stem: 1.0 for stem in stems(display_title(title), stop_words) if len(stem) > 2 and not stem.isdigit()}
+    return {root: 1.0 for root in stems(display_title(title), stop_words) if len(root) > 2 and not root.isdigit()}
 
 
 def _word_bag(plot: list[str], tags: Bag, stems_of_tag: Callable[[str], list[str]]) -> Bag:
@@ -86,9 +110,9 @@ def _word_bag(plot: list[str], tags: Bag, stems_of_tag: Callable[[str], list[str
         return {}
     squares: dict[str, float] = dict(Counter(plot))
     for tag, weight in tags.items():
-        for stem in stems_of_tag(tag):
-            squares[stem] = squares.get(stem, 0) + weight**2
-    return {stem: math.sqrt(square) for stem, square in squares.items()}
+        for root in stems_of_tag(tag):
+            squares[root] = squares.get(root, 0) + weight**2
+    return {root: math.sqrt(square) for root, square in squares.items()}
 
 
 def _cast_bag(names: tuple[str, ...]) -> Bag:

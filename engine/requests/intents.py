@@ -17,9 +17,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats
+from engine.content.terms import stem
 from engine.search.lexicon import entry
 from engine.search.sentences import Semantics
-from engine.search.words import stem, words_in
+from engine.search.words import words_in
 
 Intent = Literal[
     "request",

@@ -273,7 +273,9 @@ def _newer(limits: Limits, found: re.Match[str]) -> None:
 
 
 @_rule(
-    r"(?<!someone )(?<!the )(?<!my )older(?! (?:characters?|leads?|folks|women|men|man|woman|people|brother|sister|kids?|couple))|too (?:new|recent|modern)"
+    r"(?<!someone )(?<!the )(?<!my )older"
+    r"(?! (?:characters?|leads?|folks|women|men|man|woman|people|brother|sister|kids?|couple))"
+    r"|too (?:new|recent|modern)"
 )
 def _older(limits: Limits, _: re.Match[str]) -> None:
     limits.shifts.add("older")

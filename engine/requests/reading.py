@@ -207,7 +207,8 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
         "instead" in texts or "actually" in texts[:2],
         continues=not WORDS["continuing"].isdisjoint((*texts[:2], *texts[-1:])) or words[0].text in _ADDS,
         wants_one=bool(_JUST_ONE.search(text)),
-        opens=words[0].text in ("a", "an", "some") or any(word.text in WORDS["opening"] for word in words),
+        opens=words[0].text in ("a", "an", "some", "best", "top", "popular")
+        or any(word.text in WORDS["opening"] for word in words),
         of_the_list=bool(_OF_THE_LIST.search(text)),
         extreme=extreme_asked(text),
         has_score=bool(_SCORE.search(text)),

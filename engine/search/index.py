@@ -18,10 +18,10 @@ from engine.catalogue.frames import GUIDE_LISTS
 from engine.catalogue.genres import genre_key
 from engine.catalogue.postings import Block, Postings, find_keys, term_keys
 from engine.catalogue.texts import Texts, unpack
-from engine.content.terms import is_about_the_film
+from engine.content.terms import is_about_the_film, stem
 from engine.search.lexicon import WORDS, may_be_inflected, phrases, women_directors
 from engine.search.sentences import Semantics
-from engine.search.words import stem, stemmed
+from engine.search.words import stemmed
 from engine.titles.words import plain_words
 
 _STEPS = 100
@@ -176,14 +176,18 @@ def postings_of(catalogue: Catalogue, start: int = 0) -> Block:
         dict(zip(_INDEXED, cells, strict=True))
         for cells in zip(*(catalogue.texts[name].since(start) for name in _INDEXED), strict=True)
     )
-    block = Block.of(map(partial(_terms, terms_of_tag), films, catalogue.genres.of_all()[start:]))
+    genres = catalogue.genres.of_all()[start:]
+    block = Block.of(map(partial(_terms, terms_of_tag), films, genres, catalogue.ages[start:].tolist()))
     values = block.values
     steps = np.rint(values.data * _STEPS).astype(np.uint8)
     return Block(block.keys, csr_array((steps, values.indices, values.indptr), shape=values.shape))
 
 
 def _terms(
-    terms_of_tag: Callable[[str], tuple[str, tuple[str, ...]]], film: dict[str, str], genres: tuple[str, ...]
+    terms_of_tag: Callable[[str], tuple[str, tuple[str, ...]]],
+    film: dict[str, str],
+    genres: tuple[str, ...],
+    age: float,
 ) -> dict[str, float]:
     """Weakest first, so that the strongest use of a term stands."""
 
@@ -216,7 +220,7 @@ def _terms(
         terms["director:women"] = len(women) / len(directors)
     for kind, codes in (("country", listed("countries")), ("language", listed("languages"))):
         terms |= {f"{kind}:{code}": _NOT_THE_FIRST if place else 1 for place, code in enumerate(codes)}
-    if (age := catalogue.ages[film]) >= _ADULTS_FROM or age <= _CHILDREN_UNTIL:
+    if age >= _ADULTS_FROM or age <= _CHILDREN_UNTIL:
         terms["age:adults" if age >= _ADULTS_FROM else "age:children"] = 1
     if listed("languages")[:1] not in ((), ("en",)):
         terms["language:foreign"] = 1

@@ -7,11 +7,12 @@ from itertools import takewhile
 
 from engine.catalogue.films import Catalogue
 from engine.catalogue.genres import genre_key
+from engine.content.terms import stem
 from engine.conversation.everyday import are_common, are_familiar
 from engine.search.index import SearchIndex, keyed, plain, text_terms
 from engine.search.lexicon import WORDS, Entry, Kind, entry, moods_and_subjects
 from engine.search.sentences import Semantics, nearest
-from engine.search.words import Word, stem, stemmed
+from engine.search.words import Word, stemmed
 
 FITS = 0.4
 """The least strength of a term by which a film fits its topic."""
@@ -297,7 +298,8 @@ class TopicReader:
         is_before_noun = found.end < len(words) and words[found.end].text in ("movie", "movies", "film", "films")
         is_subject = is_before_noun or not WORDS["subject_surely_follows"].isdisjoint(before)
         if not found.topic:
-            return has_topics and not is_subject and not words[found.start].is_capitalised
+            is_a_word = are_familiar(word.text for word in words[found.start : found.end])
+            return has_topics and is_a_word and not is_subject and not words[found.start].is_capitalised
         if found.is_refused:
             return {"no", "without", "about", "with", "less", "of"}.isdisjoint(before[-2:])
         is_long = sum(word.opens_sentence for word in words) > 1 or (has_more and len(words) > _MOST_WORDS_IF_PLAIN)

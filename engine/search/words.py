@@ -2,10 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
-from snowballstemmer.english_stemmer import EnglishStemmer
-
+from engine.content.terms import stem
 from engine.conversation.everyday import are_common
 from engine.titles.words import plain_words
 
@@ -14,31 +12,6 @@ _PAUSE = re.compile(r"[,.;:!?()\n…—]| - ")
 _FULL_STOP = re.compile(r"[.!?\n…]")
 _STRETCHED = re.compile(r"([a-z])\1{2,}")
 _SHORTHAND = {"abt": "about", "bout": "about", "n": "and", "w": "with", "ppl": "people", "luv": "love", "wo": "without"}
-_UNSTEMMED = {
-    word: root
-    for root, words in {
-        "anime": "anime animes",
-        "animated": "animated animation animations",
-        "musical": "musical musicals",
-        "alienation": "alienation alienated",
-        "capitalism": "capitalism capitalist",
-        "communism": "communism communist communists",
-        "boxing": "boxing",
-        "cults": "cults",
-        "racing": "racing",
-        "training": "training",
-        "woman": "women",
-        "man": "men",
-        "child": "children",
-        "thief": "thieves",
-        "wolf": "wolves",
-        "werewolf": "werewolves",
-        "wife": "wives",
-        "mouse": "mice",
-    }.items()
-    for word in words.split()
-}
-"""Where the stemmer merges two subjects ("anime" and "animal"), or cannot know a plural."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,12 +43,6 @@ def _spelt_out(word: str) -> str:
         doubled = _STRETCHED.sub(r"\1\1", word)
         return doubled if len(doubled) > 3 and are_common([doubled]) else _STRETCHED.sub(r"\1", word)
     return _SHORTHAND.get(word, word)
-
-
-@lru_cache(maxsize=1 << 15)
-def stem(word: str) -> str:
-    # A stemmer has state, so threads cannot share one.
-    return _UNSTEMMED.get(word) or str(EnglishStemmer().stemWord(word))
 
 
 def stemmed(text: str) -> str:

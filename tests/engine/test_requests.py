@@ -10,11 +10,11 @@ from pydantic import TypeAdapter
 
 from data.guide.reading import title_index
 from engine import Filters
+from engine.content.terms import stem
 from engine.errors import UsherError
 from engine.requests import intents
 from engine.requests.assistant import Assistant
 from engine.requests.request import Request
-from engine.search.words import stem
 from tests.benchmarks import requests as benchmark
 
 
@@ -82,7 +82,7 @@ def films(assistant, *messages, **options):
         ("steer clear of anything with zombies", {"unwanted": ["zombies"]}),
         ("a cartoon, she is scared of ghosts", {"wanted": ["animation"], "unwanted": ["ghosts"]}),
         ("anime outside of ghibli", {"wanted": ["anime"], "unwanted": ["Studio Ghibli"]}),
-        ("a musical for people who hate musicals", {"wanted": ["musical"]}),
+        ("a musical for people who hate musicals", {"wanted": ["musical"], "unwanted": ["the usual kind"]}),
         ("spy films, I've seen every Bond", {"wanted": ["spy", "James Bond"], "unwanted": ["James Bond"]}),
         ("stuck at the airport for 5 hours, something gripping", {"wanted": ["tense"]}),
         ("a courtroom film with my wife", {"wanted": ["courtroom"]}),

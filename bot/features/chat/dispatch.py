@@ -99,7 +99,7 @@ async def answer(exchange: Exchange, message: Message) -> Card:
     )
     if nothing and nothing.reason is Reason.QUESTION and nothing.movie_id and asked.intent in ("opinion", "film"):
         named = () if asked.places else (NamedFilm("", nothing.movie_id),)
-        asked = replace(asked, intent="film", films=asked.films or named)
+        asked = replace(asked, intent=asked.intent if asked.has_score else "film", films=asked.films or named)
     if asked.intent == "undo":
         return await undo_last(ctx)
     if asked.intent in ABOUT_FILMS:

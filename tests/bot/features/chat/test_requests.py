@@ -188,7 +188,7 @@ async def test_a_groups_card_is_steered_by_its_members(club, ann, bob):
 
 async def test_a_follow_up_may_ask_for_one_film_or_for_a_director(ann):
     first = (await ann.dm("a comedy")).titles[0]
-    assert (await ann.dm("sure, just pick one for me")).text.startswith(f"### {first}")
+    assert (await ann.dm("sure, just pick one for me")).text.startswith(f"I would go with this one.\n### {first}")
     await ann.dm("who directed Casino?")
     assert "Martin Scorsese" in (await ann.dm("nice, what else of his should i see")).text
 
