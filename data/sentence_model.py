@@ -4,6 +4,7 @@ import atexit
 import hashlib
 import logging
 import os
+import subprocess
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -12,6 +13,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from data import trained_judge
 from engine.arrays import Floats
 from engine.conversation import verdicts
 from engine.recommender import Recommender
@@ -25,7 +27,6 @@ T = TypeVar("T")
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 
-_BATCH = 32
 _SECONDS_BETWEEN_TRIES = 3600
 _SECONDS_TO_LOAD = 1.5
 """The first request waits this long for a model that is on disk, and then goes on without it."""
@@ -47,6 +48,8 @@ class SentenceModel:
         self._encoder: SentenceEncoder | None = None
         self._name = ""
         self._encoding, self._is_closed = threading.Lock(), False
+        self._training: subprocess.Popen[bytes] | None = None
+        self._training_turn = threading.Lock()
 
     def attached(self, model: Recommender) -> Recommender:
         """`model`, searching by meaning too."""
@@ -65,14 +68,29 @@ class SentenceModel:
         self._is_closed = True
         with self._encoding:
             atexit.unregister(self.close)
+            if self._training:
+                self._training.kill()
+
+    def warm_up(self, model: Recommender, rehearse: Callable[[], object]) -> None:
+        """If the sentence model is at hand, a thread prepares what a first message would wait for."""
+
+        def prepare() -> None:
+            semantics = _waited_for(model.index.terms.semantics) if self.at_hand() else None
+            if semantics and _waited_for(semantics.verdicts) and _waited_for(semantics.pitches):
+                with self._encoding:
+                    if not self._is_closed:
+                        rehearse()
+
+        if self._is_on:
+            threading.Thread(target=prepare, name="warm-up", daemon=True).start()
 
     def _patience(self) -> float | None:
         return 0 if not self.at_hand() else None if self._wait else _SECONDS_TO_LOAD
 
     def _semantics(self, model: Recommender) -> Semantics | None:
+        if (folder := self.fetch()) is None:
+            return None
         if self._encoder is None:
-            if (folder := self.fetch()) is None:
-                return None
             atexit.register(self.close)
             with self._encoding, (folder / MODEL_FILE).open("rb") as file:
                 self._name, self._encoder = hashlib.file_digest(file, "sha256").hexdigest(), SentenceEncoder(folder)
@@ -84,13 +102,24 @@ class SentenceModel:
             pitched=np.flatnonzero([bool(pitch) for pitch in pitches]),
             pitches=_InBackground(lambda: self._vectors(encoder, list(filter(None, pitches))), self._patience),
             examples=self._vectors(encoder, [intents.as_sentence(text) for text, _ in intents.examples()]),
-            verdicts=_InBackground(lambda: self._for_verdicts(encoder), self._patience),
+            verdicts=_InBackground(lambda: self._for_verdicts(encoder, folder), self._patience),
         )
 
-    def _for_verdicts(self, encoder: SentenceEncoder) -> verdicts.Embedding:
-        embedding = verdicts.Embedding(encoder.encode, self._vectors(encoder, verdicts.sentences()))
-        verdicts.judge(embedding)  # Trained here, so that no message waits for it.
-        return embedding
+    def _for_verdicts(self, encoder: SentenceEncoder, folder: Path) -> verdicts.Embedding | None:
+        with self._training_turn:
+            path = self._path([trained_judge.source_digest()]).with_suffix(".judge")
+            if not (embedding := trained_judge.load(encoder, path)):
+                with self._encoding:
+                    if self._is_closed:
+                        raise _ClosedError
+                    self._training = subprocess.Popen(trained_judge.command(folder, path), stderr=subprocess.DEVNULL)
+                if self._training.wait() and not self._is_closed:
+                    log.warning("Judging ratings by words alone, as the classifiers could not be kept in %s", path)
+                embedding = trained_judge.load(encoder, path)
+            return embedding
+
+    def _path(self, texts: Sequence[str]) -> Path:
+        return self._cache / f"{hashlib.sha256(chr(0).join([self._name, *texts]).encode()).hexdigest()[:24]}.npy"
 
     def _from_hub(self, *, download: bool) -> Path | None:
         from huggingface_hub import hf_hub_download
@@ -111,7 +140,7 @@ class SentenceModel:
         """Memory-mapped, so that they cost memory only once they are used."""
         if not texts:
             return np.empty((0, 0), np.float32)
-        path = self._cache / f"{hashlib.sha256(chr(0).join([self._name, *texts]).encode()).hexdigest()[:24]}.npy"
+        path = self._path(texts)
         try:
             vectors = np.asarray(np.load(path, mmap_mode="r"))
             path.touch()
@@ -120,26 +149,26 @@ class SentenceModel:
             vectors = self._encoded(encoder, texts)
         try:
             self._keep(vectors, path)
+            vectors = np.asarray(np.load(path, mmap_mode="r"))
         except OSError as error:
             log.warning("Could not keep the sentence model's vectors: %s", error)
         return vectors
 
     def _encoded(self, encoder: SentenceEncoder, texts: Sequence[str]) -> Floats:
-        order, batches = np.argsort([len(text) for text in texts], kind="stable"), []
-        for start in range(0, len(texts), _BATCH):
+        def encode(batch: Sequence[str]) -> Floats:
             with self._encoding:
                 if self._is_closed:
                     raise _ClosedError
-                batches.append(encoder.encode([texts[at] for at in order[start : start + _BATCH]]))
-        vectors: Floats = np.concatenate(batches)[np.argsort(order)]
-        return vectors
+                return encoder.encode(batch)
+
+        return encoder.encode_all(texts, encode)
 
     def _keep(self, vectors: Floats, path: Path) -> None:
         self._cache.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(f".{os.getpid()}.{threading.get_ident()}.npy")
         np.save(partial, vectors)
         partial.replace(path)
-        for old in sorted(self._cache.glob("*.npy"), key=lambda each: each.stat().st_mtime)[:-_KEPT_FILES]:
+        for old in sorted(self._cache.iterdir(), key=lambda each: each.stat().st_mtime)[:-_KEPT_FILES]:
             old.unlink()
 
 
@@ -162,6 +191,12 @@ class _InBackground(Generic[T]):
                     self._thread.join(seconds)
         return self._value
 
+    def waited_for(self) -> T | None:
+        self()
+        if self._thread:
+            self._thread.join()
+        return self._value
+
     def _run(self) -> None:
         try:
             self._value = self._work()
@@ -169,6 +204,10 @@ class _InBackground(Generic[T]):
             pass
         except Exception as error:  # onnxruntime and the hub raise many kinds, and none may stop a search.
             log.warning("Searching by words alone, as the sentence model could not be loaded: %s", error)
+
+
+def _waited_for(value: Callable[[], T | None] | None) -> T | None:
+    return value.waited_for() if isinstance(value, _InBackground) else None
 
 
 class _ClosedError(Exception):

@@ -210,6 +210,8 @@ class Embedding:
     encode: Callable[[Sequence[str]], Floats]
     vectors: Floats
     """For `sentences()`."""
+    judge: "Judge | None" = None
+    """One that is trained already."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -326,6 +328,8 @@ _training = Lock()
 
 
 def judge(embedding: Embedding | None) -> Judge:
+    if embedding and embedding.judge:
+        return embedding.judge
     with _training:
         return _trained(embedding)
 

@@ -14,6 +14,7 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 import numpy as np
+from scipy.linalg import solve
 from scipy.sparse import csr_array
 
 from engine.arrays import Floats
@@ -158,4 +159,5 @@ def _targets() -> Floats:
 
 @lru_cache(maxsize=2)
 def _weights(semantics: Semantics | None) -> Floats:
-    return np.linalg.solve(_gram(semantics), _targets())
+    weights: Floats = solve(_gram(semantics), _targets(), overwrite_a=True, assume_a="sym")
+    return weights

@@ -12,6 +12,8 @@ from engine.conversation.verdicts import Embedding
 MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 
+_BATCH = 32
+
 
 class SentenceEncoder:
     """As the model card has it: the mean of the tokens' vectors, padding left out, at unit length. Thread-safe."""
@@ -26,6 +28,7 @@ class SentenceEncoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False
+        options.add_session_config_entry("session.disable_prepacking", "1")  # It would hold the weights twice.
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(folder / MODEL_FILE, options, ["CPUExecutionProvider"])
 
@@ -36,6 +39,17 @@ class SentenceEncoder:
         given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         tokens = self._session.run(None, {each.name: given[each.name] for each in self._session.get_inputs()})[0]
         return unit_rows((tokens * mask[:, :, None]).sum(axis=1, dtype=np.float32))
+
+    def encode_all(self, texts: Sequence[str], encode: Callable[[Sequence[str]], Floats] | None = None) -> Floats:
+        """In batches of like length, each through `encode`."""
+        order = np.argsort([len(text) for text in texts], kind="stable")
+        vectors = np.empty((0, 0), np.float32)
+        for start in range(0, len(texts), _BATCH):
+            rows = order[start : start + _BATCH]
+            batch = (encode or self.encode)([texts[at] for at in rows])
+            vectors = vectors if start else np.empty((len(texts), batch.shape[1]), np.float32)
+            vectors[rows] = batch
+        return vectors
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,8 @@
 """The sentence model. These tests skip where it can be neither found nor fetched."""
 
+import os
+import pickle
+import sys
 import threading
 
 import numpy as np
@@ -7,9 +10,12 @@ import pandas as pd
 import pytest
 
 from bot.core.settings import load_settings
+from data import trained_judge
 from data.guide.reading import title_index
 from data.sentence_model import SentenceModel
 from engine import Filters, Recommender
+from engine.conversation import verdicts
+from engine.conversation.examples import examples
 from engine.errors import UsherError
 from engine.requests.assistant import Assistant
 from engine.search.sentences import MODEL_FILE, TOKENIZER_FILE, SentenceEncoder
@@ -59,6 +65,21 @@ def test_it_understands_more_on_the_default_model(folder, guide_model, tmp_path)
     assistant = Assistant(model, title_index(model.films))
     assert assistant.read("which films did I score lowest").intent == "ratings"
     assert [topic.label for topic in assistant.read("something frightful").request.wanted] == ["scary"]
+
+
+def test_the_classifiers_of_ratings_are_trained_once_by_another_process(folder, model, tmp_path, monkeypatch):
+    def verdict():
+        attached = SentenceModel(tmp_path, folder, wait=True).attached(model)
+        embedding = attached.index.search.reader().semantics.verdicts()
+        return embedding and verdicts.judge(embedding).of(next(it.text for it in examples() if it.labels), 0)
+
+    monkeypatch.setattr(verdicts, "_trained", None)
+    assert (first := verdict()).stars
+    monkeypatch.setattr(trained_judge, "command", lambda *_: [sys.executable, "-c", ""])
+    assert verdict() == first
+    [kept] = tmp_path.glob("*.judge")
+    kept.write_bytes(pickle.dumps(os.getcwd))
+    assert verdict() is None
 
 
 def test_no_search_waits_for_the_download(model, tmp_path, monkeypatch):

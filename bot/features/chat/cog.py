@@ -10,7 +10,7 @@ from discord import app_commands
 from bot.core.cog import Cog
 from bot.core.context import Context
 from bot.features.chat.answers import own_ids
-from bot.features.chat.dispatch import answer, read_message
+from bot.features.chat.dispatch import answer, read_message, read_text
 from bot.features.chat.memory import Exchange
 from bot.features.chat.offers import offer
 from bot.screens.group import group_on
@@ -23,6 +23,7 @@ from engine.requests.reading import MOST_CHARACTERS
 
 log = logging.getLogger(__name__)
 
+_REHEARSAL = "honestly Heat kind of wrecked me, any Kurosawa films about beekeepers?"
 _MEMBER_LOCKS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 """A member's messages are answered in order, so that "undo" never overtakes the rating before it."""
 
@@ -30,6 +31,8 @@ _MEMBER_LOCKS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 class Chat(Cog):
     async def cog_load(self) -> None:
         self.bot.tree.add_command(app_commands.ContextMenu(name="Rate the films in this", callback=_rate_message))
+        model, titles = self.bot.services.film_service.model, self.bot.services.film_service.titles
+        self.bot.sentences.warm_up(model, lambda: read_text(_REHEARSAL, model.index, titles))
 
     @app_commands.command()
     @app_commands.describe(words="Such as: something cosy from the 90s. Or follow up: more, newer, why?")

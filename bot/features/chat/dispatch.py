@@ -24,10 +24,12 @@ from data.store.panels import ExpiredError
 from engine.conversation.meanings import Reason, Understanding
 from engine.conversation.parser import understand
 from engine.errors import UsherError
+from engine.index import FilmIndex
 from engine.requests.assistant import ASK_FOR_FILMS
 from engine.requests.films import NamedFilm
 from engine.requests.intents import Intent
 from engine.requests.reading import Asked, read
+from engine.titles.index import TitleIndex
 
 _SAME_SITTING = timedelta(minutes=30)
 _REMARKS: tuple[Intent, ...] = ("opinion", "greeting", "thanks", "other")
@@ -66,18 +68,18 @@ class Message:
 
 async def read_message(ctx: Context, content: str, own_ids: Collection[int] = ()) -> Message:
     titles, index = await ctx.film_service.titles_for(ctx.member_id), ctx.film_service.model.index
+    return await asyncio.to_thread(read_text, content, index, titles, own_ids)
 
-    def reading() -> Message:
-        semantics = index.search.reader().semantics
-        understood = understand(content, titles, own_ids, embedding=semantics.verdicts() if semantics else None)
-        asked = read(content, index, titles, own_ids)
-        # In "an Indian film besides RRR" there is no feeling to put stars to.
-        leaves_out = asked.describes and bool(asked.films) and all(film.stance == "skip" for film in asked.films)
-        if not leaves_out and (asked.intent == "opinion" or (asked.is_guess and not asked.has_asking_word)):
-            understood = understood.as_opinion()
-        return Message(understood, asked)
 
-    return await asyncio.to_thread(reading)
+def read_text(content: str, index: FilmIndex, titles: TitleIndex, own_ids: Collection[int] = ()) -> Message:
+    semantics = index.search.reader().semantics
+    understood = understand(content, titles, own_ids, embedding=semantics.verdicts() if semantics else None)
+    asked = read(content, index, titles, own_ids)
+    # In "an Indian film besides RRR" there is no feeling to put stars to.
+    leaves_out = asked.describes and bool(asked.films) and all(film.stance == "skip" for film in asked.films)
+    if not leaves_out and (asked.intent == "opinion" or (asked.is_guess and not asked.has_asking_word)):
+        understood = understood.as_opinion()
+    return Message(understood, asked)
 
 
 async def answer(exchange: Exchange, message: Message) -> Card:
