@@ -76,7 +76,7 @@ class SentenceModel:
 
         def prepare() -> None:
             semantics = _waited_for(model.index.terms.semantics) if self.at_hand() else None
-            if semantics and _waited_for(semantics.verdicts) and _waited_for(semantics.pitches):
+            if semantics and _waited_for(semantics.verdicts) and _waited_for(semantics.pitches) is not None:
                 with self._encoding:
                     if not self._is_closed:
                         rehearse()

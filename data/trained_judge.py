@@ -27,7 +27,7 @@ def source_digest() -> str:
 
 
 def command(folder: Path, path: Path) -> list[str]:
-    return [sys.executable, "-m", __name__, str(folder), str(path)]
+    return [sys.executable, "-P", "-m", __name__, str(folder), str(path)]
 
 
 def load(encoder: SentenceEncoder, path: Path) -> verdicts.Embedding | None:

@@ -20,6 +20,7 @@ _LONGEST_SERIES = 12
 _CANNOT = {
     "stream": "I cannot play films or see what is on streaming services, but JustWatch can tell you where it is.",
     "trailer": "I cannot play trailers, but this searches YouTube for it.",
+    "trivia": "I do not know that. This is what I do know, without spoilers.",
     "score": "I have no figures from Rotten Tomatoes, IMDb or other sites. This is what I do know.",
 }
 _FRIGHTENING = ("scary", "creepy", "disturbing", "unsettling", "harrowing", "raunchy", "drugs")

@@ -7,18 +7,21 @@ from engine.index import FilmIndex
 from engine.picks import Film
 from engine.search.index import plain
 
-Fact = Literal["series", "awards", "language", "score", "trailer", "age"]
+Fact = Literal["series", "awards", "language", "score", "trailer", "age", "trivia"]
 Extreme = Literal["shortest", "longest", "newest", "oldest"]
 
 _FACTS: dict[Fact, str] = {
     "series": r"(?:have|has|there|got|get|getting) (?:a |any )?(?:sequel|prequel|follow[ -]?up)"
     r"|(?:se|pre)quels? (?:to|of)"
     r"|(?:what|which|right|correct|watch|viewing|release) order|order (?:to|do|should)|(?:is|it) (?:\w+ ){0,4}a sequel"
-    r"|(?:need|have) to (?:see|watch|have seen) .{1,60} (?:before|first)|how many .{1,40} are there",
+    r"|(?:(?:need|have) to|should i) (?:see|watch|have seen) (?!.*\bor\b).{1,60} (?:before|first)"
+    r"|how many .{1,40} are there",
     "awards": r"\b(?:did|has|was|how many|what|which)\b.{0,60}\b(?:win|won|nominated)\b",
     "language": r"wh(?:at|ich) language|\b(?:is|does)\b.{1,60}\b(?:in english|subtitle[sd]|dubbed)",
     "score": r"rotten ?tomato|\brt score|metacritic|metascore|(?:imdb|letterboxd|critics?'?) (?:score|rating|average)"
     r"|(?:on|in) (?:imdb|letterboxd)|box[ -]office|budget of",
+    "trivia": r"\bwhere\b.*\b(?:filmed|shot)\b|who (?:composed|wrote|scored|shot|did the)|credits? scene"
+    r"|(?:explain|spoil) the (?:end|plot|twist)|how (?:does|did)\b.*\bend\b",
     "trailer": r"\btrailer\b",
     "age": r"age (?:rating|limit)|what age|certificate|rated (?:r|pg)|\br[ -]rated"
     r"|parents?'? guide|(?:trigger|content) warn",

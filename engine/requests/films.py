@@ -22,6 +22,7 @@ _MOST_SEARCHES = 3
 _YEAR_AFTER = re.compile(r"[.!? ]{0,5}(?:\((?P<bracketed>(?:18|19|20)\d\d)\)|(?P<bare>(?:19|20)\d\d)\b(?!'?s))")
 _SAYS_NOTHING = WORDS["grammar"] | WORDS["filler"]
 _JOINS = ("and", "or", "vs", "versus", "meets", "x")
+_MAKERS = (("who", "made"), ("who", "directed"), ("director", "of"))
 _ENOUGH = 2.9
 _EVIDENCE = {
     "marked": 9.0,
@@ -35,6 +36,7 @@ _EVIDENCE = {
     "the other choice": 2.5,
     "several words": 1.5,
     "long phrase": 1.5,
+    "asked about": 3.0,
     "rare word": 1.5,
     "short phrase": 0.7,
     "fame": 4.0,
@@ -159,6 +161,7 @@ class FilmFinder:
             "the other choice": follows and self._word(start - 1) in ("or", "vs", "versus"),
             "several words": len(own) > 1 or (len(texts) > 2 and bool(own)),
             "long phrase": (has_cue or has_capitals) and not own and len(texts) > 2,
+            "asked about": texts[0] not in ("a", "an") and bool(own) and self._is_asked_about(start),
             "rare word": not whole and not are_common(text for text in own if not text.isdigit()),
             "short phrase": len(texts) > 1 and (texts[0] == "the" or not own),
             "no word of its own": not is_choice and all(map(str.isdigit, own)),
@@ -185,6 +188,13 @@ class FilmFinder:
         namesakes = () if has_year else tuple(it for it in self.titles.named(typed) if it != film.movie_id)
         return None if match.series and whole else replace(film, namesakes=namesakes)
 
+    def _is_asked_about(self, start: int) -> bool:
+        """As in "is Smile scary?", "how long is Up?" and "who made Parasite?"."""
+        is_question = self._word(start - 1) in ("is", "was", "does", "did") and (
+            self.words[start - 1].opens_sentence or self._word(start - 3) == "how"
+        )
+        return is_question or (self._word(start - 2), self._word(start - 1)) in _MAKERS
+
     def _describes_a_film(self, start: int, end: int, ends_clause: bool) -> bool:
         """As in "a Halloween movie", "the best Batman" and "a film about a lighthouse"."""
         is_before_noun = not ends_clause and self._word(end) in WORDS["film_nouns"] - {"vibes", "one"}
@@ -192,7 +202,7 @@ class FilmFinder:
         return (
             is_before_noun
             or (is_subject and not self.words[end - 1].is_capitalised)
-            or self._word(start - 1) in ("a", "an", "any", "some", "my", "best", "good", "no")
+            or self._word(start - 1) in ("a", "an", "any", "some", "my", "best", "good", "no", "have")
         )
 
     def _is_famous(self, start: int, ends: Sequence[list[int]]) -> bool:

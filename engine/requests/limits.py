@@ -157,7 +157,8 @@ def _not_for_adults_only(limits: Limits, _: re.Match[str]) -> None:
 
 
 _setting(r"for babies|baby stuff|babyish")  # A jibe, and no subject.
-_setting(rf"in (?:my|our|his|her|their) {_PERIOD}")  # An age, and no decade.
+_setting(rf"in (?:my|our|his|her) {_PERIOD}")  # An age, and no decade.
+_setting(r"(?:no|not|nothing) (?:modern|recent)", to_year=_OLD_SCHOOL_UNTIL)
 
 
 @_rule(r"toddlers?|preschoolers?|tweens?|preteens?|g[ -]rated|rated g|pg[ -]?13|pg")
@@ -208,7 +209,7 @@ def _years_between(limits: Limits, found: re.Match[str]) -> None:
 
 
 @_rule(
-    r"(?P<no>(?:no|not|nothing|none)(?: made| released| from| that'?s)? )?"
+    r"(?<!your )(?<!their )(?P<no>(?:no|not|nothing|none)(?: made| released| from| that'?s)? )?"
     rf"(?:(?P<side>after|since|before|pre|post|until|up to|newer than|older than)[ -])?(?P<period>{_PERIOD})"
     r"(?! (?:financial|crash|crisis|election|olympics|world cup|tsunami))"
     r"(?P<on>\+| on(?:wards?)?(?! \w)| (?:or|and) (?:later|newer|after|up))?(?P<back> or (?:earlier|older|before))?"
@@ -339,6 +340,7 @@ _setting(
 _setting(
     r"hidden[ -]gems?|gems?|under[ -]?(?:rated|seen|appreciated|the radar)|obscure|overlooked"
     r"|(?:less(?:er)?|little)[ -]known"
+    r"|(?:my|of my) comfort zone|different (?:from|to|than) (?:what i|my) (?:usual|normal)\w*"
     r"|(?:go|dig) deeper|nobody (?:talks about|knows)|(?:everyone|everybody) (?:knows|has seen)"
     r"|deep(?:er)? cuts?|niche|off the beaten \w+|(?:less|not|nothing)(?: too| so| as| the)? (?:mainstream"
     r"|obvious|popular|famous|well[ -]known|usual)(?: ones)?"

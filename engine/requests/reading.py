@@ -49,7 +49,8 @@ _NOT_THEIR_OWN = re.compile(
 _FOR_ITS_HATERS = re.compile(r"\bwho (?:\w+ ){0,2}(?:hates?|(?:don'?t|doesn'?t) (?:\w+ )?like)\b", re.IGNORECASE)
 _THEIR_WORK = re.compile(
     r"\b(?:(?:else|more|others?|films|movies|anything) (?:of his|of hers|(?:by|from|with) (?:him|her))"
-    r"|(?:his|her) other|else (?:has|did|is|was) s?he|(?:same|that|this) (?:director|actor|actress))\b",
+    r"|(?:his|her) other|else (?:has|did|is|was) s?he|(?:same|that|this) (?:director|actor|actress)"
+    r"|(?:by|from) the (?:director of|makers? of|\w+ who (?:made|directed|did)))\b",
     re.IGNORECASE,
 )
 _OF_THE_LIST = re.compile(
@@ -73,7 +74,7 @@ _PLAINLY_ASKS = re.compile(
 _ADDS = ("with", "set", "from", "in", "starring")
 _ACTS = frozenset(("actor", "actress", "acted", "starred", "lead", "with", "in", "fellow", "guy"))
 _ASKS_FOR_OTHERS = frozenset(("something", "anything", "recommend", "suggest", "similar", "like", "else"))
-_THEN = ("so", "now", "what", "whats", "any", "recommend", "suggest", "gimme")
+_THEN = ("and", "so", "now", "what", "whats", "any", "recommend", "suggest", "gimme")
 _WISHES = frozenset(
     ("never", "havent", "looking", "mood", "any", "favorite", "favourite", "genre", "my", "im", "day", "week", "prefer")
 )
@@ -134,7 +135,8 @@ class Asked:
     def describes(self) -> bool:
         """Whether it names a kind of film or a limit, where moods and loose words might be only a review."""
         request = self.request
-        return self.has_limits or any(topic.kind not in ("mood", "words") for topic in request.wanted)
+        is_of_films = self.opens and not self.films and bool(request.wanted or request.unwanted)
+        return self.has_limits or is_of_films or any(topic.kind not in ("mood", "words") for topic in request.wanted)
 
     @property
     def has_limits(self) -> bool:
@@ -348,6 +350,8 @@ def _intent(scores: dict[Intent, float], asked: Asked, words: Sequence[str]) -> 
     def is_possible(intent: Intent) -> bool:
         if intent == "choose":
             return len(asked.movie_ids) > 1
+        if intent in ("unsave", "unrate") and not has_film:
+            return False  # "Clear my watchlist" is not said of the last film.
         if intent in _NEEDS_ONE_OF and _NEEDS_ONE_OF[intent].isdisjoint(words):
             return False
         is_negated = not WORDS["refusing"].union(("havent", "hasnt", "unseen")).isdisjoint(words)

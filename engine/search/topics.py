@@ -344,6 +344,15 @@ class TopicReader:
     def _with_pitches(self, found: list[Found], words: Sequence[Word]) -> list[Found]:
         """Loose words together describe a story. They become one topic, which is also compared with the pitches."""
         start, end = _story(words)
+        # In "about teachers who inspire kids" the children are not watching.
+        found = [
+            it
+            for it in found
+            if not (start <= it.start < end and it.topic and it.topic.label == "for children")
+            or it.is_refused
+            or words[it.start].text == "my"
+            or words[it.start - 1].text in ("for", "with")
+        ]
         told = [each for each in found if start <= each.start < end]
         if any(each.is_refused for each in told):
             start, end, told = 0, 0, []

@@ -77,7 +77,9 @@ def read_text(content: str, index: FilmIndex, titles: TitleIndex, own_ids: Colle
     asked = read(content, index, titles, own_ids)
     # In "an Indian film besides RRR" there is no feeling to put stars to.
     leaves_out = asked.describes and bool(asked.films) and all(film.stance == "skip" for film in asked.films)
-    if not leaves_out and (asked.intent == "opinion" or (asked.is_guess and not asked.has_asking_word)):
+    if not leaves_out and (
+        asked.intent == "opinion" or (asked.is_guess and not (asked.has_asking_word or asked.opens))
+    ):
         understood = understood.as_opinion()
     return Message(understood, asked)
 
@@ -113,7 +115,8 @@ async def answer(exchange: Exchange, message: Message) -> Card:
     if asked.intent == "privacy":
         export = button("Export my data", action_named("open_export").id(ctx.member_id))
         return Card("`/privacy` shows what I keep and who can see it, and deletes it if you wish.").buttons(export)
-    says_nothing = asked.is_guess and asked.request.is_open and not (asked.beyond or asked.together or asked.shifts)
+    wants_any = asked.beyond or asked.together or asked.shifts or (asked.unused and asked.has_asking_word)
+    says_nothing = asked.is_guess and asked.request.is_open and not wants_any
     if asked.intent in ASK_FOR_FILMS and not says_nothing and not await _is_only_a_remark(exchange, asked):
         return await answer_request(exchange, asked)
     if asked.movie_ids:
