@@ -19,6 +19,7 @@ _MOST_FILMS = 3
 _LONGEST_SERIES = 12
 _CANNOT = {
     "stream": "I cannot play films or see what is on streaming services, but JustWatch can tell you where it is.",
+    "cinemas": "I cannot see cinema listings or release dates, or book tickets.",
     "trailer": "I cannot play trailers, but this searches YouTube for it.",
     "trivia": "I do not know that. This is what I do know, without spoilers.",
     "score": "I have no figures from Rotten Tomatoes, IMDb or other sites. This is what I do know.",
@@ -29,7 +30,7 @@ _descriptors = cache(read_descriptors)
 
 def in_short(model: Recommender, asked: Asked, film: Film, named: Sequence[Film]) -> str:
     """`film` is the one on the card, and `named` are all that were asked about."""
-    if cannot := _CANNOT.get(asked.fact or asked.intent):
+    if cannot := _CANNOT.get(asked.fact or ("cinemas" if asked.beyond == "cinemas" else asked.intent)):
         return cannot
     if asked.extreme and facts.most(list(named), asked.extreme) and len(named) > 1:
         return f"This is the {asked.extreme} of them."
@@ -62,8 +63,6 @@ def _series(films: Sequence[Film]) -> str:
 def _from_the_guide(model: Recommender, asked: Asked, film: Film) -> str:
     """For "is it gory?" and "is it for kids?", which a film's card answers only among much else."""
     said, verdict, answers = asked.request, "", []
-    if asked.beyond == "cinemas":
-        return "I cannot see cinema listings or release dates, or book tickets."
     if asked.fact == "language" and (languages := list(filter(None, map(language_name, film.languages)))):
         return f"It is in {text.listed(languages)}."
     if asked.fact == "awards":
@@ -77,7 +76,7 @@ def _from_the_guide(model: Recommender, asked: Asked, film: Film) -> str:
                 f"It should suit age {said.age}. " if film.age <= said.age else f"Probably not at age {said.age}. "
             )
     else:
-        for topic in (*said.wanted, *said.unwanted)[:3]:
+        for topic in (said.wanted or said.unwanted)[:3]:
             if topic.kind in ("mood", "subject", "genre") and topic.label not in FOR_CHILDREN:
                 found = ranking.reasons(model.index, Request(wanted=(topic,)), film.movie_id)
                 label = model.index.search.label(topic)

@@ -26,6 +26,7 @@ _ORDERS: dict[Ranking | None, str] = {
 _BEYOND: dict[Beyond | None, str] = {
     "streaming": "I cannot see what is on streaming services. Ask “where can I watch it?” for a link.",
     "series": "I know films, but no series. These are the nearest films.",
+    "crew": "I know a film's directors and cast, but not the rest of its crew. Name one of their films instead.",
     "cinemas": "I cannot see cinema listings or release dates, or book tickets. These are the newest films I know.",
 }
 

@@ -31,6 +31,7 @@ _UNSTEMMED = {
         "communism": "communism communist communists",
         "boxing": "boxing",
         "cults": "cults",
+        "hunting": "hunting",
         "racing": "racing",
         "training": "training",
         "woman": "women",

@@ -150,6 +150,8 @@ class Assistant:
             return choice
         if asked.intent == "opinion" and turn.shown and asked.films and not said.like and not said.unlike:
             asked = replace(asked, intent="request")  # "Besides Jaws, obviously"
+        if is_recent and turn.shown and asked.intent == "opinion" and not asked.films and said.unwanted:
+            asked = replace(asked, intent="request")
         if asked.intent != "request" or said.like or asked.together or asked.work_of:
             return asked
         is_follow_up = not turn.request.is_open and self._carries_on(turn.request, asked, is_recent)
@@ -267,7 +269,7 @@ def _possible(index: FilmIndex, request: Request, filters: Filters) -> Understoo
     def count(wanted: Iterable[Topic]) -> int:
         return int((ranking.fitting(index, replace(request, wanted=tuple(wanted), skipped=())).fits & allowed).sum())
 
-    while len(request.wanted) > 1 and not count(request.wanted):
+    while len(request.wanted) > (not request.like) and not count(request.wanted):
         weakest_first = sorted(request.wanted, key=lambda topic: _GIVEN_UP_FIRST.index(topic.kind))
         enough = (topic for topic in weakest_first if count(each for each in request.wanted if each != topic))
         left_out.append(next(enough, weakest_first[0]))

@@ -61,6 +61,19 @@ def _weight(each: Found, topic: Topic, words: Sequence[Word], found: Sequence[Fo
         if other.topic and other.topic.label not in COMPANY
     ):
         return _WELCOME
+    has_subject = any(
+        other is not each
+        and other.topic
+        and not other.is_refused
+        and other.topic.kind in ("subject", "person")
+        and other.topic.label not in FOR_CHILDREN
+        and not _is_an_aside(other, words)
+        for other in found
+    )
+    if has_subject and topic.kind == "mood" and _is_an_aside(each, words):
+        return _ONLY_MENTIONED
+    if has_subject and topic.label == "for children" and _is_in_the_plot(each, words):
+        return 0
     may_be_aside = topic.kind in ("subject", "words") or (topic.kind == "place" and places > 1)
     if may_be_aside and topic.label not in FOR_CHILDREN and _is_an_aside(each, words):
         return _IN_PASSING
@@ -81,6 +94,17 @@ def _is_an_aside(each: Found, words: Sequence[Word]) -> bool:
     is_a_place = start == 0 and before[:1] in (["on"], ["in"]) and end < len(words)
     is_asked = not _ASKS.isdisjoint(asks) or before[-1:] == ["for"]
     return not is_asked and (is_a_place or not WORDS["telling"].isdisjoint((*before, *after[:1])))
+
+
+def _is_in_the_plot(each: Found, words: Sequence[Word]) -> bool:
+    """The children of "teachers who inspire kids" are not watching."""
+    before = [word.text for word in words[max(each.start - 4, 0) : each.start]]
+    is_bare = words[each.start].text in ("kid", "kids", "children") and each.end == each.start + 1
+    return (
+        is_bare
+        and not {"who", "about", "where", "that"}.isdisjoint(before)
+        and {"for", "my", "with", "the"}.isdisjoint(before[-2:])
+    )
 
 
 def _is_named(each: Found, words: Sequence[Word]) -> bool:

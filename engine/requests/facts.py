@@ -27,7 +27,7 @@ _FACTS: dict[Fact, str] = {
     r"|parents?'? guide|(?:trigger|content) warn",
 }
 _QUESTION = re.compile(
-    r"\?|(?:^|[.,!] )(?:\w+ )?(?:what|which|how|is|are|was|do|does|did|has|can|could|should|any|show|play|send)'?s?\b",
+    r"\?|(?:^|[.,!] )(?:\w+ )?(?:wh\w+|how|is|are|was|do|does|did|has|can|could|should|any|show|play|send)'?s?\b",
     re.IGNORECASE,
 )
 _EXTREMES: dict[Extreme, str] = {
@@ -41,7 +41,11 @@ _LARGEST_SERIES = 30
 
 def fact_asked(text: str) -> Fact | None:
     asked = (fact for fact, pattern in _FACTS.items() if re.search(pattern, text, re.IGNORECASE))
-    return next(asked, None) if _QUESTION.search(text) else None
+    return next(asked, None) if is_a_question(text) else None
+
+
+def is_a_question(text: str) -> bool:
+    return bool(_QUESTION.search(text))
 
 
 def extreme_asked(text: str) -> Extreme | None:

@@ -37,6 +37,7 @@ _EVIDENCE = {
     "several words": 1.5,
     "long phrase": 1.5,
     "asked about": 3.0,
+    "expected": 2.6,
     "rare word": 1.5,
     "short phrase": 0.7,
     "fame": 4.0,
@@ -75,6 +76,8 @@ class FilmFinder:
     """What the words could be if they are not titles. Those with no topic are part of a score."""
     titles: TitleIndex
     emphasised: Collection[str]
+    expects_one: bool = False
+    """The message is known to be about a film."""
 
     def films(self) -> list[NamedFilm]:
         ends = [self._title_ends(start) for start in range(len(self.words))]
@@ -137,6 +140,7 @@ class FilmFinder:
         has_capitals = any(word.is_capitalised and not word.opens_sentence and word.text != "i" for word in words)
         is_marked = bool(year and year["bracketed"]) or typed in self.emphasised
         is_choice = follows and self._word(start - 1) in ("vs", "versus")
+        is_choice |= words[0].is_capitalised and (self._is_a_choice(start - 2) or self._is_a_choice(end - 1))
         if not is_marked and not own and len(texts) == 1 and not has_capitals and not is_choice:
             return None
         topics = [each for each in self.topics if each.topic and each.start < end and each.end > start]
@@ -158,10 +162,11 @@ class FilmFinder:
             "weak cue before": not has_cue and (self._follows(start, "title_may_follow") or not start),
             "cue after": ends_clause or self._word(end) in WORDS["title_may_precede"],
             "beside another": follows or (self._word(end) in _JOINS and self._is_famous(end + 1, ends)),
-            "the other choice": follows and self._word(start - 1) in ("or", "vs", "versus"),
+            "the other choice": is_choice or (follows and self._word(start - 1) == "or"),
             "several words": len(own) > 1 or (len(texts) > 2 and bool(own)),
             "long phrase": (has_cue or has_capitals) and not own and len(texts) > 2,
             "asked about": texts[0] not in ("a", "an") and bool(own) and self._is_asked_about(start),
+            "expected": self.expects_one and bool(own),
             "rare word": not whole and not are_common(text for text in own if not text.isdigit()),
             "short phrase": len(texts) > 1 and (texts[0] == "the" or not own),
             "no word of its own": not is_choice and all(map(str.isdigit, own)),
@@ -187,6 +192,11 @@ class FilmFinder:
         film = _named(typed, match, start, end + has_year)
         namesakes = () if has_year else tuple(it for it in self.titles.named(typed) if it != film.movie_id)
         return None if match.series and whole else replace(film, namesakes=namesakes)
+
+    def _is_a_choice(self, at: int) -> bool:
+        """As in "Nope or Us"."""
+        pair = self.words[at : at + 3 : 2] if at >= 0 and self._word(at + 1) == "or" else ()
+        return len(pair) == 2 and all(word.is_capitalised and not entry(word.text) for word in pair)
 
     def _is_asked_about(self, start: int) -> bool:
         """As in "is Smile scary?", "how long is Up?" and "who made Parasite?"."""

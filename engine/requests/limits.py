@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Shift = Literal["newer", "older", "shorter", "longer"]
-Beyond = Literal["streaming", "series", "cinemas"]
+Beyond = Literal["streaming", "series", "cinemas", "crew"]
 
 _SHORT_MINUTES = 100
 _LONG_MINUTES = 150
@@ -44,7 +44,8 @@ _DURATION = (
     rf"|half an hour|{_NUMBER}(?:ish)?[ -]?(?:minutes?|mins?|m))"
 )
 _SPENT = re.compile(
-    r"\b(?:(?:been|stuck|\w{3,}(?<!th)ing)\b[^,.!?]* for|spent|wasted|slept|after|worked) (?:like |an? )?$", re.I
+    r"\b(?:(?:been|stuck|breathe|\w{3,}(?<!th)ing)\b[^,.!?]* for|spent|wasted|slept|after|worked|first|last|final|opening) (?:like |an? )?$",
+    re.I,
 )
 _SPENT_ON = re.compile(r" (?:ago|late|of|shift|flight|drive|day|layover|delay|meeting)\b", re.I)
 """Time that the asker spends, and no limit: "we've been scrolling for 40 minutes", "a 12 hour shift"."""
@@ -202,7 +203,7 @@ def _setting_decade(limits: Limits, found: re.Match[str]) -> None:
     limits.set_in.append(f"{_years(found['period'])[0] // 10}0s")
 
 
-@_rule(rf"(?:between )?(?P<first>{_PERIOD})(?: ?[-/] ?| to | and | or |, )(?P<last>{_PERIOD})")
+@_rule(rf"(?:between )?(?P<first>{_PERIOD})(?: ?[-/] ?| to | and | or |,? )(?P<last>{_PERIOD})")
 def _years_between(limits: Limits, found: re.Match[str]) -> None:
     years = (*_years(found["first"]), *_years(found["last"]))
     limits.fields.update(from_year=min(years), to_year=max(years))
@@ -241,14 +242,14 @@ def _last_years(limits: Limits, found: re.Match[str]) -> None:
     r"|showtimes?|now (?:playing|showing)|in (?:cinemas|theat(?:er|re)s)|coming (?:out|soon)|upcoming"
     r"|(?:showing|playing|on|cinemas?|theat(?:er|re)s?) near(?:by| me| us)|(?:cinema|movie|show|screening) times"
     r"|(?:on|playing|showing) at (?:the |my )?(?:local )?(?:cinema|movies|theat(?:er|re)|odeon|amc|cineworld|vue)"
-    r"|(?:book|buy|get|reserve)(?: \w+){0,3} tickets?"
+    r"|(?:book|buy|get|reserve|how much)(?: \w+){0,3} tickets?|ticket prices?"
 )
 def _cinemas(limits: Limits, _: re.Match[str]) -> None:
     limits.beyond, limits.fields["from_year"] = "cinemas", limits.newest_year - 1
 
 
 @_rule(
-    rf"(?:on|from) (?:{_SERVICES})|netflix(?! (?:original|film|movie|rom))|hulu|hbo|disney ?(?:\+|plus)"
+    rf"(?:on|from|got|have) (?:{_SERVICES})(?! (?:\d|of|an? ))|netflix(?! (?:original|film|movie|rom))|hulu|hbo|disney ?(?:\+|plus)"
     r"|streaming(?: services?)?|to stream|for free"
 )
 def _streaming(limits: Limits, _: re.Match[str]) -> None:
@@ -262,7 +263,14 @@ def _streaming(limits: Limits, _: re.Match[str]) -> None:
 )
 def _series(limits: Limits, found: re.Match[str]) -> str:
     limits.beyond = "series"
+    if found[0].lower().startswith("k"):
+        return "korean"
     return found[0].split()[0] if found[0].lower().startswith(("anime", "crime", "comedy")) else ""
+
+
+@_rule(r"(?:shot|scored|edited|composed|lensed|(?:music|scores?|cinematography|soundtracks?)) by \w+(?: \w+)?")
+def _crew(limits: Limits, _: re.Match[str]) -> None:
+    limits.beyond = "crew"
 
 
 @_rule(
@@ -341,7 +349,7 @@ _setting(
     r"hidden[ -]gems?|gems?|under[ -]?(?:rated|seen|appreciated|the radar)|obscure|overlooked"
     r"|(?:less(?:er)?|little)[ -]known"
     r"|(?:my|of my) comfort zone|different (?:from|to|than) (?:what i|my) (?:usual|normal)\w*"
-    r"|(?:go|dig) deeper|nobody (?:talks about|knows)|(?:everyone|everybody) (?:knows|has seen)"
+    r"|(?:probably|might have|may have) missed|(?:go|dig) deeper|nobody (?:talks about|knows)|(?:everyone|everybody) (?:knows|has seen)"
     r"|deep(?:er)? cuts?|niche|off the beaten \w+|(?:less|not|nothing)(?: too| so| as| the)? (?:mainstream"
     r"|obvious|popular|famous|well[ -]known|usual)(?: ones)?"
     r"|too (?:mainstream|obvious)|(?:never|n[o']?t|nobody'?s|nobody has|no one'?s|no one has)(?: \w+)? heard of",

@@ -11,7 +11,7 @@ from engine.conversation.markup import unformatted
 from engine.index import FilmIndex
 from engine.requests import intents
 from engine.requests.emphasis import weighed
-from engine.requests.facts import Extreme, Fact, extreme_asked, fact_asked
+from engine.requests.facts import Extreme, Fact, extreme_asked, fact_asked, is_a_question
 from engine.requests.films import FilmFinder, NamedFilm
 from engine.requests.intents import FILM, PERSON, Intent
 from engine.requests.limits import Beyond, Limits, Shift, limits_in
@@ -19,6 +19,7 @@ from engine.requests.request import FOR_CHILDREN, Request
 from engine.search.lexicon import EMOJI, WORDS
 from engine.search.topics import MOST_TOPICS, Found, Topic, TopicReader
 from engine.search.words import Word, words_in
+from engine.titles.fame import FAMOUS
 from engine.titles.index import TitleIndex
 
 MOST_CHARACTERS = 600
@@ -29,6 +30,7 @@ _HEAD_START = 0.08
 _ONLY_REFUSES = 0.3
 _LEAST_SCORE = 0.25
 _SURE_REQUEST = 0.45
+_SURE_OF_OTHERS = 0.7
 _LEAST_TO_CHANGE = 0.5
 _CHANGES = ("undo", "unrate", "unsave", "save")
 _ABOUT_A_FILM = ("film", "stream", "my_rating", "unrate", "unsave", "save", "why", "reject")
@@ -50,6 +52,7 @@ _FOR_ITS_HATERS = re.compile(r"\bwho (?:\w+ ){0,2}(?:hates?|(?:don'?t|doesn'?t) 
 _THEIR_WORK = re.compile(
     r"\b(?:(?:else|more|others?|films|movies|anything) (?:of his|of hers|(?:by|from|with) (?:him|her))"
     r"|(?:his|her) other|else (?:has|did|is|was) s?he|(?:same|that|this) (?:director|actor|actress)"
+    r"|(?:s?he|that guy|that woman) (?:done|made|directed|do|make) anything else"
     r"|(?:by|from) the (?:director of|makers? of|\w+ who (?:made|directed|did)))\b",
     re.IGNORECASE,
 )
@@ -67,14 +70,32 @@ _JUST_ONE = re.compile(
 _YES_OR_NO = re.compile(r"\b(?:is|isn'?t|are|does|do|was|will|would|any|can|too|how)\b", re.IGNORECASE)
 _PLAINLY_ASKS = re.compile(
     r"\b(?:what(?:'?s)? (?:else|next|now|should)|(?:others?|more|similar|else|recs|ideas|next) ?\?"
-    r"|any(?:thing)? (?:else|others?)|(?:anything|something|more) (?:like|similar)"
+    r"|for another|palate|any(?:thing)? (?:else|others?)|(?:anything|something|more) (?:like|similar)"
     r"|(?:recommend|suggest|give|find) (?:me|us|some\w*|an?|another)\b)",
     re.IGNORECASE,
 )
 _ADDS = ("with", "set", "from", "in", "starring")
-_ACTS = frozenset(("actor", "actress", "acted", "starred", "lead", "with", "in", "fellow", "guy"))
+_ACTS = frozenset(("actor", "actress", "acted", "starred", "lead", "with", "in", "fellow"))
 _ASKS_FOR_OTHERS = frozenset(("something", "anything", "recommend", "suggest", "similar", "like", "else"))
 _THEN = ("and", "so", "now", "what", "whats", "any", "recommend", "suggest", "gimme")
+_OTHERS = (WORDS["asking"] - {"what", "any", "give", "now", "need", "want"}).union(
+    (
+        "movies",
+        "films",
+        "movie",
+        "film",
+        "one",
+        "ones",
+        "after",
+        "pairs",
+        "but",
+        "vibes",
+        "better",
+        "where",
+        "meets",
+        "watch",
+    )
+)
 _WISHES = frozenset(
     ("never", "havent", "looking", "mood", "any", "favorite", "favourite", "genre", "my", "im", "day", "week", "prefer")
 )
@@ -86,6 +107,8 @@ _SUPERLATIVES: dict[Literal["best", "worst"], tuple[str, ...]] = {
 _CHILDREN_UNTIL = 10
 _CHILDREN_FROM = 8
 _TEENAGER = 12
+_WORDS_OF_A_TAG = 4
+"""As in "great, wasn't it?"."""
 _BESIDE_EMOJI = 4
 _SAYS_NOTHING = WORDS["grammar"] | WORDS["filler"]
 
@@ -174,6 +197,11 @@ def read(
     films = FilmFinder(text, words, known, titles, message.emphasised).films()
     newest_year = min(index.newest_year, until or index.newest_year)
     asked = _read(text, words, films, reader, newest_year)
+    is_of_a_film = asked.intent in ("film", "stream", "my_rating") or fact_asked(text) in ("trivia", "score", "age")
+    if is_of_a_film and not films and not asked.places and not {"it", "one"} & {word.text for word in words}:
+        finder = FilmFinder(text, words, known, titles, message.emphasised, expects_one=True)
+        if films := [film for film in finder.films() if film.is_sure and titles.match(film.text).fame >= FAMOUS]:
+            asked = _read(text, words, films, reader, newest_year)
     single = [film for film in films if not _is_whole_series(film, known)]
     # "Who directed Harry Potter?" has to ask which one. "Something like Harry Potter" need not.
     if single != films and asked.intent not in _ABOUT_A_FILM:
@@ -221,11 +249,16 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
     if fact and is_of_a_film and not asked.has_score and _ASKS_FOR_OTHERS.isdisjoint(texts):
         return replace(asked, intent="film", fact=fact)
     if _THEIR_WORK.search(text) and not any(topic.kind == "person" for topic in request.wanted):
+        asked = replace(asked, asks_too=bool(films))
         return replace(asked, work_of="director" if _ACTS.isdisjoint(texts) or "director" in texts else "actor")
     scores = intents.scores(_with_placeholders(text, words, films, found), reader.semantics)
     intent = _intent(scores, asked, [word.text for word in words])
     if len(films) == 1 and films[0].movie_id is not None and (films[0].start, films[0].end) == (0, len(words)):
         intent = "film"  # A title and nothing else.
+    # A question that names one film and asks for no others is about that film.
+    is_unsure = intent == "opinion" or (intent == "request" and scores[intent] < _SURE_OF_OTHERS)
+    if is_unsure and len(films) == 1 and films[0].stance == "like" and _is_about_the_film(text, words, films[0]):
+        intent = "film"
     if len(asked.movie_ids) > 1 and asked.extreme:
         intent = "film"
     if intent == "film" and not _YES_OR_NO.search(text):
@@ -239,10 +272,20 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
     return replace(asked, intent=intent, is_guess=is_guess, asks_too=asks_too)
 
 
+def _is_about_the_film(text: str, words: Sequence[Word], film: NamedFilm) -> bool:
+    before = [word.text for word in words[: film.start]]
+    is_its_subject = len(before) < 3 and before[-1:] in (["is"], ["was"], ["does"], ["whats"], ["hows"])
+    asks_for_others = any(word.text in _OTHERS for word in words) or "like" in before
+    return is_a_question(text) and not _SCORE.search(text) and (is_its_subject or not asks_for_others)
+
+
 def _ends_asking(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: TopicReader) -> bool:
     """A verdict outweighs the few words after it, so those are classified alone: "Heat 5/5, what else?"."""
     openings = [at for at in range(films[0].end, len(words)) if words[at].opens_clause or words[at].text in _THEN]
-    asking = [at for at, word in enumerate(words) if word.text in WORDS["asking"]]
+    asking = [
+        at for at, word in enumerate(words) if word.text in WORDS["asking"] | WORDS["opening"] | {"pls", "please"}
+    ]
+    asking += [len(words) - 1] * ("?" in text[words[-1].end :])
     if not (starts := [start for start in openings if any(at >= start for at in asking)]):
         return False
     first = next(at for at in asking if at >= starts[0])
@@ -251,6 +294,8 @@ def _ends_asking(text: str, words: Sequence[Word], films: Sequence[NamedFilm], r
         return True
     later = [replace(film, start=film.start - start, end=film.end - start) for film in films if film.start >= start]
     rest = text[words[start].start :]
+    if "?" in rest and len(words) - start > _WORDS_OF_A_TAG and not later:
+        return True
     scores = intents.scores(_with_placeholders(rest, words_in(rest), later, ()), reader.semantics)
     return scores["request"] + scores["more"] + scores["refine"] >= max(_SURE_REQUEST, *scores.values())
 
@@ -261,7 +306,11 @@ def _outside_reviews(found: Sequence[Found], words: Sequence[Word], text: str) -
     reviews: set[int] = set()
     for start, end in zip(starts, [*starts[1:], len(words)], strict=True):
         texts = {word.text for word in words[start:end]}
-        if texts & WORDS["reviewing"] and texts.isdisjoint(WORDS["asking"] | _WISHES):
+        if (
+            words[start].text not in ("was", "were")
+            and texts & WORDS["reviewing"]
+            and texts.isdisjoint(WORDS["asking"] | _WISHES)
+        ):
             reviews.update(range(start, end))
     clauses = [at for at, word in enumerate(words) if word.opens_clause or word.text in _THEN]
     for start, end in zip(clauses, [*clauses[1:], len(words)], strict=True):

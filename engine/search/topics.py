@@ -1,6 +1,7 @@
 """Reads words as topics: genres, moods, subjects, places and people, each wanted or not."""
 
 import math
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -98,7 +99,8 @@ class TopicReader:
         """Everything that `words` ask for, in order. Words that were meant but cannot be used have no topic."""
         known = self.known(words, taken)
         used = {*taken, *(at for each in known for at in range(each.start, each.end))}
-        known += self._situations(words, {*used, *range(*_story(words))})
+        if not _story(words)[1] and all(each.topic and each.topic.kind != "subject" for each in known):
+            known += self._situations(words, used)
         used |= {at for each in known for at in range(each.start, each.end)}
         found = sorted((*known, *self._unknown(words, used, known)), key=lambda each: each.start)[: 2 * MOST_TOPICS]
         inside = {at for each in found for at in range(each.start, each.end)}
@@ -257,7 +259,7 @@ class TopicReader:
             terms[f"tag:{plain(tag)}"] = 1.0
         alike, listed = self._meanings(text)
         is_a_word = is_subject or are_familiar(text.split())  # The model finds a meaning in any letters.
-        if listed and not tag and is_a_word and (is_alone or not are_common(text.split())):
+        if listed and not tag and is_a_word and (is_alone or not are_common(text.split())) and " " not in text:
             return self._listed(listed, text)
         closest = alike[0][0] if alike and alike[0][1] >= _SAME_MEANING else None
         if not terms and (is_subject or len(text) >= _SHORTEST_RESPELT) and (respelt := self._respelt(text)):
@@ -344,15 +346,6 @@ class TopicReader:
     def _with_pitches(self, found: list[Found], words: Sequence[Word]) -> list[Found]:
         """Loose words together describe a story. They become one topic, which is also compared with the pitches."""
         start, end = _story(words)
-        # In "about teachers who inspire kids" the children are not watching.
-        found = [
-            it
-            for it in found
-            if not (start <= it.start < end and it.topic and it.topic.label == "for children")
-            or it.is_refused
-            or words[it.start].text == "my"
-            or words[it.start - 1].text in ("for", "with")
-        ]
         told = [each for each in found if start <= each.start < end]
         if any(each.is_refused for each in told):
             start, end, told = 0, 0, []
@@ -368,7 +361,7 @@ class TopicReader:
         said = " ".join(word.text for word in words[start:end])
         if not loose:
             is_more = end - start > max((each.end - each.start + 1 for each in told), default=2) and len(told) < 2
-            films = self._films_like(said) if is_more else ()
+            films = self._films_like(said, is_a_story=True) if is_more else ()
             return [*found, Found(start, end, Topic(STORY, "words", (), films))] if films else found
         # A film has to have about half of them, the rare ones counting for more.
         rarity = [math.log(self.search.size / (1 + self.search.count(topic.terms[0][0]))) + 1 for topic in topics]
@@ -382,22 +375,25 @@ class TopicReader:
         if loose[0] not in told:
             said = " ".join(word.text for word in words[story[0].start : story[-1].end])
         label = ", ".join(dict.fromkeys(topic.label for topic in topics))
-        films = self._films_like(said)
+        films = self._films_like(said, is_a_story=is_a_plot)
         if films and loose[0] in told and (is_a_plot or len(told) > len(loose)):
             label, found = STORY, [each for each in found if each.topic or each not in told]
         topic = Topic(label, "words", tuple(terms.items()), films)
         return [replace(each, topic=topic) if each is loose[0] else each for each in found if each not in loose[1:]]
 
-    def _films_like(self, text: str) -> tuple[tuple[int, float], ...]:
+    def _films_like(self, text: str, *, is_a_story: bool) -> tuple[tuple[int, float], ...]:
         if not self.semantics or not len(self.semantics.pitched) or (pitches := self.semantics.pitches()) is None:
             return ()
         rows = nearest(pitches, self.semantics.encoder.encode([text])[0], _NEAREST_PITCHES)
-        fitting = max(_PITCH_FITS, rows[0][1] - 0.12)
+        fitting = max(min(_PITCH_FITS, rows[:_FEW_FILMS][-1][1]) if is_a_story else _PITCH_FITS, rows[0][1] - 0.12)
         ids = self.catalogue.movie_ids[self.semantics.pitched]
         return tuple((int(ids[row]), round(min(FITS * (cosine / fitting) ** 4, 1), 2)) for row, cosine in rows)
 
 
 _LIKING = {"like", "likes", "love", "loves", "enjoy", "enjoys", "into", "also"}
+_REFUSES_THEM = re.compile(
+    r"\b(?:not|but|except|besides|skip) (?:him|her|them|those|these)(?: ones)?(?: please| pls)?$"
+)
 _PRAISE = ("fun", "funny", "charming", "stylish", "heartwarming", "exciting")
 _AFTER = ("but", "like", "please", "pls", "thats", "under", "or")
 _STORY = ("words", "subject")
@@ -480,10 +476,17 @@ def _is_refused_after(words: Sequence[Word], end: int) -> bool:
     return not WORDS["refusing_after"].isdisjoint(said)
 
 
+def _is_pointed_at(words: Sequence[Word], end: int) -> bool:
+    """By a refusal that is the next clause: "we own all the Toy Storys, not those"."""
+    starts = [at for at in range(end, len(words)) if words[at].opens_clause]
+    return len(starts) == 1 and bool(_REFUSES_THEM.search(" ".join(word.text for word in words[starts[0] :])))
+
+
 def _in_context(found: Found, words: Sequence[Word], inside: Collection[int], taken: Collection[int]) -> Found:
     if not (topic := found.topic) or found.is_refused:
         return found
-    if refused := "none" if _is_refused_after(words, found.end) else refusal(words, found.start, {*inside, *taken}):
+    is_refused = _is_refused_after(words, found.end) or _is_pointed_at(words, found.end)
+    if refused := "none" if is_refused else refusal(words, found.start, {*inside, *taken}):
         return replace(found, topic=replace(topic, loosely=refused == "less"), is_refused=True)
     is_lesser = bool(found.start) and words[found.start - 1].text == "than"  # "More fun than scary"
     if is_lesser or (topic.kind == "mood" and _is_a_complaint(words, found.start)):

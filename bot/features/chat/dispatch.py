@@ -5,6 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from statistics import fmean
 
 from discord.utils import utcnow
 
@@ -76,9 +77,15 @@ def read_text(content: str, index: FilmIndex, titles: TitleIndex, own_ids: Colle
     understood = understand(content, titles, own_ids, embedding=semantics.verdicts() if semantics else None)
     asked = read(content, index, titles, own_ids)
     # In "an Indian film besides RRR" there is no feeling to put stars to.
-    leaves_out = asked.describes and bool(asked.films) and all(film.stance == "skip" for film in asked.films)
-    if not leaves_out and (
-        asked.intent == "opinion" or (asked.is_guess and not (asked.has_asking_word or asked.opens))
+    leaves_out = (
+        bool(asked.describes or asked.request.unwanted)
+        and bool(asked.films)
+        and all(film.stance == "skip" for film in asked.films)
+    )
+    if (
+        not leaves_out
+        and not asked.asks_too
+        and (asked.intent == "opinion" or (asked.is_guess and not (asked.has_asking_word or asked.opens)))
     ):
         understood = understood.as_opinion()
     return Message(understood, asked)
@@ -161,6 +168,9 @@ async def _shortcut(exchange: Exchange, asked: Asked) -> Card:
     ctx, name = exchange.ctx, str(asked.intent)
     if name == "ratings" and asked.superlative:
         name = f"{asked.superlative}_rated"
+    if name == "stats" and ctx.private and (stars := (await ctx.taste()).ratings.values()):
+        rated = f"You have rated {text.count(len(stars), 'film')}, with an average of {fmean(stars):.1f} stars."
+        return (await SHORTCUTS[name].draw(ctx, exchange.channel_id)).opening(rated)
     if ctx.private or not SHORTCUTS[name].is_personal:
         return await SHORTCUTS[name].draw(ctx, exchange.channel_id)
     return Card("That is for your eyes only.").buttons(

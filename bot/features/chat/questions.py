@@ -53,6 +53,8 @@ async def answer_question(exchange: Exchange, asked: Asked) -> Card:
         return await _edit(ctx, asked, film_ids, is_hidden)
     film = await ctx.film_service.film(film_ids[0], ctx.member_id)
     in_short = await asyncio.to_thread(answers.in_short, model, asked, film, films)
+    if ctx.private and asked.intent == "my_rating" and len(films) > 1:
+        return Card().text(*[text.dotted(text.name(each), await _rating_of(ctx, each)) for each in films[:PAGE_SIZE]])
     if ctx.private:
         card = (await film_card(ctx, film.movie_id, Status())).buttons(answers.where_to_look(asked, film))
         return card.opening(await _rating_of(ctx, film) if asked.intent == "my_rating" else in_short)

@@ -188,7 +188,13 @@ async def _only_one(exchange: Exchange, asked: Asked, request: Request) -> Card 
 
 async def _chart(exchange: Exchange, asked: Asked, request: Request) -> Card | None:
     """ "Popular horror" gets the chart that /popular draws, where that has films enough."""
-    if asked.intent != "request" or asked.together or not request.order or (filters := request.as_filters()) is None:
+    if (
+        asked.intent != "request"
+        or asked.together
+        or asked.beyond
+        or not request.order
+        or (filters := request.as_filters()) is None
+    ):
         return None
     with suppress(UsherError):
         if len(ranked := await exchange.ctx.film_service.ranked(request.order, filters, _CHART_LENGTH)) >= PAGE_SIZE:
