@@ -76,9 +76,11 @@ def _from_the_guide(model: Recommender, asked: Asked, film: Film) -> str:
                 f"It should suit age {said.age}. " if film.age <= said.age else f"Probably not at age {said.age}. "
             )
     else:
-        for topic in (said.wanted or said.unwanted)[:3]:
+        for topic in said.wanted[:2]:
             if topic.kind in ("mood", "subject", "genre") and topic.label not in FOR_CHILDREN:
                 found = ranking.reasons(model.index, Request(wanted=(topic,)), film.movie_id)
                 label = model.index.search.label(topic)
                 answers.append(f"lists it as {text.listed(found)}" if found else f"does not list it as {label}")
-    return f"{verdict}My model-written guide {text.plain(text.listed(answers))}." if answers else ""
+    return (
+        f"{verdict}My model-written guide {text.plain(text.listed(list(dict.fromkeys(answers))))}." if answers else ""
+    )

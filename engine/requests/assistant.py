@@ -236,7 +236,7 @@ class Assistant:
         said = asked.request
         year = max(years, default=0) if said.like and "newer" in asked.shifts else year
         if "newer" in asked.shifts and not said.from_year:
-            first = max(year + 1, min(year + 5, newest - 2)) if year else newest - _YEARS_IF_NEWER
+            first = max(year + 1, min(year + 5, newest - 5)) if year else newest - _YEARS_IF_NEWER
             request = replace(request, from_year=min(first, newest), to_year=said.to_year)
         if "older" in asked.shifts and not said.to_year:
             request = replace(request, from_year=said.from_year, to_year=year - 5 if year else _OLDER_UNTIL)

@@ -37,7 +37,7 @@ def weighed(
         if any(term.startswith(_BODIES_OF_WORK) for term, _ in topic.terms) and _is_exhausted(each, words):
             asked[at], refused[topic.label] = (each, replace(topic, loosely=True)), replace(topic, loosely=False)
     places = sum(topic.kind == "place" for _, topic in asked)
-    weights = [_weight(each, topic, words, found, places) for each, topic in asked]
+    weights = [_weight(each, topic, words, found, places, names_a_film) for each, topic in asked]
     # With nothing plainer to go by, what was mentioned is the request.
     subjects = [weight for weight, (_, topic) in zip(weights, asked, strict=True) if topic.label not in COMPANY]
     least = 1 if names_a_film else max(subjects or weights, default=1)
@@ -51,7 +51,9 @@ def weighed(
     return list(wanted.values()), unwanted, list(hints.values())
 
 
-def _weight(each: Found, topic: Topic, words: Sequence[Word], found: Sequence[Found], places: int) -> float:
+def _weight(
+    each: Found, topic: Topic, words: Sequence[Word], found: Sequence[Found], places: int, names_a_film: bool
+) -> float:
     if topic.label in COMPANY:
         before = {word.text for word in words[max(each.start - 3, 0) : each.start]}
         return _WELCOME if words[each.start].text != "my" or before & {"with", "for"} else _ONLY_MENTIONED
@@ -60,8 +62,8 @@ def _weight(each: Found, topic: Topic, words: Sequence[Word], found: Sequence[Fo
         for other in found
         if other.topic and other.topic.label not in COMPANY
     ):
-        return _WELCOME
-    has_subject = any(
+        return _ONLY_MENTIONED
+    has_subject = names_a_film or any(
         other is not each
         and other.topic
         and not other.is_refused

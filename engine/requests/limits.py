@@ -44,7 +44,8 @@ _DURATION = (
     rf"|half an hour|{_NUMBER}(?:ish)?[ -]?(?:minutes?|mins?|m))"
 )
 _SPENT = re.compile(
-    r"\b(?:(?:been|stuck|breathe|\w{3,}(?<!th)ing)\b[^,.!?]* for|spent|wasted|slept|after|worked|first|last|final|opening) (?:like |an? )?$",
+    r"\b(?:(?:been|stuck|breathe|\w{3,}(?<!th)ing)\b[^,.!?]* for|spent|wasted|slept|after|worked|first|last"
+    r"|final|opening) (?:like |an? )?$",
     re.I,
 )
 _SPENT_ON = re.compile(r" (?:ago|late|of|shift|flight|drive|day|layover|delay|meeting)\b", re.I)
@@ -157,7 +158,7 @@ def _not_for_adults_only(limits: Limits, _: re.Match[str]) -> None:
     limits.fields["age"] = min(limits.fields.get("age", 18), _AGES["pg13"])
 
 
-_setting(r"for babies|baby stuff|babyish")  # A jibe, and no subject.
+_setting(r"for babies|baby stuff|babyish|worth the subtitles|(?<!to )fall asleep(?! to)")  # These ask for nothing.
 _setting(rf"in (?:my|our|his|her) {_PERIOD}")  # An age, and no decade.
 _setting(r"(?:no|not|nothing) (?:modern|recent)", to_year=_OLD_SCHOOL_UNTIL)
 
@@ -249,7 +250,8 @@ def _cinemas(limits: Limits, _: re.Match[str]) -> None:
 
 
 @_rule(
-    rf"(?:on|from|got|have) (?:{_SERVICES})(?! (?:\d|of|an? ))|netflix(?! (?:original|film|movie|rom))|hulu|hbo|disney ?(?:\+|plus)"
+    rf"(?:on|from|got|have) (?:{_SERVICES})(?! (?:\d|of|an? ))|netflix(?! (?:original|film|movie|rom))|hulu|hbo"
+    r"|disney ?(?:\+|plus)"
     r"|streaming(?: services?)?|to stream|for free"
 )
 def _streaming(limits: Limits, _: re.Match[str]) -> None:
@@ -264,7 +266,7 @@ def _streaming(limits: Limits, _: re.Match[str]) -> None:
 def _series(limits: Limits, found: re.Match[str]) -> str:
     limits.beyond = "series"
     if found[0].lower().startswith("k"):
-        return "korean"
+        return found[0]
     return found[0].split()[0] if found[0].lower().startswith(("anime", "crime", "comedy")) else ""
 
 
@@ -349,7 +351,8 @@ _setting(
     r"hidden[ -]gems?|gems?|under[ -]?(?:rated|seen|appreciated|the radar)|obscure|overlooked"
     r"|(?:less(?:er)?|little)[ -]known"
     r"|(?:my|of my) comfort zone|different (?:from|to|than) (?:what i|my) (?:usual|normal)\w*"
-    r"|(?:probably|might have|may have) missed|(?:go|dig) deeper|nobody (?:talks about|knows)|(?:everyone|everybody) (?:knows|has seen)"
+    r"|(?:probably|might have|may have) missed|(?:go|dig) deeper|nobody (?:talks about|knows)|(?:everyone"
+    r"|everybody) (?:knows|has seen)"
     r"|deep(?:er)? cuts?|niche|off the beaten \w+|(?:less|not|nothing)(?: too| so| as| the)? (?:mainstream"
     r"|obvious|popular|famous|well[ -]known|usual)(?: ones)?"
     r"|too (?:mainstream|obvious)|(?:never|n[o']?t|nobody'?s|nobody has|no one'?s|no one has)(?: \w+)? heard of",

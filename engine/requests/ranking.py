@@ -192,7 +192,7 @@ def signals(index: FilmIndex, request: Request) -> dict[str, Floats]:
         matches = [(index.search.match(topic), weight / total) for topic, weight in request.earlier_topics[-_LATEST:]]
         given["earlier topics"] = np.sum([weight * match.grade for match, weight in matches], axis=0)
         given["earlier topics, typical"] = np.sum([weight * match.typical for match, weight in matches], axis=0)
-    if index.guide and (request.wanted or request.like or _is_dialogue(request)):
+    if index.guide and (request.wanted or request.like or request.depth == "hidden-gems" or _is_dialogue(request)):
         given |= _audience(index, request)
     if request.order == "top-rated":
         given["stars, if the best"] = index.typical_stars(everything)

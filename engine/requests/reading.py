@@ -17,7 +17,7 @@ from engine.requests.intents import FILM, PERSON, Intent
 from engine.requests.limits import Beyond, Limits, Shift, limits_in
 from engine.requests.request import FOR_CHILDREN, Request
 from engine.search.lexicon import EMOJI, WORDS
-from engine.search.topics import MOST_TOPICS, Found, Topic, TopicReader
+from engine.search.topics import COMPANY, MOST_TOPICS, Found, Topic, TopicReader
 from engine.search.words import Word, words_in
 from engine.titles.fame import FAMOUS
 from engine.titles.index import TitleIndex
@@ -78,7 +78,8 @@ _ADDS = ("with", "set", "from", "in", "starring")
 _ACTS = frozenset(("actor", "actress", "acted", "starred", "lead", "with", "in", "fellow"))
 _ASKS_FOR_OTHERS = frozenset(("something", "anything", "recommend", "suggest", "similar", "like", "else"))
 _THEN = ("and", "so", "now", "what", "whats", "any", "recommend", "suggest", "gimme")
-_OTHERS = (WORDS["asking"] - {"what", "any", "give", "now", "need", "want"}).union(
+_LIKING = WORDS["liking"] | {"loved", "loves", "likes", "finished", "watched", "seen", "saw", "hated"}
+_OTHERS = (WORDS["asking"] - {"what", "any", "give", "need", "want"}).union(
     (
         "movies",
         "films",
@@ -261,8 +262,10 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
         intent = "film"
     if len(asked.movie_ids) > 1 and asked.extreme:
         intent = "film"
-    if intent == "film" and not _YES_OR_NO.search(text):
-        asked = replace(asked, request=replace(request, wanted=(), unwanted=()))
+    if intent == "film":  # All that such a question mentions is asked about, if it can be answered with yes or no.
+        topics = (*request.wanted, *(topic for topic, _ in request.hints), *request.unwanted)
+        topics = tuple(topic for topic in topics if topic.label not in COMPANY and _YES_OR_NO.search(text))
+        asked = replace(asked, request=replace(request, wanted=topics, unwanted=(), hints=()))
     if intent == "choose":
         asked = replace(asked, request=replace(request, between=asked.movie_ids))
     is_guess = intent == "request" and scores[intent] < _SURE_REQUEST
@@ -275,7 +278,7 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
 def _is_about_the_film(text: str, words: Sequence[Word], film: NamedFilm) -> bool:
     before = [word.text for word in words[: film.start]]
     is_its_subject = len(before) < 3 and before[-1:] in (["is"], ["was"], ["does"], ["whats"], ["hows"])
-    asks_for_others = any(word.text in _OTHERS for word in words) or "like" in before
+    asks_for_others = any(word.text in _OTHERS for word in words) or not _LIKING.isdisjoint(before)
     return is_a_question(text) and not _SCORE.search(text) and (is_its_subject or not asks_for_others)
 
 

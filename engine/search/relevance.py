@@ -21,7 +21,15 @@ from engine.search.index import SearchIndex, spellings
 from engine.search.topics import FITS, MOST_TOPICS, STORY, Topic, TopicReader
 from engine.search.words import words_in
 
-WEIGHTS = {"grade": 2.5, "typical": 3.2, "typical of a name": 1.2, "manner": 8.0, "unwanted": 3.0, "central": 6.0}
+WEIGHTS = {
+    "grade": 2.5,
+    "typical": 3.2,
+    "typical of a name": 1.2,
+    "manner": 8.0,
+    "unwanted": 3.0,
+    "central": 6.0,
+    "story": 2.5,
+}
 _LEAST_GRADE = 0.12
 _MOST_OF_ONE_TERM = 0.8
 """So that a film with several of a topic's terms stands above a film with one."""
@@ -95,6 +103,8 @@ class Match:
         if self.topic.loosely:
             return WEIGHTS["manner"] * self.typical + self.grade
         graded: Floats = WEIGHTS["grade"] * np.log(_LEAST_GRADE + self.grade)
+        if self.topic.label == STORY:  # The films that fit one story are no kind of film.
+            return WEIGHTS["story"] * graded
         typical = WEIGHTS["typical of a name" if self.topic.kind in ("person", "place", "collection") else "typical"]
         return graded + typical * self.typical + WEIGHTS["central"] * self.central()
 

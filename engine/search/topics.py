@@ -37,6 +37,7 @@ _MOST_SITUATIONS = 3
 _NEAREST_PITCHES = 60
 _PITCH_FITS = 0.42
 _WORDS_OF_A_PLOT = 6
+_BESIDE_PITCHES = 0.4
 _REACH_OF_A_REFUSAL = 8
 _SHORTEST_RESPELT = 6
 _FILMS_FOR_A_SURNAME = 3
@@ -350,8 +351,9 @@ class TopicReader:
         if any(each.is_refused for each in told):
             start, end, told = 0, 0, []
         # In the account of a plot, no one word is a must.
-        is_a_plot = end - start >= _WORDS_OF_A_PLOT and any(not it.topic or it.topic.kind == "words" for it in told)
-        kinds = _STORY if is_a_plot else ("words",)
+        tells = not {"where", "who"}.isdisjoint(word.text for word in words[max(start - 1, 0) : end])
+        is_a_plot = end - start >= _WORDS_OF_A_PLOT and (tells or any(not it.topic for it in told))
+        kinds = (*_STORY, "mood") if is_a_plot else ("words",)
         loose = [
             each
             for each in found
@@ -360,7 +362,11 @@ class TopicReader:
         topics = [each.topic for each in loose if each.topic]
         said = " ".join(word.text for word in words[start:end])
         if not loose:
-            is_more = end - start > max((each.end - each.start + 1 for each in told), default=2) and len(told) < 2
+            is_more = (
+                is_a_plot
+                or end - start > max((each.end - each.start + 1 for each in told), default=2)
+                and len(told) < 2
+            )
             films = self._films_like(said, is_a_story=True) if is_more else ()
             return [*found, Found(start, end, Topic(STORY, "words", (), films))] if films else found
         # A film has to have about half of them, the rare ones counting for more.
@@ -378,6 +384,7 @@ class TopicReader:
         films = self._films_like(said, is_a_story=is_a_plot)
         if films and loose[0] in told and (is_a_plot or len(told) > len(loose)):
             label, found = STORY, [each for each in found if each.topic or each not in told]
+            terms = {term: round(_BESIDE_PITCHES * weight, 3) for term, weight in terms.items()}
         topic = Topic(label, "words", tuple(terms.items()), films)
         return [replace(each, topic=topic) if each is loose[0] else each for each in found if each not in loose[1:]]
 
