@@ -27,7 +27,8 @@ _FACTS: dict[Fact, str] = {
     r"|parents?'? guide|(?:trigger|content) warn",
 }
 _QUESTION = re.compile(
-    r"\?|(?:^|[.,!] )(?:\w+ )?(?:wh\w+|how|is|are|was|do|does|did|has|can|could|should|any|show|play|send)'?s?\b(?!['’]t)",
+    r"\?|(?:^|[.,!] )(?:\w+ )?"
+    r"(?:wh\w+|how|is|are|was|do|does|did|has|can|could|should|any|show|play|send)(?!['’]t)'?s?\b",
     re.IGNORECASE,
 )
 _EXTREMES: dict[Extreme, str] = {

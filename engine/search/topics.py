@@ -37,6 +37,7 @@ _MOST_SITUATIONS = 3
 _NEAREST_PITCHES = 60
 _PITCH_FITS = 0.42
 _WORDS_OF_A_PLOT = 6
+_MAY_BE_THE_STORY = 25
 _BESIDE_PITCHES = 0.4
 _REACH_OF_A_REFUSAL = 8
 _SHORTEST_RESPELT = 6
@@ -362,10 +363,8 @@ class TopicReader:
         topics = [each.topic for each in loose if each.topic]
         said = " ".join(word.text for word in words[start:end])
         if not loose:
-            is_more = (
-                is_a_plot
-                or end - start > max((each.end - each.start + 1 for each in told), default=2)
-                and len(told) < 2
+            is_more = is_a_plot or (
+                end - start > max((each.end - each.start + 1 for each in told), default=2) and len(told) < 2
             )
             films = self._films_like(said, is_a_story=True) if is_more else ()
             return [*found, Found(start, end, Topic(STORY, "words", (), films))] if films else found
@@ -392,7 +391,7 @@ class TopicReader:
         if not self.semantics or not len(self.semantics.pitched) or (pitches := self.semantics.pitches()) is None:
             return ()
         rows = nearest(pitches, self.semantics.encoder.encode([text])[0], _NEAREST_PITCHES)
-        fitting = max(min(_PITCH_FITS, rows[:_FEW_FILMS][-1][1]) if is_a_story else _PITCH_FITS, rows[0][1] - 0.12)
+        fitting = rows[:_MAY_BE_THE_STORY][-1][1] if is_a_story else max(_PITCH_FITS, rows[0][1] - 0.12)
         ids = self.catalogue.movie_ids[self.semantics.pitched]
         return tuple((int(ids[row]), round(min(FITS * (cosine / fitting) ** 4, 1), 2)) for row, cosine in rows)
 

@@ -15,6 +15,8 @@ from engine.errors import UsherError
 from engine.requests import intents
 from engine.requests.assistant import Assistant
 from engine.requests.request import Request
+from engine.search.index import plain
+from engine.search.lexicon import women_directors
 from tests.benchmarks import requests as benchmark
 
 
@@ -91,6 +93,16 @@ def films(assistant, *messages, **options):
         ("need something dumb n fun", {"wanted": ["mindless", "fun"]}),
         ("find me a documentry", {"wanted": ["documentary"]}),
         ("a british comedy innit", {"wanted": ["British", "comedy"]}),
+        ("a cartoon, she gets scared really easily", {"wanted": ["animation"], "unwanted": ["scary"]}),
+        ("heist movie but not the oceans ones", {"wanted": ["heist"], "unwanted": ["Ocean's"]}),
+        ("something like the big short", {"like": ["The Big Short"]}),
+        ("a western, we are in our seventies", {"wanted": ["western"]}),
+        ("a war film for my year 9 class", {"wanted": ["war"], "age": 13}),
+        ("a comedy, can't be R rated", {"wanted": ["comedy"], "age": 13}),
+        ("he likes action, I like romance", {"wanted": ["action", "romance"]}),
+        ("movies about teachers who inspire kids", {"wanted": ["teachers", "inspiring"]}),
+        ("something boring", {"wanted": ["gentle"]}),
+        ("🦖🦖", {"wanted": ["dinosaurs"]}),
     ],
 )
 def test_what_is_understood(assistant, message, expected):
@@ -112,6 +124,9 @@ def test_what_is_understood(assistant, message, expected):
         ("alien or the thing tonight? cant decide", "choose"),
         ("which is better, goodfellas or casino", "choose"),
         ("show me my stats", "stats"),
+        ("how scary is smile", "film"),
+        ("john wick vs nobody which is better", "choose"),
+        ("how do you decide what to recommend?", "method"),
         ("", "help"),
     ],
 )
@@ -135,6 +150,23 @@ def test_follow_ups_change_only_what_they_speak_of(assistant):
         "wanted": ["funny"],
     }
     assert not set(films(assistant, "a western")) & set(films(assistant, "a western", "more"))
+
+
+def test_a_fragment_narrows_the_last_request_unless_it_names_a_rival(assistant):
+    assert understood(assistant, "survival movies", "at sea?") == {"wanted": ["survival", "at sea"]}
+    assert understood(assistant, "a Hitchcock film", "Lovely. Any in colour?") == {
+        "wanted": ["Alfred Hitchcock"],
+        "unwanted": ["black and white"],
+    }
+    assert understood(assistant, "a romance", "those look depressing")["unwanted"] == ["bleak"]
+    assert understood(assistant, "comedy", "horror") == {"wanted": ["horror"]}
+    assert understood(assistant, "something sad", "something funny") == {"wanted": ["funny"]}
+
+
+def test_women_directors(assistant):
+    found = films(assistant, "horror directed by women")
+    assert "The Babadook" in [film.title for film in found]
+    assert all(women_directors().intersection(map(plain, film.directors)) for film in found)
 
 
 def test_hard_limits_hold_and_a_list_is_not_padded(assistant):

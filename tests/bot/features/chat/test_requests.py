@@ -195,3 +195,28 @@ async def test_a_follow_up_may_ask_for_one_film_or_for_a_director(ann):
 
 async def test_a_public_list_has_a_blank_line_between_films(ann):
     assert (await ann.mention("something like Heat")).text.count("\n\n**") >= 4
+
+
+async def test_a_question_about_a_film_is_answered_above_its_card(ann):
+    for question, answer in {
+        "is Jaws ok for a 7 year old?": "Probably not at age 7.",
+        "is The Handmaiden in english": "It is in Korean and Japanese.",
+        "does Knives Out have a sequel": "The series, in order of release: Knives Out (2019), Glass Onion (2022)",
+        "did Moonlight win best picture?": "My model-written guide lists it as best picture winner",
+        "what is the rotten tomatoes score for Heat": "I have no figures from Rotten Tomatoes",
+        "which is shorter, Heat or Collateral?": "This is the shortest of them.\n### Collateral",
+    }.items():
+        assert (await ann.dm(question)).text.startswith(answer)
+    assert await ann.ratings() == {}
+
+
+async def test_stars_say_whether_a_request_beside_them_wants_more_of_the_same(ann):
+    assert "Films like Whiplash" in (await ann.dm("Whiplash 5/5. what else has that kind of intensity")).text
+    assert "unlike Barbie" in (await ann.dm("Barbie 2/5. suggest a comedy")).text
+    assert await ann.ratings() == {"Whiplash": 5, "Barbie": 2}
+
+
+async def test_which_of_those_chooses_from_the_list(ann):
+    shown = (await ann.dm("florence pugh movies")).titles
+    assert "Midsommar" in shown
+    assert set() < set((await ann.dm("which of those is the least disturbing")).titles) <= set(shown) - {"Midsommar"}
