@@ -27,6 +27,7 @@ import psutil
 import uvloop
 from sqlalchemy import make_url
 
+from tests.benchmarks.checkouts import path_for
 from tests.benchmarks.crowd import add_members, milliseconds
 from tests.standin.payloads import GUILD_ID
 from tests.standin.process import bot_process
