@@ -110,6 +110,7 @@ async def measure(data_dir, crowd, rounds, scratch):
     titled = await prepare(data_dir)
     others = add_members(data_dir, titled, [100] * max(crowd, SHARERS))
     db = sqlite3.connect(data_dir / "usher.db", timeout=30)
+    db.execute("PRAGMA foreign_keys = ON")  # The tour deletes earlier nights.
     with db:
         db.executemany("INSERT OR IGNORE INTO shares VALUES (?, ?)", [(other, GUILD_ID) for other in others[:SHARERS]])
     first = int(time.time() * 1000)
