@@ -94,7 +94,7 @@ class FilmIndex:
 
     def allowed(self, filters: Filters, exclude: Iterable[int] = (), among: Iterable[int] | None = None) -> Mask:
         """A new mask of the films that a list may hold. Excluding a film excludes its duplicate entries."""
-        allowed = _allowed_films(self.catalogue, filters)
+        allowed = _allowed_films(self.catalogue, filters, self.search.of_genre)
         if filters.about.strip():
             allowed &= self.search.about(filters.about).fits
         if among is not None:
@@ -224,13 +224,13 @@ class FilmIndex:
         return [Pick(*row) for row in zip(ids.tolist(), scores.tolist(), stars.tolist(), strict=True)]
 
 
-def _allowed_films(catalogue: Catalogue, filters: Filters) -> Mask:
+def _allowed_films(catalogue: Catalogue, filters: Filters, of_genre: Callable[[str], Mask]) -> Mask:
     """A new mask over the catalogue. A film whose year or runtime is unknown fails a filter on it."""
     allowed = catalogue.on_offer()
     for genre in filters.genres:
-        allowed &= catalogue.genres.having(genre)
+        allowed &= of_genre(genre)
     for genre in filters.without:
-        allowed &= ~catalogue.genres.having(genre)
+        allowed &= ~of_genre(genre)
     if filters.from_year is not None or filters.to_year is not None:
         first = -np.inf if filters.from_year is None else filters.from_year
         last = np.inf if filters.to_year is None else filters.to_year

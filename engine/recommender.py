@@ -148,6 +148,8 @@ class Recommender:
 
     def genre(self, text: str) -> str:
         """The catalogue's name for the genre that a person typed."""
+        if kind := self.index.search.kind_named(text):
+            return kind.label
         genres = self.index.catalogue.genres
         return " and ".join(genres.names[row] for row in genres.rows(text))
 

@@ -8,6 +8,7 @@ film's pitch: it puts a film about a dog before a film with a dog in it.
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,7 +18,8 @@ from engine.arrays import Floats, Mask, best
 from engine.catalogue.films import Catalogue
 from engine.errors import UnsupportedError, UsherError
 from engine.guide.model import Guide
-from engine.search.index import SearchIndex, spellings
+from engine.search.index import SearchIndex, plain, spellings
+from engine.search.lexicon import entry
 from engine.search.topics import FITS, MOST_TOPICS, STORY, Topic, TopicReader
 from engine.search.words import words_in
 
@@ -124,6 +126,19 @@ class Search:
             return spellings(self.catalogue, int(films[strengths.argmax()])).get(term[0], "…") if len(films) else "…"
 
         return re.sub(r"#[0-9a-f]{16}", spelt, topic.label)
+
+    def kind_named(self, text: str) -> Topic | None:
+        """A kind of film that people take for a genre, and the catalogue has only as a tag: anime, slashers."""
+        with suppress(UsherError):
+            self.catalogue.genres.rows(text)
+            return None
+        listed = entry(plain(text[:_MOST_CHARACTERS]), inflected=True)
+        if not listed or listed.kind != "subject" or listed.is_refusal or not self.index.count(listed.terms[0][0]):
+            return None
+        return Topic(listed.label, listed.kind, listed.terms)
+
+    def of_genre(self, text: str) -> Mask:
+        return self.match(kind).fits if (kind := self.kind_named(text)) else self.catalogue.genres.having(text)
 
     def about(self, text: str) -> Relevance:
         """For the `about` filter."""

@@ -220,3 +220,9 @@ async def test_which_of_those_chooses_from_the_list(ann):
     shown = (await ann.dm("florence pugh movies")).titles
     assert "Midsommar" in shown
     assert set() < set((await ann.dm("which of those is the least disturbing")).titles) <= set(shown) - {"Midsommar"}
+
+
+async def test_a_command_takes_a_kind_of_film_for_a_genre(club, ann):
+    reply = await ann.slash("recommend", genre="anime")
+    assert len(reply.titles) == 5
+    assert all("anime" in film.tags for film in films_in(club, reply))
