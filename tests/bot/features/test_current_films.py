@@ -76,10 +76,8 @@ async def test_a_new_films_details_are_on_its_card_and_serve_filters_and_like_at
     assert "CC BY-SA 4.0" in card.text
     assert "rating" not in card.text.split("Directed")[0]
     assert posters(card)[0].startswith("https://upload.wikimedia.org/")
-    assert (
-        "The Hollow Lantern"
-        in (await ann.slash("recommend", max_minutes=95, from_year=2020, about="lighthouse")).titles
-    )
+    found = await ann.slash("recommend", max_minutes=95, from_year=2020, about="lighthouse")
+    assert found.titles[0] == "The Hollow Lantern"
     alike = (await card.press("More like this")).titles
     assert sum("Horror" in club.film(title).genres for title in alike) >= 4
 
