@@ -201,7 +201,7 @@ class Assistant:
             said = replace(said, like=(), wanted=(*(t for t in said.wanted if t.kind == "genre"), person)).skipping(
                 meant
             )
-        elif asked.points_back and asked.intent != "more" and meant:
+        elif asked.points_back and (asked.intent != "more" or turn.focus is not None) and meant:
             said = replace(said, like=meant).skipping(meant)
         if asked.instead and any(topic.kind == "genre" for topic in said.wanted):
             before = replace(before, wanted=tuple(topic for topic in before.wanted if topic.kind != "genre"))

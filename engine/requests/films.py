@@ -152,6 +152,7 @@ class FilmFinder:
             inner > start or entry(" ".join(texts)) is not None or whole.label == " ".join(texts)
         )
         ends_clause = end == len(self.words) or self.words[end].opens_clause
+        is_in_capitals = len(words) > 1 and all(word.is_capitalised and not word.opens_sentence for word in words)
         is_series = whole is not None and whole.kind == "collection"
         signs = {
             "marked": is_marked,
@@ -164,7 +165,7 @@ class FilmFinder:
             "beside another": follows or (self._word(end) in _JOINS and self._is_famous(end + 1, ends)),
             "the other choice": is_choice or (follows and self._word(start - 1) == "or"),
             "several words": len(own) > 1 or (len(texts) > 2 and bool(own)),
-            "long phrase": (has_cue or has_capitals) and not own and len(texts) > 2,
+            "long phrase": (has_cue or has_capitals) and not own and (len(texts) > 2 or is_in_capitals),
             "asked about": texts[0] not in ("a", "an") and bool(own) and self._is_asked_about(start),
             "expected": self.expects_one and bool(own),
             "rare word": not whole and not are_common(text for text in own if not text.isdigit()),

@@ -108,6 +108,7 @@ _SUPERLATIVES: dict[Literal["best", "worst"], tuple[str, ...]] = {
 _CHILDREN_UNTIL = 10
 _CHILDREN_FROM = 8
 _TEENAGER = 12
+_TAGS = ("right", "no", "it", "you", "agree")
 _WORDS_OF_A_TAG = 4
 """As in "great, wasn't it?"."""
 _BESIDE_EMOJI = 4
@@ -260,6 +261,8 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
     is_unsure = intent == "opinion" or (intent == "request" and scores[intent] < _SURE_OF_OTHERS)
     if is_unsure and len(films) == 1 and films[0].stance == "like" and _is_about_the_film(text, words, films[0]):
         intent = "film"
+    elif intent == "film" and films and any(word.text in ("anything", "something") for word in words[: films[0].start]):
+        intent = "film" if "about" in texts or "in" in texts else "request"  # "Is there anything as good as Heat?"
     if len(asked.movie_ids) > 1 and asked.extreme:
         intent = "film"
     if intent == "film":  # All that such a question mentions is asked about, if it can be answered with yes or no.
@@ -297,7 +300,7 @@ def _ends_asking(text: str, words: Sequence[Word], films: Sequence[NamedFilm], r
         return True
     later = [replace(film, start=film.start - start, end=film.end - start) for film in films if film.start >= start]
     rest = text[words[start].start :]
-    if "?" in rest and len(words) - start > _WORDS_OF_A_TAG and not later:
+    if "?" in rest and len(words) - start > _WORDS_OF_A_TAG and not later and words[-1].text not in _TAGS:
         return True
     scores = intents.scores(_with_placeholders(rest, words_in(rest), later, ()), reader.semantics)
     return scores["request"] + scores["more"] + scores["refine"] >= max(_SURE_REQUEST, *scores.values())

@@ -400,6 +400,7 @@ _LIKING = {"like", "likes", "love", "loves", "enjoy", "enjoys", "into", "also"}
 _REFUSES_THEM = re.compile(
     r"\b(?:not|but|except|besides|skip) (?:him|her|them|those|these)(?: ones)?(?: please| pls)?$"
 )
+_AFTER_A_PLAIN_NO = ("i", "im", "id", "we", "something", "just", "give", "make", "lets", "wait", "sorry")
 _PRAISE = ("fun", "funny", "charming", "stylish", "heartwarming", "exciting")
 _AFTER = ("but", "like", "please", "pls", "thats", "under", "or")
 _STORY = ("words", "subject")
@@ -427,7 +428,7 @@ def refusal(words: Sequence[Word], start: int, inside: Collection[int] = ()) -> 
             break
         if at in inside:
             continue
-        if text == "non" and at < start - 1:
+        if (text == "non" and at < start - 1) or (text == "no" and words[at + 1].text in _AFTER_A_PLAIN_NO):
             break
         if f"{before} {text}" in (
             "nothing but",

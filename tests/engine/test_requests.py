@@ -101,6 +101,7 @@ def films(assistant, *messages, **options):
         ("a comedy, can't be R rated", {"wanted": ["comedy"], "age": 13}),
         ("he likes action, I like romance", {"wanted": ["action", "romance"]}),
         ("movies about teachers who inspire kids", {"wanted": ["teachers", "inspiring"]}),
+        ("actually no i want to laugh", {"wanted": ["funny"]}),
         ("something boring", {"wanted": ["gentle"]}),
         ("🦖🦖", {"wanted": ["dinosaurs"]}),
     ],
