@@ -3,13 +3,13 @@ CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
 );
-INSERT INTO "alembic_version" VALUES('0012');
+INSERT INTO "alembic_version" VALUES('0013');
 CREATE TABLE catalogue_links (
 	fingerprint TEXT NOT NULL, 
 	film_ids BLOB NOT NULL, linked_at BIGINT DEFAULT '0' NOT NULL, 
 	PRIMARY KEY (fingerprint)
 );
-INSERT INTO "catalogue_links" VALUES('ae98e3a80a3b35dab20d781e20e47c3edc3d0098b6b1fa69b5f89775a354acab',X'0100000000000000020000000000000003000000000000000400000000000000050000000000000006000000000000000700000000000000080000000000000009000000000000000A000000000000000B000000000000000C000000000000000D000000000000000E000000000000000F0000000000000010000000000000001100000000000000120000000000000013000000000000001400000000000000150000000000000016000000000000001700000000000000180000000000000019000000000000001A000000000000001B000000000000001C000000000000001D000000000000001E000000000000001F0000000000000020000000000000002100000000000000220000000000000023000000000000002400000000000000250000000000000026000000000000002700000000000000280000000000000029000000000000002A000000000000002B000000000000002C000000000000002D000000000000002E000000000000002F0000000000000030000000000000003100000000000000320000000000000033000000000000003400000000000000350000000000000036000000000000003700000000000000380000000000000039000000000000003A000000000000003B000000000000003C000000000000003D000000000000003E000000000000003F0000000000000040000000000000004100000000000000420000000000000043000000000000004400000000000000450000000000000046000000000000004700000000000000480000000000000049000000000000004A000000000000004B000000000000004C000000000000004D000000000000004E000000000000004F0000000000000050000000000000005100000000000000520000000000000053000000000000005400000000000000550000000000000056000000000000005700000000000000580000000000000059000000000000005A000000000000005B000000000000005C000000000000005D000000000000005E000000000000005F0000000000000060000000000000006100000000000000620000000000000063000000000000006400000000000000650000000000000066000000000000006700000000000000680000000000000069000000000000006A000000000000006B000000000000006C000000000000006D000000000000006E000000000000006F0000000000000070000000000000007100000000000000720000000000000073000000000000007400000000000000750000000000000076000000000000007700000000000000780000000000000079000000000000007A000000000000007B000000000000007C000000000000007D000000000000007E000000000000007F0000000000000080000000000000008100000000000000820000000000000083000000000000008400000000000000850000000000000086000000000000008700000000000000880000000000000089000000000000008A000000000000008B000000000000008C000000000000008D000000000000008E000000000000008F0000000000000090000000000000009100000000000000920000000000000093000000000000009400000000000000950000000000000096000000000000009700000000000000980000000000000099000000000000009A000000000000009B000000000000009C000000000000009D000000000000009E000000000000009F00000000000000A000000000000000A100000000000000A200000000000000A300000000000000A400000000000000A500000000000000A600000000000000A700000000000000',1799089461891121);
+INSERT INTO "catalogue_links" VALUES('ae98e3a80a3b35dab20d781e20e47c3edc3d0098b6b1fa69b5f89775a354acab',X'0100000000000000020000000000000003000000000000000400000000000000050000000000000006000000000000000700000000000000080000000000000009000000000000000A000000000000000B000000000000000C000000000000000D000000000000000E000000000000000F0000000000000010000000000000001100000000000000120000000000000013000000000000001400000000000000150000000000000016000000000000001700000000000000180000000000000019000000000000001A000000000000001B000000000000001C000000000000001D000000000000001E000000000000001F0000000000000020000000000000002100000000000000220000000000000023000000000000002400000000000000250000000000000026000000000000002700000000000000280000000000000029000000000000002A000000000000002B000000000000002C000000000000002D000000000000002E000000000000002F0000000000000030000000000000003100000000000000320000000000000033000000000000003400000000000000350000000000000036000000000000003700000000000000380000000000000039000000000000003A000000000000003B000000000000003C000000000000003D000000000000003E000000000000003F0000000000000040000000000000004100000000000000420000000000000043000000000000004400000000000000450000000000000046000000000000004700000000000000480000000000000049000000000000004A000000000000004B000000000000004C000000000000004D000000000000004E000000000000004F0000000000000050000000000000005100000000000000520000000000000053000000000000005400000000000000550000000000000056000000000000005700000000000000580000000000000059000000000000005A000000000000005B000000000000005C000000000000005D000000000000005E000000000000005F0000000000000060000000000000006100000000000000620000000000000063000000000000006400000000000000650000000000000066000000000000006700000000000000680000000000000069000000000000006A000000000000006B000000000000006C000000000000006D000000000000006E000000000000006F0000000000000070000000000000007100000000000000720000000000000073000000000000007400000000000000750000000000000076000000000000007700000000000000780000000000000079000000000000007A000000000000007B000000000000007C000000000000007D000000000000007E000000000000007F0000000000000080000000000000008100000000000000820000000000000083000000000000008400000000000000850000000000000086000000000000008700000000000000880000000000000089000000000000008A000000000000008B000000000000008C000000000000008D000000000000008E000000000000008F0000000000000090000000000000009100000000000000920000000000000093000000000000009400000000000000950000000000000096000000000000009700000000000000980000000000000099000000000000009A000000000000009B000000000000009C000000000000009D000000000000009E000000000000009F00000000000000A000000000000000A100000000000000A200000000000000A300000000000000A400000000000000A500000000000000A600000000000000A700000000000000',1799090793020172);
 CREATE TABLE change_steps (
 	change_id INTEGER NOT NULL, 
 	film_id INTEGER NOT NULL, 
@@ -19,36 +19,36 @@ CREATE TABLE change_steps (
 	FOREIGN KEY(change_id) REFERENCES changes (id) ON DELETE CASCADE, 
 	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
 );
-INSERT INTO "change_steps" VALUES(1,1,'{}','{"stars":4.5,"rated_at":"2027-01-04T19:04:23.514865Z","source":"command"}');
-INSERT INTO "change_steps" VALUES(2,5,'{}','{"saved_at":"2027-01-04T19:04:23.680886Z"}');
+INSERT INTO "change_steps" VALUES(1,1,'{}','{"stars":4.5,"rated_at":"2027-01-04T19:26:33.296550Z","source":"command"}');
+INSERT INTO "change_steps" VALUES(2,5,'{}','{"saved_at":"2027-01-04T19:26:33.474482Z"}');
 INSERT INTO "change_steps" VALUES(3,168,'{}','{"stars":3.5,"rated_at":"2020-02-20T00:00:00Z","source":"import"}');
-INSERT INTO "change_steps" VALUES(4,1,'{"stars":4.5,"rated_at":"2027-01-04T19:04:23.514865Z","source":"command"}','{"stars":4.5,"rated_at":"2027-01-04T19:04:23.514865Z","source":"command","lists":[{"name":"Mine","position":1}]}');
-INSERT INTO "change_steps" VALUES(5,4,'{}','{"stars":2.5,"rated_at":"2027-01-04T19:04:26.118150Z","source":"undated import"}');
-INSERT INTO "change_steps" VALUES(5,5,'{"saved_at":"2027-01-04T19:04:23.680886Z"}','{"stars":1.5,"rated_at":"2027-01-04T19:04:26.118150Z","source":"undated import"}');
+INSERT INTO "change_steps" VALUES(4,1,'{"stars":4.5,"rated_at":"2027-01-04T19:26:33.296550Z","source":"command"}','{"stars":4.5,"rated_at":"2027-01-04T19:26:33.296550Z","source":"command","lists":[{"name":"Mine","position":1}]}');
+INSERT INTO "change_steps" VALUES(5,4,'{}','{"stars":2.5,"rated_at":"2027-01-04T19:26:35.032052Z","source":"undated import"}');
+INSERT INTO "change_steps" VALUES(5,5,'{"saved_at":"2027-01-04T19:26:33.474482Z"}','{"stars":1.5,"rated_at":"2027-01-04T19:26:35.032052Z","source":"undated import"}');
 INSERT INTO "change_steps" VALUES(6,6,'{}','{"stars":4.0,"rated_at":"2024-03-03T12:00:00Z","source":"command","seen_at":"2024-03-03T12:00:00Z","viewings":[{"day":"2024-03-03","stars":4.0}]}');
-INSERT INTO "change_steps" VALUES(7,7,'{}','{"stars":4.0,"rated_at":"2027-01-04T19:04:33.713166Z","source":"conversation"}');
-INSERT INTO "change_steps" VALUES(8,9,'{}','{"stars":4.0,"rated_at":"2027-01-04T19:04:35.800340Z","source":"button","seen_at":"2026-01-01T12:00:00Z","viewings":[{"day":"2026-01-01","stars":4.0}]}');
+INSERT INTO "change_steps" VALUES(7,7,'{}','{"stars":4.0,"rated_at":"2027-01-04T19:26:41.521461Z","source":"conversation"}');
+INSERT INTO "change_steps" VALUES(8,9,'{}','{"stars":4.0,"rated_at":"2027-01-04T19:26:43.311840Z","source":"button","seen_at":"2026-01-01T12:00:00Z","viewings":[{"day":"2026-01-01","stars":4.0}]}');
 CREATE TABLE changes (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	member_id BIGINT NOT NULL, 
 	made_at BIGINT NOT NULL, 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "changes" VALUES(1,1456074443980800029,1799089463513287);
-INSERT INTO "changes" VALUES(2,1456074443980800029,1799089463680739);
-INSERT INTO "changes" VALUES(3,1456074443980800029,1799089465897429);
-INSERT INTO "changes" VALUES(4,1456074443980800029,1799089466031030);
-INSERT INTO "changes" VALUES(5,1456074443980800029,1799089466128531);
-INSERT INTO "changes" VALUES(6,1456074443980800029,1799089466676148);
-INSERT INTO "changes" VALUES(7,1456074443980800029,1799089473713034);
-INSERT INTO "changes" VALUES(8,1456074443980800029,1799089475800167);
+INSERT INTO "changes" VALUES(1,1456074443980800029,1799090793296173);
+INSERT INTO "changes" VALUES(2,1456074443980800029,1799090793474345);
+INSERT INTO "changes" VALUES(3,1456074443980800029,1799090794769017);
+INSERT INTO "changes" VALUES(4,1456074443980800029,1799090794946286);
+INSERT INTO "changes" VALUES(5,1456074443980800029,1799090795041478);
+INSERT INTO "changes" VALUES(6,1456074443980800029,1799090795594832);
+INSERT INTO "changes" VALUES(7,1456074443980800029,1799090801521338);
+INSERT INTO "changes" VALUES(8,1456074443980800029,1799090803311650);
 CREATE TABLE chores (
 	name TEXT NOT NULL, 
 	due_at BIGINT NOT NULL, 
 	backlog JSON NOT NULL, 
 	PRIMARY KEY (name)
 );
-INSERT INTO "chores" VALUES('releases',1799694277173080,'[]');
+INSERT INTO "chores" VALUES('releases',1799695604148964,'[]');
 CREATE TABLE club_members (
 	member_id BIGINT NOT NULL, 
 	guild_id BIGINT NOT NULL, 
@@ -69,8 +69,8 @@ CREATE TABLE club_queue (
 	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE, 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "club_queue" VALUES(1456074443980800024,9,1456074443980800029,NULL,1767225601500000,1767225601500000);
-INSERT INTO "club_queue" VALUES(1456074443980800024,2,1456074443980800029,NULL,1767225601500000,1767225601500000);
+INSERT INTO "club_queue" VALUES(1456074443980800024,9,1456074443980800029,NULL,1767225600000000,1767225600000000);
+INSERT INTO "club_queue" VALUES(1456074443980800024,2,1456074443980800029,NULL,1767225600000000,1767225600000000);
 CREATE TABLE clubs (
 	guild_id BIGINT NOT NULL, 
 	channel_id BIGINT NOT NULL, 
@@ -88,7 +88,7 @@ CREATE TABLE clubs (
 	PRIMARY KEY (guild_id), 
 	FOREIGN KEY(organiser_id) REFERENCES members (id) ON DELETE SET NULL
 );
-INSERT INTO "clubs" VALUES(1456074443980800024,1456074443980800027,1456074443980800029,'{"rule":{"weekdays":[4],"nth":[],"every":1,"at":"20:00:00","past_midnight":false,"zone":"Europe/London","first":"2026-01-02"},"vote":"P3D","opened":"2026-01-02","skipped":[],"moved":{},"themes":{}}','turns',NULL,1767225601500000,NULL,NULL,1456074450272256063,NULL,1767225601500000,1767643200000000);
+INSERT INTO "clubs" VALUES(1456074443980800024,1456074443980800027,1456074443980800029,'{"rule":{"weekdays":[4],"nth":[],"every":1,"at":"20:00:00","past_midnight":false,"zone":"Europe/London","first":"2026-01-02"},"vote":"P3D","opened":"2026-01-02","skipped":[],"moved":{},"themes":{}}','turns',NULL,1767225600000000,NULL,NULL,1456074443980800101,NULL,1767225600000000,1767643200000000);
 CREATE TABLE conversations (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	member_id BIGINT NOT NULL, 
@@ -99,15 +99,15 @@ CREATE TABLE conversations (
 	used_at BIGINT NOT NULL, 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "conversations" VALUES(1,1456074443980800029,1456074443980800024,1456074443980800027,NULL,'{"turn":{"request":{"wanted":[{"label":"horror","kind":"genre","terms":[["genre:horror",1.0],["tag:scary",0.39],["tag:creepy",0.2]]}]}},"panel_id":2,"private":true}',1799089465669551);
-INSERT INTO "conversations" VALUES(2,1456074443980800029,1456074443980800024,1456074443980800027,1456074450272256019,'{"turn":{"request":{"skipped":[7],"earlier_films":[[7,1.0]]},"focus":7}}',1799089473752011);
+INSERT INTO "conversations" VALUES(1,1456074443980800029,1456074443980800024,1456074443980800027,NULL,'{"turn":{"request":{"wanted":[{"label":"horror","kind":"genre","terms":[["genre:horror",1.0],["tag:scary",0.39],["tag:creepy",0.2]]}]}},"panel_id":2,"private":true}',1799090794566375);
+INSERT INTO "conversations" VALUES(2,1456074443980800029,1456074443980800024,1456074443980800027,1456074443980800057,'{"turn":{"request":{"skipped":[7],"earlier_films":[[7,1.0]]},"focus":7}}',1799090801536907);
 CREATE TABLE deletions (
 	digest TEXT NOT NULL, 
 	salt TEXT NOT NULL, 
 	made_at BIGINT NOT NULL, 
 	PRIMARY KEY (digest)
 );
-INSERT INTO "deletions" VALUES('801bc4a0f7ef80315794fafc52258b490c8cd01f94971b88da964347e875069a','4c1ca5471e41173408eec0c928cbced8',1799089463450477);
+INSERT INTO "deletions" VALUES('ea6579c1d59eee14d2f61223d5eed5a5fc4cf5a1f22df491debd16a90c170c28','85161dc6fd1929a01bb9b145b2efbe23',1799090793221113);
 CREATE TABLE entries (
 	member_id BIGINT NOT NULL, 
 	film_id INTEGER NOT NULL, 
@@ -125,13 +125,13 @@ CREATE TABLE entries (
  WITHOUT ROWID
 
 ;
-INSERT INTO "entries" VALUES(1456074443980800029,1,4.5,1799089463514865,'command',NULL,NULL,NULL,1799089466040983);
-INSERT INTO "entries" VALUES(1456074443980800029,4,2.5,1799089466118150,'undated import',NULL,NULL,NULL,1799089466129119);
-INSERT INTO "entries" VALUES(1456074443980800029,5,1.5,1799089466118150,'undated import',NULL,NULL,NULL,1799089466129119);
-INSERT INTO "entries" VALUES(1456074443980800029,6,4.0,1709467200000000,'command',1709467200000000,NULL,NULL,1799089466676941);
-INSERT INTO "entries" VALUES(1456074443980800029,7,4.0,1799089473713166,'conversation',NULL,NULL,NULL,1799089473713198);
-INSERT INTO "entries" VALUES(1456074443980800029,9,4.0,1799089475800340,'button',1767268800000000,NULL,NULL,1799089475800411);
-INSERT INTO "entries" VALUES(1456074443980800029,168,3.5,1582156800000000,'import',NULL,NULL,NULL,1799089465897590);
+INSERT INTO "entries" VALUES(1456074443980800029,1,4.5,1799090793296550,'command',NULL,NULL,NULL,1799090794945422);
+INSERT INTO "entries" VALUES(1456074443980800029,4,2.5,1799090795032052,'undated import',NULL,NULL,NULL,1799090795040531);
+INSERT INTO "entries" VALUES(1456074443980800029,5,1.5,1799090795032052,'undated import',NULL,NULL,NULL,1799090795040531);
+INSERT INTO "entries" VALUES(1456074443980800029,6,4.0,1709467200000000,'command',1709467200000000,NULL,NULL,1799090795595015);
+INSERT INTO "entries" VALUES(1456074443980800029,7,4.0,1799090801521461,'conversation',NULL,NULL,NULL,1799090801521485);
+INSERT INTO "entries" VALUES(1456074443980800029,9,4.0,1799090803311840,'button',1767268800000000,NULL,NULL,1799090803311854);
+INSERT INTO "entries" VALUES(1456074443980800029,168,3.5,1582156800000000,'import',NULL,NULL,NULL,1799090794763087);
 CREATE TABLE film_details (
 	film_id INTEGER NOT NULL, 
 	details TEXT, 
@@ -141,7 +141,7 @@ CREATE TABLE film_details (
 	PRIMARY KEY (film_id), 
 	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
 );
-INSERT INTO "film_details" VALUES(3,'{"wikidata_id":1,"title":"Night Terror Cedar","minutes":90,"plot":"Dark woods."}',1799089477184022,1799089477174429,0);
+INSERT INTO "film_details" VALUES(3,'{"wikidata_id":1,"title":"Night Terror Cedar","minutes":90,"plot":"Dark woods."}',1799090804161444,1799090804149992,0);
 CREATE TABLE films (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	title TEXT NOT NULL, 
@@ -354,7 +354,7 @@ CREATE TABLE groups (
 	state TEXT NOT NULL, 
 	used_at BIGINT NOT NULL
 );
-INSERT INTO "groups" VALUES(1,1456074443980800024,1456074443980800027,'{"pages":[[[{"movie_id":2,"score":0.6782725494825987,"stars":3.2602267265319824,"because":[],"shares":["Horror"],"member_stars":[],"fits":[]},{"movie_id":9,"score":0.020068131621386463,"stars":4.009450912475586,"because":[],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":3,"score":0.5443950300506751,"stars":3.3292770385742188,"because":[],"shares":["Horror"],"member_stars":[],"fits":[]}],[{"movie_id":8,"score":0.0703745241840747,"stars":3.439438581466675,"because":[],"shares":["Horror"],"member_stars":[],"fits":[]}],[{"movie_id":93,"score":0.02716563254023304,"stars":3.7014973163604736,"because":[],"shares":["Horror"],"member_stars":[],"fits":[]}],[{"movie_id":164,"score":0.017691037096036075,"stars":3.765073299407959,"because":[],"shares":["Horror"],"member_stars":[],"fits":[]}]]],"options":{"strategy":"fair","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"rewatches":false,"watchlists":false,"request":null},"page":0,"made_for":"bbd1ca149e1b7fd248005bf43a24575f81416e4080c2a1c8aafa0115cd8ebbbc"}',1767225601500000);
+INSERT INTO "groups" VALUES(1,1456074443980800024,1456074443980800027,'{"pages":[[[{"movie_id":2,"score":0.6782725494825987,"stars":3.2602267265319824,"because":[],"shares":["Horror"],"member_stars":[],"fits":[]},{"movie_id":9,"score":0.020068131621386463,"stars":4.009450912475586,"because":[],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":3,"score":0.5443950300506751,"stars":3.3292770385742188,"because":[],"shares":["Horror"],"member_stars":[],"fits":[]}],[{"movie_id":8,"score":0.0703745241840747,"stars":3.439438581466675,"because":[],"shares":["Horror"],"member_stars":[],"fits":[]}],[{"movie_id":93,"score":0.02716563254023304,"stars":3.7014973163604736,"because":[],"shares":["Horror"],"member_stars":[],"fits":[]}],[{"movie_id":164,"score":0.017691037096036075,"stars":3.765073299407959,"because":[],"shares":["Horror"],"member_stars":[],"fits":[]}]]],"options":{"strategy":"fair","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"rewatches":false,"watchlists":false,"request":null},"page":0,"made_for":"bbd1ca149e1b7fd248005bf43a24575f81416e4080c2a1c8aafa0115cd8ebbbc"}',1767225600000000);
 CREATE TABLE guide_films (
 	entry TEXT NOT NULL, 
 	film_id INTEGER NOT NULL, 
@@ -522,7 +522,7 @@ CREATE TABLE letterboxd_links (
 	PRIMARY KEY (member_id), 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "letterboxd_links" VALUES(1456074443980800029,'sample',1799089477158659,NULL,0,'{}','{}');
+INSERT INTO "letterboxd_links" VALUES(1456074443980800029,'sample',1799090804138322,NULL,0,'{}','{}');
 CREATE TABLE list_films (
 	member_id BIGINT NOT NULL, 
 	film_id INTEGER NOT NULL, 
@@ -628,8 +628,8 @@ CREATE TABLE nights (
 	FOREIGN KEY(group_id) REFERENCES groups (id) ON DELETE SET NULL, 
 	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
 );
-INSERT INTO "nights" VALUES(1,1456074443980800024,1456074443980800027,1456074443980800029,1,'watched',1767225601500000,1767225601500000,9,'votes',NULL,1767225601500000,NULL,1456074450272256044,1456074450272256057,NULL,'vote',NULL,'{}',NULL,'[["result", 1456074450272256052]]',NULL,NULL);
-INSERT INTO "nights" VALUES(2,1456074443980800024,1456074443980800027,1456074443980800029,NULL,'planned',1767225601500000,1767384000000000,2,'picker',NULL,1767225601500000,1767382200000000,1456074450272256064,NULL,1456074450272256072,'turns','2026-01-02','{}',1767294000750000,'[["result", 1456074450272256071]]',NULL,NULL);
+INSERT INTO "nights" VALUES(1,1456074443980800024,1456074443980800027,1456074443980800029,1,'watched',1767225600000000,1767225600000000,9,'votes',NULL,1767225600000000,NULL,1456074443980800082,1456074443980800095,NULL,'vote',NULL,'{}',NULL,'[["result", 1456074443980800090]]',NULL,NULL);
+INSERT INTO "nights" VALUES(2,1456074443980800024,1456074443980800027,1456074443980800029,NULL,'planned',1767225600000000,1767384000000000,2,'picker',NULL,1767225600000000,1767382200000000,1456074443980800102,NULL,1456074443980800110,'turns','2026-01-02','{}',1767294000000000,'[["result", 1456074443980800109]]',NULL,NULL);
 CREATE TABLE panels (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	member_id BIGINT NOT NULL, 
@@ -637,17 +637,17 @@ CREATE TABLE panels (
 	used_at BIGINT NOT NULL, 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "panels" VALUES(1,1456074443980800029,'{"pages":[[[{"movie_id":5,"score":0.5402444742287885,"stars":4.4949564933776855,"because":[1],"shares":[],"member_stars":[],"fits":[]},{"movie_id":3,"score":0.42435196885396076,"stars":4.194271087646484,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":7,"score":0.5182157565753348,"stars":4.4009318351745605,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":2,"score":0.46616256545051454,"stars":4.125220775604248,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":6,"score":0.44702766431690394,"stars":4.579010486602783,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":4,"score":0.4443987561397095,"stars":4.681193828582764,"because":[1],"shares":[],"member_stars":[],"fits":[]}]]],"like":null,"by":null,"method":"blend","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"among":null,"passed_over":{},"surprise":null,"request":null}',1799089463704035);
-INSERT INTO "panels" VALUES(2,1456074443980800029,'{"pages":[[[{"movie_id":7,"score":0.13682849823068247,"stars":4.4009318351745605,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":2,"score":0.12308449319156042,"stars":4.125220775604248,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":6,"score":0.11803215784149874,"stars":4.579010486602783,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":4,"score":0.11733802696394874,"stars":4.681193828582764,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":3,"score":0.11204491928851629,"stars":4.194271087646484,"because":[1],"shares":[],"member_stars":[],"fits":[]}]]],"like":null,"by":null,"method":"blend","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"among":null,"passed_over":{},"surprise":null,"request":{"like":[],"unlike":[],"wanted":[{"label":"horror","kind":"genre","terms":[["genre:horror",1.0],["tag:scary",0.39],["tag:creepy",0.2]],"films":[],"loosely":false}],"unwanted":[],"from_year":null,"to_year":null,"min_minutes":null,"max_minutes":null,"age":null,"depth":"balanced","source":"anywhere","order":null,"surprise":null,"between":[],"skipped":[],"earlier_films":[],"earlier_topics":[],"hints":[],"amid_talk":false}}',1799089465660256);
-INSERT INTO "panels" VALUES(3,1456074443980800029,'{"file_id":1,"answers":{}}',1799089465917336);
-INSERT INTO "panels" VALUES(4,1456074443980800029,'{"service":"table","tally":{"added":1,"changed":0,"unchanged":0,"rated":1,"only_seen":0,"saved":0,"viewings":0,"lists":0,"outdated":0,"undated":0},"unmatched":[{"place":"line 2","title":"Our Wedding Video","year":"2019","reason":"not in the catalogue; kept under this title"}],"skipped":[],"notes":["Columns read: Title, Year, Rating, Date."],"doubts":[],"change_ids":[3],"created":[168],"created_lists":[],"restored":{"opted_out":false,"shared_in":[],"letterboxd":null,"withheld":false},"settled":[],"unmatched_ids":[168],"repeats":0,"reading_id":3,"offers":{},"can_change":true}',1799089465917476);
-INSERT INTO "panels" VALUES(5,1456074443980800029,'{"file_id":2,"answers":{}}',1799089465952686);
-INSERT INTO "panels" VALUES(6,1456074443980800029,'{"service":"Letterboxd","tally":{"added":0,"changed":1,"unchanged":0,"rated":0,"only_seen":0,"saved":0,"viewings":0,"lists":1,"outdated":0,"undated":0},"unmatched":[],"skipped":[],"notes":[],"doubts":[],"change_ids":[4],"created":[],"created_lists":[1],"restored":{"opted_out":false,"shared_in":[],"letterboxd":null,"withheld":false},"settled":[],"unmatched_ids":[],"repeats":0,"reading_id":null,"offers":{},"can_change":false}',1799089466042564);
-INSERT INTO "panels" VALUES(7,1456074443980800029,'{"file_id":3,"answers":{}}',1799089466143199);
-INSERT INTO "panels" VALUES(8,1456074443980800029,'{"service":"table","tally":{"added":1,"changed":1,"unchanged":0,"rated":2,"only_seen":0,"saved":0,"viewings":0,"lists":0,"outdated":0,"undated":0},"unmatched":[],"skipped":[],"notes":["Columns read: Title, Rating."],"doubts":[],"change_ids":[5],"created":[],"created_lists":[],"restored":{"opted_out":false,"shared_in":[],"letterboxd":null,"withheld":false},"settled":[],"unmatched_ids":[],"repeats":0,"reading_id":7,"offers":{},"can_change":true}',1799089466143318);
-INSERT INTO "panels" VALUES(9,1456074443980800029,'{"lines":[{"state":"rated","film_id":7,"stars":4.0,"others":[2,5,1,3,6],"likely":[],"change_id":7,"later_change_ids":[],"earlier_stars":null,"rejected":[],"looked_up":false,"series":"","watched_on":null,"rewatch":false}],"wish":null}',1799089473713358);
-INSERT INTO "panels" VALUES(10,1456074443980800029,'{"pages":[[[{"movie_id":7,"score":0.9653280867126234,"stars":4.388838841612547,"because":[],"shares":["Horror","1980s"],"member_stars":[],"fits":[]}],[{"movie_id":3,"score":0.9540099683513332,"stars":4.182178263144918,"because":[],"shares":["Horror","1980s"],"member_stars":[],"fits":[]}],[{"movie_id":2,"score":0.9525350776141737,"stars":4.113127989956079,"because":[],"shares":["Horror","1980s"],"member_stars":[],"fits":[]}],[{"movie_id":5,"score":0.9397314769616636,"stars":4.482863716559835,"because":[],"shares":["Horror","1980s"],"member_stars":[],"fits":[]}],[{"movie_id":6,"score":0.8887587463491794,"stars":4.567585105583989,"because":[],"shares":["Horror","1980s"],"member_stars":[],"fits":[]}]]],"like":1,"by":null,"method":"blend","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"among":null,"passed_over":{},"surprise":null,"request":null}',1799089473794603);
-INSERT INTO "panels" VALUES(11,1456074443980800029,'{"by":"popular","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""}}',1799089473933427);
+INSERT INTO "panels" VALUES(1,1456074443980800029,'{"pages":[[[{"movie_id":5,"score":0.5402444742287885,"stars":4.4949564933776855,"because":[1],"shares":[],"member_stars":[],"fits":[]},{"movie_id":3,"score":0.42435196885396076,"stars":4.194271087646484,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":7,"score":0.5182157565753348,"stars":4.4009318351745605,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":2,"score":0.46616256545051454,"stars":4.125220775604248,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":6,"score":0.44702766431690394,"stars":4.579010486602783,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":4,"score":0.4443987561397095,"stars":4.681193828582764,"because":[1],"shares":[],"member_stars":[],"fits":[]}]]],"like":null,"by":null,"method":"blend","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"among":null,"passed_over":{},"surprise":null,"request":null}',1799090793500005);
+INSERT INTO "panels" VALUES(2,1456074443980800029,'{"pages":[[[{"movie_id":7,"score":0.13682849823068247,"stars":4.4009318351745605,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":2,"score":0.12308449319156042,"stars":4.125220775604248,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":6,"score":0.11803215784149874,"stars":4.579010486602783,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":4,"score":0.11733802696394874,"stars":4.681193828582764,"because":[1],"shares":[],"member_stars":[],"fits":[]}],[{"movie_id":3,"score":0.11204491928851629,"stars":4.194271087646484,"because":[1],"shares":[],"member_stars":[],"fits":[]}]]],"like":null,"by":null,"method":"blend","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"among":null,"passed_over":{},"surprise":null,"request":{"like":[],"unlike":[],"wanted":[{"label":"horror","kind":"genre","terms":[["genre:horror",1.0],["tag:scary",0.39],["tag:creepy",0.2]],"films":[],"loosely":false}],"unwanted":[],"from_year":null,"to_year":null,"min_minutes":null,"max_minutes":null,"age":null,"depth":"balanced","source":"anywhere","order":null,"surprise":null,"between":[],"skipped":[],"earlier_films":[],"earlier_topics":[],"hints":[],"amid_talk":false}}',1799090794563362);
+INSERT INTO "panels" VALUES(3,1456074443980800029,'{"file_id":1,"answers":{}}',1799090794793908);
+INSERT INTO "panels" VALUES(4,1456074443980800029,'{"service":"table","tally":{"added":1,"changed":0,"unchanged":0,"rated":1,"only_seen":0,"saved":0,"viewings":0,"lists":0,"outdated":0,"undated":0},"unmatched":[{"place":"line 2","title":"Our Wedding Video","year":"2019","reason":"not in the catalogue; kept under this title"}],"skipped":[],"notes":["Columns read: Title, Year, Rating, Date."],"doubts":[],"change_ids":[3],"created":[168],"created_lists":[],"restored":{"opted_out":false,"shared_in":[],"letterboxd":null,"withheld":false},"settled":[],"unmatched_ids":[168],"repeats":0,"reading_id":3,"offers":{},"can_change":true}',1799090794794003);
+INSERT INTO "panels" VALUES(5,1456074443980800029,'{"file_id":2,"answers":{}}',1799090794864495);
+INSERT INTO "panels" VALUES(6,1456074443980800029,'{"service":"Letterboxd","tally":{"added":0,"changed":1,"unchanged":0,"rated":0,"only_seen":0,"saved":0,"viewings":0,"lists":1,"outdated":0,"undated":0},"unmatched":[],"skipped":[],"notes":[],"doubts":[],"change_ids":[4],"created":[],"created_lists":[1],"restored":{"opted_out":false,"shared_in":[],"letterboxd":null,"withheld":false},"settled":[],"unmatched_ids":[],"repeats":0,"reading_id":null,"offers":{},"can_change":false}',1799090794956965);
+INSERT INTO "panels" VALUES(7,1456074443980800029,'{"file_id":3,"answers":{}}',1799090795064779);
+INSERT INTO "panels" VALUES(8,1456074443980800029,'{"service":"table","tally":{"added":1,"changed":1,"unchanged":0,"rated":2,"only_seen":0,"saved":0,"viewings":0,"lists":0,"outdated":0,"undated":0},"unmatched":[],"skipped":[],"notes":["Columns read: Title, Rating."],"doubts":[],"change_ids":[5],"created":[],"created_lists":[],"restored":{"opted_out":false,"shared_in":[],"letterboxd":null,"withheld":false},"settled":[],"unmatched_ids":[],"repeats":0,"reading_id":7,"offers":{},"can_change":true}',1799090795064886);
+INSERT INTO "panels" VALUES(9,1456074443980800029,'{"lines":[{"state":"rated","film_id":7,"stars":4.0,"others":[2,5,1,3,6],"likely":[],"change_id":7,"later_change_ids":[],"earlier_stars":null,"rejected":[],"looked_up":false,"series":"","watched_on":null,"rewatch":false}],"wish":null}',1799090801521675);
+INSERT INTO "panels" VALUES(10,1456074443980800029,'{"pages":[[[{"movie_id":7,"score":0.9653280867126234,"stars":4.388838841612547,"because":[],"shares":["Horror","1980s"],"member_stars":[],"fits":[]}],[{"movie_id":3,"score":0.9540099683513332,"stars":4.182178263144918,"because":[],"shares":["Horror","1980s"],"member_stars":[],"fits":[]}],[{"movie_id":2,"score":0.9525350776141737,"stars":4.113127989956079,"because":[],"shares":["Horror","1980s"],"member_stars":[],"fits":[]}],[{"movie_id":5,"score":0.9397314769616636,"stars":4.482863716559835,"because":[],"shares":["Horror","1980s"],"member_stars":[],"fits":[]}],[{"movie_id":6,"score":0.8887587463491794,"stars":4.567585105583989,"because":[],"shares":["Horror","1980s"],"member_stars":[],"fits":[]}]]],"like":1,"by":null,"method":"blend","depth":"balanced","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""},"among":null,"passed_over":{},"surprise":null,"request":null}',1799090801594821);
+INSERT INTO "panels" VALUES(11,1456074443980800029,'{"by":"popular","filters":{"genres":[],"without":[],"from_year":null,"to_year":null,"max_minutes":null,"about":""}}',1799090801733875);
 CREATE TABLE server_settings (
 	guild_id BIGINT NOT NULL, 
 	time_zone TEXT, 
@@ -674,7 +674,7 @@ CREATE TABLE start_answers (
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE, 
 	FOREIGN KEY(film_id) REFERENCES films (id) ON DELETE CASCADE
 );
-INSERT INTO "start_answers" VALUES(1456074443980800029,12,1799089465776688,NULL);
+INSERT INTO "start_answers" VALUES(1456074443980800029,12,1799090794650842,NULL);
 CREATE TABLE viewings (
 	member_id BIGINT NOT NULL, 
 	film_id INTEGER NOT NULL, 
@@ -695,9 +695,9 @@ CREATE TABLE waiting_files (
 	sent_at BIGINT NOT NULL, 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "waiting_files" VALUES(1,1456074443980800029,'{"service":"table","lines":[],"out_of":null,"other_dates":[""],"tables":[{"header":["title","year","rating","date"],"rows":[{"line":2,"cells":["Our Wedding Video","2019","3.5","2020-02-20"]}],"names":["Title","Year","Rating","Date"]}]}',1799089465914526);
-INSERT INTO "waiting_files" VALUES(2,1456074443980800029,'{"service":"table","lines":[],"out_of":null,"other_dates":[""],"tables":[{"header":["title","rating","date"],"rows":[{"line":2,"cells":["Night Terror Birch","3.5","01/02/2024"]}],"names":["Title","Rating","Date"]}]}',1799089465952092);
-INSERT INTO "waiting_files" VALUES(3,1456074443980800029,'{"service":"table","lines":[],"out_of":null,"other_dates":[""],"tables":[{"header":["title","rating"],"rows":[{"line":2,"cells":["Night Terror Elm","2.5"]},{"line":3,"cells":["Night Terror Fir","1.5"]}],"names":["Title","Rating"]}]}',1799089466142073);
+INSERT INTO "waiting_files" VALUES(1,1456074443980800029,'{"service":"table","lines":[],"out_of":null,"other_dates":[""],"tables":[{"header":["title","year","rating","date"],"rows":[{"line":2,"cells":["Our Wedding Video","2019","3.5","2020-02-20"]}],"names":["Title","Year","Rating","Date"]}]}',1799090794793268);
+INSERT INTO "waiting_files" VALUES(2,1456074443980800029,'{"service":"table","lines":[],"out_of":null,"other_dates":[""],"tables":[{"header":["title","rating","date"],"rows":[{"line":2,"cells":["Night Terror Birch","3.5","01/02/2024"]}],"names":["Title","Rating","Date"]}]}',1799090794860074);
+INSERT INTO "waiting_files" VALUES(3,1456074443980800029,'{"service":"table","lines":[],"out_of":null,"other_dates":[""],"tables":[{"header":["title","rating"],"rows":[{"line":2,"cells":["Night Terror Elm","2.5"]},{"line":3,"cells":["Night Terror Fir","1.5"]}],"names":["Title","Rating"]}]}',1799090795064162);
 CREATE TABLE withdrawals (
 	member_id BIGINT NOT NULL, 
 	consent TEXT NOT NULL, 
@@ -707,34 +707,34 @@ CREATE TABLE withdrawals (
 	PRIMARY KEY (member_id, consent, scope_id), 
 	FOREIGN KEY(member_id) REFERENCES members (id) ON DELETE CASCADE
 );
-INSERT INTO "withdrawals" VALUES(1456074443980800029,'sharing',1456074443980800024,1456074443980800024,1799089463488166);
+INSERT INTO "withdrawals" VALUES(1456074443980800029,'sharing',1456074443980800024,1456074443980800024,1799090793248665);
 CREATE INDEX ix_films_merged_into ON films (merged_into);
-CREATE INDEX ix_films_added_by ON films (added_by);
 CREATE INDEX ix_films_tmdb_id ON films (tmdb_id);
+CREATE INDEX ix_films_added_by ON films (added_by);
 CREATE INDEX ix_films_imdb_id ON films (imdb_id);
 CREATE INDEX ix_entries_lately ON entries (rated_at, source);
 CREATE INDEX ix_entries_film_id ON entries (film_id);
 CREATE INDEX ix_changes_made_at ON changes (made_at);
 CREATE INDEX ix_changes_member_id ON changes (member_id);
 CREATE INDEX ix_change_steps_film_id ON change_steps (film_id);
-CREATE INDEX ix_panels_member_id ON panels (member_id);
 CREATE INDEX ix_panels_used_at ON panels (used_at);
+CREATE INDEX ix_panels_member_id ON panels (member_id);
 CREATE INDEX ix_shares_guild_id ON shares (guild_id);
 CREATE INDEX ix_start_answers_film_id ON start_answers (film_id);
 CREATE INDEX ix_groups_guild_id ON groups (guild_id);
 CREATE INDEX ix_groups_used_at ON groups (used_at);
 CREATE INDEX ix_group_vetoes_film_id ON group_vetoes (film_id);
-CREATE INDEX ix_nights_organiser_id ON nights (organiser_id);
-CREATE INDEX ix_nights_film_id ON nights (film_id);
 CREATE INDEX ix_nights_due_at ON nights (due_at);
-CREATE INDEX ix_nights_group_id ON nights (group_id);
+CREATE INDEX ix_nights_film_id ON nights (film_id);
+CREATE INDEX ix_nights_organiser_id ON nights (organiser_id);
 CREATE INDEX ix_nights_guild_id ON nights (guild_id);
+CREATE INDEX ix_nights_group_id ON nights (group_id);
 CREATE INDEX ix_night_films_film_id ON night_films (film_id);
 CREATE INDEX ix_night_films_nominated_by ON night_films (nominated_by);
 CREATE INDEX ix_night_votes_film_id ON night_votes (film_id);
-CREATE INDEX ix_film_details_film_id ON film_details (film_id);
 CREATE INDEX ix_film_details_changed_at ON film_details (changed_at);
 CREATE INDEX ix_film_details_due_at ON film_details (due_at);
+CREATE INDEX ix_film_details_film_id ON film_details (film_id);
 CREATE INDEX ix_films_wikidata_id ON films (wikidata_id);
 CREATE INDEX ix_waiting_files_member_id ON waiting_files (member_id);
 CREATE INDEX ix_letterboxd_links_due_at ON letterboxd_links (due_at);
@@ -744,16 +744,17 @@ CREATE INDEX ix_viewings_film_id ON viewings (film_id);
 CREATE INDEX ix_lists_member_id ON lists (member_id);
 CREATE INDEX ix_list_films_list_id ON list_films (list_id);
 CREATE INDEX ix_list_films_film_id ON list_films (film_id);
-CREATE INDEX ix_conversations_message_id ON conversations (message_id);
-CREATE INDEX ix_conversations_used_at ON conversations (used_at);
-CREATE INDEX ix_conversations_guild_id ON conversations (guild_id);
 CREATE INDEX ix_conversations_member_id ON conversations (member_id);
+CREATE INDEX ix_conversations_used_at ON conversations (used_at);
+CREATE INDEX ix_conversations_message_id ON conversations (message_id);
+CREATE INDEX ix_conversations_guild_id ON conversations (guild_id);
 CREATE INDEX ix_clubs_organiser_id ON clubs (organiser_id);
 CREATE INDEX ix_clubs_due_at ON clubs (due_at);
 CREATE INDEX ix_club_members_guild_id ON club_members (guild_id);
-CREATE INDEX ix_club_queue_film_id ON club_queue (film_id);
 CREATE INDEX ix_club_queue_member_id ON club_queue (member_id);
+CREATE INDEX ix_club_queue_film_id ON club_queue (film_id);
 CREATE INDEX ix_nights_starts_at ON nights (starts_at);
+CREATE INDEX ix_night_ratings_member_id ON night_ratings (member_id);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('films',168);
 INSERT INTO "sqlite_sequence" VALUES('changes',8);
