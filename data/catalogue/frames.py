@@ -8,7 +8,7 @@ import pandas as pd
 from data.store.details import Details
 from data.store.films import OUTSIDE_IDS, FilmRecord
 from engine.catalogue.frames import cells
-from engine.titles.spelling import display_title, names_in
+from engine.titles.movielens import display_title, names_in
 
 _NUMBERS = ("year", *OUTSIDE_IDS)
 _FILLED_IN = (

@@ -8,7 +8,7 @@ import pandas as pd
 from data.store.films import FilmRecord
 from engine.titles.fit import Fit, fit_of, name_of
 from engine.titles.index import TitleIndex
-from engine.titles.spelling import names_in
+from engine.titles.movielens import names_in
 
 Key = Callable[[FilmRecord], Hashable | None]
 

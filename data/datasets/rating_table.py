@@ -15,7 +15,7 @@ from data.tables.roles import Evidence, Role, Roles, roles_of
 from data.tables.table import Row, Table
 from data.tables.text import ASSUMED_ENCODING, ENCODING_CURE, person_key
 from data.tables.validation import BadRowError
-from engine.titles.spelling import display_title
+from engine.titles.movielens import display_title
 from engine.titles.words import plain_words
 
 log = logging.getLogger(__name__)

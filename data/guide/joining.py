@@ -11,7 +11,7 @@ from data.guide.matching import rows_in
 from data.guide.reading import SPOILERS, read_descriptors, read_series
 from engine.catalogue.frames import cells
 from engine.catalogue.genres import genre_key
-from engine.titles.spelling import display_title
+from engine.titles.movielens import display_title
 
 KEY = "guide_key"
 """The column that names each film's entry in the guide."""

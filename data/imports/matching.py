@@ -16,7 +16,7 @@ from data.store.database import Connection
 from data.store.films import FilmRecord, imdb_code
 from data.store.statements import batches
 from engine.titles.index import TitleIndex
-from engine.titles.spelling import display_title
+from engine.titles.movielens import display_title
 
 Progress = Callable[[float], None]
 

@@ -16,7 +16,7 @@ from engine.catalogue.genres import Genres
 from engine.catalogue.texts import Texts, pack, unpack
 from engine.errors import UnknownFilmError, UsherError
 from engine.picks import MAX_STARS, MIN_STARS, Film
-from engine.titles.spelling import display_title
+from engine.titles.movielens import display_title
 
 MOST_TAGS = 40
 MOST_CAST = 10

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from engine.titles.spelling import names_in
+from engine.titles.movielens import names_in
 from engine.titles.words import MINOR_WORDS, key_of, plain_words, standard_words, without_article
 
 _SUBTITLE = re.compile(r": | [-–—] ")

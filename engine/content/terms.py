@@ -12,7 +12,7 @@ from snowballstemmer.english_stemmer import EnglishStemmer
 
 from engine.catalogue.films import MOST_CAST, MOST_TAGS
 from engine.catalogue.genres import genre_key, true_genres
-from engine.titles.spelling import display_title
+from engine.titles.movielens import display_title
 from engine.titles.words import plain_words
 
 Bag = dict[str, float]

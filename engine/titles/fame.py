@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.titles.spelling import names_in
+from engine.titles.movielens import names_in
 
 
 def names_of(films: pd.DataFrame) -> Iterator[list[str]]:

@@ -26,9 +26,9 @@ from engine.titles.fame import (
     votes_of,
 )
 from engine.titles.fit import MIN_INITIALS, Fit, Name, fit_of, name_of
+from engine.titles.movielens import names_in
 from engine.titles.rewording import reworded_film
 from engine.titles.segment import ALL_FOUND, Entry, Segment
-from engine.titles.spelling import names_in
 from engine.titles.typed import MAX_TITLE_LENGTH, TypedTitle, split_typed
 
 _MAX_OTHERS = 10

@@ -11,7 +11,7 @@ from rich.table import Table
 
 from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
 from engine.titles.fit import name_of
-from engine.titles.spelling import display_title, names_in
+from engine.titles.movielens import display_title, names_in
 from tests.benchmarks.today import default_model
 from tests.datasets import dataset_path
 from tests.engine.labelled_messages import Marker

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 
 from engine.titles.index import TitleIndex
-from engine.titles.spelling import display_title
+from engine.titles.movielens import display_title
 from tests.engine.real_titles import catalogue, listed_titles, right_and_wrong, titles_of
 
 QUERIES = 300

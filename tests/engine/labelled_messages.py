@@ -10,7 +10,7 @@ from pathlib import Path
 
 from data.guide.reading import title_index
 from engine.conversation.parser import understand
-from engine.titles.spelling import display_title
+from engine.titles.movielens import display_title
 
 FOLDER = Path(__file__).with_name("messages")
 BOT_ID = 123456789012345678

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.titles.index import TitleIndex, TitleMatch
-from engine.titles.spelling import display_title
+from engine.titles.movielens import display_title
 from engine.titles.typed import TypedTitle, split_typed
 from tests.engine.real_titles import catalogue, listed_titles, right_and_wrong, titles_of
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.titles.spelling import display_title, names_in
+from engine.titles.movielens import display_title, names_in
 
 
 @pytest.mark.parametrize(
