@@ -117,10 +117,12 @@ class Recommender:
     def films(self) -> pd.DataFrame:
         """Ids, titles as given, years and votes, in catalogue order. Built on each use, so no copy lingers.
 
-        With a guide, `fame` estimates how many of a thousand keen viewers have seen each film.
+        With a guide, `fame` estimates how many of a thousand keen viewers have seen each film, and `people` names its
+        directors and stars.
         """
-        films = self.index.catalogue.frame()
-        return films.assign(fame=self.index.fame) if self.has_guide else films
+        catalogue = self.index.catalogue
+        films = catalogue.frame()
+        return films.assign(fame=self.index.fame, people=catalogue.people()) if self.has_guide else films
 
     def film(self, movie_id: int) -> Film:
         return self.index.catalogue.film(self.index.catalogue.position(movie_id))

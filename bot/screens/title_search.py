@@ -21,7 +21,7 @@ from data.web import UnavailableError
 from engine.errors import UsherError
 from engine.picks import Film
 from engine.titles.index import TitleMatch
-from engine.titles.typed import FIRST_FILM_YEAR, YEARS_ANNOUNCED_AHEAD, split_typed
+from engine.titles.typed import FIRST_FILM_YEAR, YEARS_ANNOUNCED_AHEAD, TypedTitle, split_typed
 
 log = logging.getLogger(__name__)
 MAX_CANDIDATES = 5
@@ -63,6 +63,8 @@ async def _found(ctx: Context, typed: str, rejected: Collection[int]) -> TitleMa
     # Discord sends a choice's name instead of its value when a command is edited or recalled.
     typed = typed.partition(OWN_RATING_MARK)[0]
     match = await film_service.match(typed, ctx.member_id)
+    if match.movie_id is None and (film_id := await _stored_with_id(ctx, split_typed(typed))):
+        return TitleMatch(film_id)
     if ctx.wikidata is None or not (may_be_missing(match) or match.movie_id in rejected):
         return match
     try:
@@ -77,6 +79,16 @@ async def _found(ctx: Context, typed: str, rejected: Collection[int]) -> TitleMa
     match = await film_service.match(typed, ctx.member_id)
     others = (film_id for film_id in dict.fromkeys([*found, *match.others]) if film_id != match.movie_id)
     return replace(match, others=tuple(others))
+
+
+async def _stored_with_id(ctx: Context, link: TypedTitle) -> int | None:
+    """The store may know a listed film's ids, from an earlier dataset or look-up, although the model does not."""
+    if not link.is_link:
+        return None
+    async with ctx.store.reading() as db:
+        ids = {name: [id_] for name, id_ in (("imdb_id", link.imdb_id), ("tmdb_id", link.tmdb_id)) if id_}
+        stored = await films.with_outside_ids(db, **ids)
+    return next((film_id for film_id in stored if film_id in ctx.film_service.by_fame), None)
 
 
 async def chooser(ctx: Context, question: str, film_ids: Sequence[int], action_id: Callable[[int], str]) -> Card:
@@ -108,6 +120,8 @@ async def ask_which(
         card = await chooser(ctx, question, match.others, action_id)
     elif series:
         card = Card(series)
+    elif split_typed(typed).is_link:
+        card = Card(f"None of my films has the id in {quoted}, as not all of them have one. Try its title.")
     else:
         card = Card(f"I could not find {quoted}. Check the spelling, or pick from the suggestions as you type.")
     known = f"My own list of films ends in {ctx.film_service.titles.newest_year}."

@@ -7,7 +7,7 @@ from engine.conversation.cues import CUES, names_whose_opinion
 from engine.conversation.everyday import is_aspect, is_name, is_plain_talk
 from engine.conversation.meanings import Reason
 from engine.conversation.mentions import Films, Mention
-from engine.conversation.vocabulary import TALK, as_phrase, has_phrase, words_of
+from engine.conversation.vocabulary import TALK, as_phrase, has_phrase, split_phrases, words_of
 from engine.conversation.wording import NO_WORDS, OKAY_STARS, SCORE, Kind, Verdict, wording_of
 
 _MAX_SHORT_REMARK_WORDS = 5
@@ -35,6 +35,13 @@ def is_correction(text: str) -> bool:
     opening = " ".join(text.split()[:_MAX_SHORT_REMARK_WORDS])
     first, _, rest = opening.partition(" ")
     return has_phrase(opening, TALK["corrections"]) or (first.lower() == "no" and SCORE.fullmatch(rest) is not None)
+
+
+def is_plainly_meant(text: str) -> bool:
+    """Whether a retraction or correction can be nothing else. "Seen it 9 times" and "if a little dry" can."""
+    signs = TALK["retractions"] | TALK["corrections"]
+    found = signs.intersection(split_phrases(text, signs))
+    return not found or not found <= TALK["loose_retractions"]
 
 
 def asks_for_agreement(remark: Clause) -> bool:

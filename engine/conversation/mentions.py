@@ -19,6 +19,8 @@ class Mention:
     is_subject: bool = False
     is_label: bool = False
     """It stands alone before a score: "It 4/5"."""
+    is_numbered: bool = False
+    """It stands alone before a bare number: "Anora 4"."""
     scored: bool = False
     of_films: bool = False
     """The sentence speaks of watching or of films."""

@@ -123,6 +123,7 @@ def _mention(text: str, start: int, end: int, before: Wording, after: Wording, o
         opens_sentence=opens_sentence and start == 0,
         is_subject=not before.roles and after.verdict is not None and Role.NUMBER not in after.roles,
         is_label=not before.roles and after.roles == (Role.SCORE,),
+        is_numbered=not before.roles and after.roles == (Role.NUMBER,),
         scored=verdict is not None and (verdict.kind is Kind.SCORE or Role.RATE in before.roles),
         of_films=before.of_films or after.of_films or Role.WATCHED in before.roles,
         felt_now=is_feeling and not is_past(around),

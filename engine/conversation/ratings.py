@@ -143,4 +143,4 @@ def _sequel_may_exist(series: str, number: int, films: Films, is_alone: bool) ->
 
     if number == 2:
         return is_alone  # Any film may get a sequel, but in a list of ratings a 2 is one of them.
-    return has_instalment(number - 1) or (number == 4 and has_instalment(2, HEARD_OF))
+    return has_instalment(number - 1) or (is_alone and number == 4 and has_instalment(2, HEARD_OF))

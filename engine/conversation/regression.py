@@ -7,7 +7,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import inv
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import lsqr
 from scipy.special import expit
 
 from engine.arrays import Floats
@@ -15,9 +16,10 @@ from engine.arrays import Floats
 Features = dict[str, float]
 
 _COLUMNS = 2**18
-_STEPS = 160
-_PENALTY = 0.02
-_RIDGE = 0.5
+_PENALTY = 0.3
+_SLOPE = 9
+"""Turns the classifier's estimate into log-odds."""
+_RIDGE = 0.7
 
 
 def hashed(rows: Iterable[Features]) -> csr_array:
@@ -31,24 +33,17 @@ def hashed(rows: Iterable[Features]) -> csr_array:
     return csr_array((values / np.repeat(lengths, np.diff(bounds)), columns, bounds), (len(bounds) - 1, _COLUMNS))
 
 
-class Logistic:
-    """With an L2 penalty, by Nesterov's method. Each step is scaled to a bound on its column's curvature."""
+class Classifier:
+    """Ridge regression on yes and no. On writers that it was not trained on, it ranks better than a logistic one."""
 
     def __init__(self, rows: csr_array, targets: NDArray[np.bool_], weights: Floats | None = None) -> None:
-        weights = np.ones(len(targets), np.float32) if weights is None else weights.astype(np.float32)
+        scales = np.ones(len(targets)) if weights is None else np.sqrt(weights)
         used = np.flatnonzero(np.bincount(rows.indices))
-        matrix = rows[:, used]
-        curvature = abs(matrix).T @ (weights * abs(matrix).sum(axis=1)) / 16 + _PENALTY
-        fitted = ahead = np.zeros(len(used), np.float32)
-        for step in range(_STEPS):
-            gradient = matrix.T @ (weights * (expit(matrix @ ahead) - targets)) + _PENALTY * ahead
-            last, fitted = fitted, ahead - gradient / curvature
-            ahead = fitted + step / (step + 3) * (fitted - last)
         self._weights = np.zeros(rows.shape[1], np.float32)
-        self._weights[used] = fitted
+        self._weights[used] = lsqr(diags_array(scales) @ rows[:, used], scales * (targets - 0.5), damp=_PENALTY**0.5)[0]
 
     def chances(self, rows: csr_array) -> Floats:
-        chances: Floats = expit(rows @ self._weights)
+        chances: Floats = expit(_SLOPE * (rows @ self._weights))
         return chances
 
 

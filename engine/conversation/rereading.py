@@ -1,57 +1,64 @@
-"""Reads a message again, with the classifiers, for what the rules left unread or took for the author's own."""
+"""Reads a message again, with the classifiers, for what the rules left unread, doubted or took for the author's own."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from engine.conversation.clauses import Clause
-from engine.conversation.corrections import is_correction, is_retraction, names_other_work
+from engine.conversation.confidence import confidence
+from engine.conversation.corrections import is_correction, is_plainly_meant, is_retraction
 from engine.conversation.cues import cue_in
 from engine.conversation.examples import FILM, masked
-from engine.conversation.meanings import HowManyStars, Question, Rating, SequelOrStars, Series, Understanding, WhichFilm
+from engine.conversation.leanings import leanings_in
+from engine.conversation.meanings import (
+    HowManyStars,
+    Question,
+    Rating,
+    Reason,
+    SequelOrStars,
+    Series,
+    Understanding,
+    WhichFilm,
+)
 from engine.conversation.mentions import Films, Mention
-from engine.conversation.spans import Span, spans_in, usage
+from engine.conversation.spans import Span, spans_in
 from engine.conversation.topics import viewing_in
-from engine.conversation.trust import is_sure
-from engine.conversation.verdicts import Embedding, Judgement, is_scored, judge
-from engine.conversation.vocabulary import TALK, has_phrase
+from engine.conversation.trust import is_sure, may_be_newer
+from engine.conversation.verdicts import Embedding, Judgement, is_scored, judge, tokens_of
+from engine.conversation.versions import film_by_people, may_be_longer, points_to_a_version, version_meant
+from engine.conversation.vocabulary import TALK, as_phrase, has_phrase
 from engine.conversation.wording import OKAY_STARS, SCORE, is_past
-from engine.titles.fame import HEARD_OF
+from engine.titles.fame import KNOWN_BY_A_PART
 from engine.titles.fit import Fit
 from engine.titles.typed import split_typed
 
 MAX_LENGTH = 500
 """Nothing longer is like the examples."""
 
-_RECENT_YEARS = 3
-_LIKELY = 0.5
-_SURE_TITLE, _SURE_BESIDE_ANOTHER = 1.0, 2.2
+# Log-odds that some words are a title.
+_LIKELY_TITLE, _SURE_TITLE, _PLAINLY_A_TITLE = 0.9, 2.0, 3.0
 # Chances of being right, chosen by training without each writer in turn and reading that writer's messages.
-_SAFE_SCORE, _SAFE_WORDS, _SAFE_DOUBTFUL_SCORE, _SAFE_OVERHEARD = 0.83, 0.88, 0.92, 0.97
+_SAFE_SCORE, _SAFE_WORDS, _SAFE_IN_DOUBT, _SAFE_OVERHEARD = 0.85, 0.88, 0.95, 0.98
+_FITTING, _DOUBTFUL_FIT, _LIKELY = 0.8, 0.65, 0.5
 _OWN_TO_ASK, _OWN_TO_PROPOSE = 0.85, 0.25
 _HEARSAY, _PLAIN_HEARSAY = 0.1, 0.005
 
-_GOES_ON = re.compile(
-    r"""
-      [ ](?:\d|[IVX]{1,4}|i[iv]+|part[ ]\w+)\b (?![.,/]\d|[ ]?(?:stars?|out|outta|of|and[ ]a|/|1/2|½|\*))  # a sequel
-    | :[ ](?:[A-Z][a-z]|[a-z]+[ ][a-z0-9])                                                              # a subtitle
-    | (?:[ ](?:and|&|of|in|the)){0,2} [ ][A-Z][a-z]                                                     # more of a name
-    """,
-    re.VERBOSE,
-)
-_FOLLOWS_A_NAME = re.compile(r"(?:[^.!?|] |^)(?P<word>[A-Z][a-z]+) $")
-_DESCRIBED = re.compile(r"\bthe (?:\w+ ){1,2}$", re.IGNORECASE)
-_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_VERSION_BEFORE = re.compile(
-    rf"\b(?:(?P<new>new|latest)|old|original|first|second|third|animated|live.action|{_YEAR}|\w+'s) $", re.IGNORECASE
-)
-_VERSION_AFTER = re.compile(
-    rf"""
-      \W{{1,3}} (?:(?:the|from)[ ])? {_YEAR}\b
-    | .{{0,30}}? \b(?:the[ ](?:(?P<new>new)|[\w ]{{1,20}})[ ](?:one|version)|remake|reboot|original|sequel|prequel)\b
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+_SPEAKS_FOR_ONESELF = re.compile(r"\b(?:i|me|im|id|imo)\b")
+_COMPARED_WITH = re.compile(r"\b(?:than|me of|best \w+ since) $")
+_ENDS_IN_NO = re.compile(r"(?:\w+ )?no", re.IGNORECASE)
+_RATED_NEXT = re.compile(r"[ :=-]{1,3}(?:\d|(?:is|was|are|were|gets)\b)")
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    """A message with its titles found."""
+
+    text: str
+    spans: Sequence[Span]
+    hidden: str
+    """Masked, as the classifiers see it."""
+    films: Films
 
 
 def reread(
@@ -65,31 +72,45 @@ def reread(
     """`ruled` is what the rules made of `text`, by way of its clauses."""
     ratings, questions, proposed = list(ruled.ratings), list(ruled.questions), list[Question]()
     has_score = is_scored(text.lower())
-    # Where the rules knew every word they have the last one, unless they left a score lying.
-    is_settled = all(_is_read(clause, films) for clause in clauses) and bool(ratings or questions or not has_score)
-    if len(text) > MAX_LENGTH or is_settled or (overheard and not has_score):
+    # Where the rules knew every word they have the last one, unless they left a score lying or doubted a title.
+    is_all_read = all(_is_read(clause, films) for clause in clauses)
+    is_settled = is_all_read and bool(ratings or questions or not has_score)
+    doubts_title = any(isinstance(question, WhichFilm) for question in questions)
+    if len(text) > MAX_LENGTH or (is_settled and not doubts_title) or (overheard and not has_score):
         return ruled
-    spans = spans_in(text, films)
+    spans = _titles_in(text, films)
     hidden = masked(text, [(span.start, span.end) for span in spans])
+    reading = _Reading(text, spans, hidden, films)
     viewing = viewing_in(hidden) if len(spans) == 1 else None
     is_unsettled = _is_taken_back(clauses, films)
+    is_hearsay = False
     for place, span in enumerate(spans):
         said, match = judge(embedding).of(hidden, place), films.match(span.text)
-        movie_id = _film_meant(text, span, said, films)
+        # In "my friend rated Cars 5/5 and Heat 4/5", both are the friend's.
+        is_hearsay = (is_hearsay and not _SPEAKS_FOR_ONESELF.search(said.part)) or (
+            said.own < _LIKELY and cue_in(said.part) is Reason.SOMEONE_ELSE
+        )
+        movie_id = _film_meant(reading, span, said, is_settled)
         if saved := next((rating for rating in ratings if rating.movie_id in (match.movie_id, movie_id)), None):
             if said.own < (_HEARSAY if _may_be_framed(span, clauses, films) else _PLAIN_HEARSAY):
                 ratings.remove(saved)
                 proposed.append(HowManyStars(saved.movie_id, (saved.stars,), saved.viewing))
+            elif not is_all_read:
+                ratings[ratings.index(saved)] = _revised(saved, said, film_by_people(text, span, films), clauses)
             continue
         asked = [question for question in questions if _is_about(question, span, films)]
-        if match.series or any(isinstance(question, SequelOrStars | Series) for question in asked):
+        is_sequel_plain = said.score is not None and span.text[-1].isdigit()
+        if match.series or any(
+            isinstance(it, Series) or (isinstance(it, SequelOrStars) and not is_sequel_plain) for it in asked
+        ):
             continue
         offered = tuple(it for it in (match.movie_id, *match.others) if it is not None and it != movie_id)
-        is_safe = not is_unsettled and _is_safe(said, span, spans, hidden, overheard)
-        if movie_id is not None and said.stars and is_safe:
-            ratings.append(Rating(movie_id, said.stars, offered, viewing))
+        is_open = not (is_unsettled or is_hearsay or _COMPARED_WITH.search(text, 0, span.start))
+        if movie_id is not None and said.stars and is_open and _is_safe(reading, span, said, overheard):
+            doubted = [it.stars for it in asked if isinstance(it, WhichFilm) and is_settled]
+            ratings.append(Rating(movie_id, doubted[0] if doubted else said.stars, offered, viewing))
             questions = [question for question in questions if question not in asked]
-        elif said.own >= _OWN_TO_PROPOSE and not asked and not overheard and span.evidence >= _SURE_TITLE:
+        elif said.own >= _OWN_TO_PROPOSE and not asked and not overheard and span.evidence >= _LIKELY_TITLE:
             is_plain = said.own >= _OWN_TO_ASK and (said.score or not (ratings or cue_in(hidden)))
             unsaved = questions if is_plain else proposed
             if movie_id is not None:
@@ -99,6 +120,35 @@ def reread(
             elif said.stars and offered:
                 unsaved.append(WhichFilm(split_typed(span.text), said.stars, offered, viewing))
     return Understanding(tuple(ratings), tuple(dict.fromkeys(questions)), proposed=tuple(dict.fromkeys(proposed)))
+
+
+def _titles_in(text: str, films: Films) -> list[Span]:
+    """Beside a sure title, a doubtful one with no verdict next to it is mere words, which would take that film's."""
+    spans = spans_in(text, films)
+    if all(span.evidence < _SURE_TITLE for span in spans):
+        return spans
+    return [
+        span
+        for span in spans
+        if span.evidence >= _SURE_TITLE or _RATED_NEXT.match(text, span.end) or _is_listed(text, span)
+    ]
+
+
+def _is_listed(text: str, span: Span) -> bool:
+    return span.evidence >= _LIKELY_TITLE and (
+        span.start == 0 or text.endswith((" and ", " & ", " than "), 0, span.start)
+    )
+
+
+def _revised(saved: Rating, said: Judgement, movie_id: int | None, clauses: Sequence[Clause]) -> Rating:
+    """The rules went by one feeling and the title. The words that they left unread may point elsewhere."""
+    if movie_id not in (None, saved.movie_id):
+        others = (saved.movie_id, *(other for other in saved.others if other != movie_id))
+        saved = replace(saved, movie_id=movie_id, others=others)
+    is_felt = said.score is None and not any(SCORE.search(clause.text) and clause.verdict for clause in clauses)
+    if is_felt and said.stars and min(said.own, said.fit) >= _FITTING and said.fit_of(saved.stars) < _DOUBTFUL_FIT:
+        return replace(saved, stars=said.stars)
+    return saved
 
 
 def _is_read(clause: Clause, films: Films) -> bool:
@@ -119,56 +169,77 @@ def _is_taken_back(clauses: Sequence[Clause], films: Films) -> bool:
     """Whether a remark after the first verdict retracts or corrects something."""
     later = list(dropwhile(lambda clause: not (clause.verdict or SCORE.search(clause.text)), clauses))[1:]
     remarks = (clause.text for clause in later if not is_sure(clause.title, films) or clause.text.islower())
-    return any(is_correction(remark) or (is_retraction(remark) and not is_scored(remark)) for remark in remarks)
+    asks_back = any(as_phrase(clause.text) in TALK["tags"] or _ENDS_IN_NO.fullmatch(clause.text) for clause in later)
+    return asks_back or any(
+        (is_correction(remark) or (is_retraction(remark) and not is_scored(remark))) and is_plainly_meant(remark)
+        for remark in remarks
+    )
 
 
-def _is_safe(said: Judgement, span: Span, spans: Sequence[Span], hidden: str, overheard: bool) -> bool:
-    """A doubtful title beside a surer one may be mere words, which would take that film's verdict."""
-    if span.evidence < min(max(other.evidence for other in spans), _SURE_BESIDE_ANOTHER):
+def _is_safe(reading: _Reading, span: Span, said: Judgement, overheard: bool) -> bool:
+    if said.fit < _LIKELY or (said.score is None and not _has_plain_feeling(said)):
         return False
-    chance, is_sure_title = said.own * said.fit, span.evidence >= _SURE_TITLE
-    if said.score is None:
-        return chance >= _SAFE_WORDS and is_sure_title and not is_scored(hidden)
+    is_doubtful = span.evidence < _LIKELY_TITLE
     if overheard:
-        return chance >= _SAFE_OVERHEARD and is_sure_title
-    is_doubtful = not is_sure_title or said.score.kind == "NUMBER" or names_other_work(hidden.replace(FILM, ""))
-    return chance >= (_SAFE_DOUBTFUL_SCORE if is_doubtful else _SAFE_SCORE)
+        return confidence(said) >= _SAFE_OVERHEARD and not is_doubtful
+    # Of two titles, the doubtful one may be mere words, which would take the other's verdict.
+    if span.evidence < _SURE_TITLE and len(reading.spans) > 1 and not _RATED_NEXT.match(reading.text, span.end):
+        return False
+    return confidence(said) >= (_SAFE_IN_DOUBT if is_doubtful else _SAFE_SCORE if said.score else _SAFE_WORDS)
+
+
+def _has_plain_feeling(said: Judgement) -> bool:
+    """Whether some known word carries the stars, and nothing makes irony of it: "great, best nap I ever had"."""
+    may_be_irony = (said.stars or 0) > OKAY_STARS and has_phrase(said.part.partition(FILM)[2], TALK["boredom"])
+    return bool(leanings_in(tokens_of(said.part))) and not (may_be_irony or is_scored(said.part))
 
 
 def _is_about(question: Question, span: Span, films: Films) -> bool:
-    if isinstance(question, HowManyStars | SequelOrStars):
-        return question.movie_id == films.match(span.text).movie_id or isinstance(question, SequelOrStars)
+    movie_id = films.match(span.text).movie_id
+    if isinstance(question, SequelOrStars):
+        return movie_id in (question.movie_id, question.sequel_id)
+    if isinstance(question, HowManyStars):
+        return question.movie_id == movie_id
     typed = (question.name if isinstance(question, Series) else question.typed.title).lower()
     title = split_typed(span.text).title.lower()
     return typed in title or title in typed or (not isinstance(question, Series) and typed.islower())
 
 
-def _film_meant(text: str, span: Span, said: Judgement, films: Films) -> int | None:
-    """None where the words may be part of a longer title, or point to another film of the same one."""
-    match, before, after = films.match(span.text), text[: span.start], text[span.end :]
-    in_cinema = has_phrase(text, TALK["cinema_going"])
-    looks_back = bool(said.score) or is_past(text) or has_phrase(text, TALK["film_talk"])
+def _film_meant(reading: _Reading, span: Span, said: Judgement, is_settled: bool) -> int | None:
+    """None where the words may be no film, part of a longer title, or another film of the same one."""
+    text, films = reading.text, reading.films
+    match = films.match(span.text)
+    if films.is_marked(span.text):
+        return match.movie_id
+    if by_people := film_by_people(text, span, films):
+        return by_people
+    later = (it.start for it in reading.spans if it.start > span.start and it.evidence >= _SURE_TITLE)
+    next_title = None if text.startswith(" & ", span.end) else next(later, None)
+    if may_be_longer(text[:next_title], span, films):
+        return None
+    if points_to_a_version(text, span, films):
+        return version_meant(text, span, films)
+    is_beside_a_film = any(other is not span and other.evidence >= _PLAINLY_A_TITLE for other in reading.spans)
+    of_films = is_beside_a_film or has_phrase(text, TALK["film_talk"])
+    looks_back = bool(said.score) or is_past(text) or of_films
     mention = Mention(
         span.text,
-        not before,
+        span.start == 0,
         scored=bool(said.score),
         of_films=looks_back,
         felt_now=not looks_back,
         is_disliked=(said.stars or 0) < OKAY_STARS,
-        in_cinema=in_cinema,
+        in_cinema=has_phrase(text, TALK["cinema_going"]),
     )
-    if films.is_marked(span.text):
+    if not is_settled and is_sure(mention, films):
         return match.movie_id
-    name = _FOLLOWS_A_NAME.search(before)
-    if _GOES_ON.match(after) or (name and usage().odds(name["word"].lower(), is_before=True) <= 0):
-        return None
-    if match.remake and match.remake.fame >= HEARD_OF and (after.startswith(" with ") or _DESCRIBED.search(before)):
-        return None  # "the mummy with tom cruise"
-    if version := _VERSION_BEFORE.search(before) or _VERSION_AFTER.match(after):
-        newest = films.index.newest_year
-        if years := [int(version["year"])] if version["year"] else [newest, newest - 2] if version["new"] else []:
-            dated = (films.match(f"{span.text} ({year})") for year in years)
-            return next((it.movie_id for it in dated if it.movie_id is not None and it.fit >= Fit.ARTICLE_ADDED), None)
-        if len(films.index.named(span.text)) > 1 or (match.year or 0) < newest - _RECENT_YEARS:
-            return None
-    return match.movie_id if is_sure(mention, films) else None
+    # Ordinary words are a film all the same where it is well known, and people hardly use them otherwise.
+    is_known = films.index.knows_fame and match.fame >= KNOWN_BY_A_PART and not may_be_newer(mention, match, films)
+    needed = (
+        _LIKELY_TITLE
+        if of_films or (said.score and not is_settled)
+        else _SURE_TITLE
+        if looks_back
+        else _PLAINLY_A_TITLE
+    )
+    return match.movie_id if is_known and span.evidence >= needed else None

@@ -14,42 +14,55 @@ from itertools import pairwise
 
 from engine.conversation.everyday import are_common, are_familiar, is_name
 from engine.conversation.examples import FILM, TOKEN, Example, examples, plain
+from engine.conversation.leanings import LEANINGS
 from engine.conversation.mentions import MAX_TITLE_WORDS, Films
-from engine.conversation.wording import SCORE, is_explicit
+from engine.conversation.wording import FEELINGS, SCORE, is_explicit
 from engine.titles.fit import Fit, name_of
-from engine.titles.words import MINOR_WORDS
+from engine.titles.index import TitleMatch
+from engine.titles.words import ARTICLES, MINOR_WORDS
 
 _WEIGHTS: dict[str, float] = {
     "after": 0.7,
-    "article": -4.5,
-    "before": 0.6,
-    "beside a capital": -3.7,
-    "bias": 0.8,
-    "capitals": 1.4,
-    "common": -0.6,
-    "doubtful": -0.8,
-    "fame": 4.7,
-    "familiar": -1.0,
-    "fragment": 0.2,
-    "inexact": -5.4,
-    "inside another": -4.8,
+    "article added": -6.2,
+    "article dropped": -1.3,
+    "before": 0.7,
+    "before a score": 1.2,
+    "beside a capital": -2.9,
+    "beside a feeling": 0.5,
+    "bias": 0.2,
+    "capitals": 1.2,
+    "common": -0.4,
+    "doubtful": -1.2,
+    "fame": 4.0,
+    "familiar": -0.7,
+    "feeling": -1.1,
+    "fragment": -1.9,
+    "inexact": -3.6,
+    "inside another": -8.0,
     "lacks capitals": -1.8,
-    "mean word": -0.8,
-    "name": -1.7,
-    "number": -2.3,
-    "one word": -1.7,
+    "long and inexact": -0.9,
+    "loose end": -1.9,
+    "mean word": -0.5,
+    "name": -1.4,
+    "number": -3.4,
+    "one word": -1.2,
+    "one word without its article": -2.0,
     "opens with a capital": 0.4,
-    "punctuation": 0.2,
-    "rarest pair": -1.9,
-    "recent": 0.3,
-    "used alone": -0.8,
-    "words": 0.6,
+    "part": 0.4,
+    "punctuation": 0.4,
+    "rarest pair": -1.6,
+    "recent": 0.5,
+    "typo": -0.0,
+    "typo of real words": -0.7,
+    "used alone": -0.6,
+    "words": 0.9,
     "marked": 1.0,
 }
 """By logistic regression on the examples' titles, each message against the usage in others."""
 _MOST_SEARCHES = 4
 _LONGEST_SEARCHED = 7
 _SMOOTHING = 4
+_LOOSE_ENDS = ARTICLES | {"and", "of", "is", "was", "for", "to", "in", "but", "so", "i"}
 _START, _END = "^", "$"
 _YEAR = re.compile(r" ?\((?:19|20)\d\d\)")
 
@@ -112,23 +125,36 @@ def candidates(text: str, films: Films, used: Usage) -> Iterator[tuple[int, int,
             if is_exact and _sum(signs) + _WEIGHTS["fame"] < 0:
                 continue
             if (match := films.match(text[start:end])).fit:
-                is_recent = (match.year or 0) > films.index.newest_year - 10
-                signs |= {"fame": match.fame, "recent": is_recent, "marked": films.is_marked(text[start:end])}
-                signs |= {"inexact": match.fit < Fit.ARTICLE_ADDED, "fragment": match.fit is Fit.FRAGMENT}
-                signs |= {
-                    "article": match.fit in (Fit.ARTICLE_ADDED, Fit.ARTICLE_DROPPED),
-                    "doubtful": not match.movie_id,
-                }
+                signs |= _signs_of(match, signs, films) | {"marked": films.is_marked(text[start:end])}
                 found.append((start, end, signs))
+    whole = [(start, end) for start, end, signs in found if not (signs["inexact"] or signs["article added"])]
     for start, end, signs in found:
-        is_inside = any(a <= start and end <= b and b - a > end - start and not it["inexact"] for a, b, it in found)
+        is_inside = any(a <= start and end <= b and b - a > end - start for a, b in whole)
         yield start, end, signs | {"inside another": is_inside}
+
+
+def _signs_of(match: TitleMatch, run: dict[str, float], films: Films) -> dict[str, float]:
+    is_inexact, is_sure = match.fit < Fit.ARTICLE_ADDED, match.movie_id is not None
+    return {
+        "fame": match.fame,
+        "recent": (match.year or 0) > films.index.newest_year - 10,
+        "inexact": is_inexact,
+        "fragment": match.fit is Fit.FRAGMENT,
+        "typo": match.fit is Fit.TYPO,
+        "typo of real words": match.fit is Fit.TYPO and run["familiar"],
+        "part": is_sure and match.fit in (Fit.OPENING, Fit.SUBTITLE, Fit.MAIN_TITLE),
+        "long and inexact": is_sure and is_inexact and run["words"],
+        "article added": match.fit is Fit.ARTICLE_ADDED,
+        "article dropped": match.fit is Fit.ARTICLE_DROPPED,
+        "one word without its article": match.fit is Fit.ARTICLE_DROPPED and run["one word"],
+        "doubtful": not is_sure,
+    }
 
 
 def _runs(text: str, used: Usage) -> Iterator[tuple[int, int, dict[str, float]]]:
     tokens = list(TOKEN.finditer(text))
     kinds = [_START, *(_kind(token[0].lower()) for token in tokens), _END]
-    scores = {at for score in SCORE.finditer(text) if is_explicit(score) for at in range(*score.span())}
+    scores = {at for score in SCORE.finditer(text) if _is_no_title(score) for at in range(*score.span())}
     has_case = not (text.isupper() or text.islower())
     for first, opening in enumerate(tokens):
         words: list[str] = []
@@ -166,6 +192,10 @@ def _runs(text: str, used: Usage) -> Iterator[tuple[int, int, dict[str, float]]]
                     "capitals": is_capitalised and (not opens or len(major) > 1),
                     "opens with a capital": is_capitalised and opens and len(major) == 1,
                     "lacks capitals": has_case and not is_capitalised,
+                    "before a score": last + 1 < len(tokens) and tokens[last + 1].start() in scores,
+                    "beside a feeling": kinds[first] in FEELINGS or kinds[last + 2] in FEELINGS,
+                    "feeling": " ".join(own) in FEELINGS or " ".join(own) in LEANINGS,
+                    "loose end": own[-1] in _LOOSE_ENDS or (own[0] in _LOOSE_ENDS and own[0] not in ARTICLES),
                     "punctuation": any(kind in ".,!?" for kind in own),
                     "beside a capital": has_case
                     and any(
@@ -177,6 +207,11 @@ def _runs(text: str, used: Usage) -> Iterator[tuple[int, int, dict[str, float]]]
                     ),
                 },
             )
+
+
+def _is_no_title(score: re.Match[str]) -> bool:
+    """As "4/5" and "3.5" are not."""
+    return is_explicit(score) or score[0].endswith((".5", ",5"))
 
 
 def _kind(token: str) -> str:

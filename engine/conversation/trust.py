@@ -83,13 +83,14 @@ def trust_in(mention: Mention | None, films: Films) -> Trust:
     if not is_marked and is_everyday(text) and not (is_name(text) and text.istitle()):
         return _trust_in_everyday(mention, match, films)
     if match.movie_id is not None and _fits_closely(mention, match, films):
-        is_that_film = is_marked or (_stands_out(mention, match, films) and not _may_be_newer(mention, match, films))
+        is_that_film = is_marked or (_stands_out(mention, match, films) and not may_be_newer(mention, match, films))
         return Trust.SURE if is_that_film else Trust.ASK
     if text.split()[-1] in TALK["circumstances"]:
         return Trust.NONE  # "see you on 4/5"
     resembles_a_film = match.fit is not Fit.NONE and (match.fame >= WELL_KNOWN or mention.of_films)
     # "Anora was amazing" may be of a film that the catalogue lacks.
     may_be_new = mention.is_subject and not mention.felt_now and not is_name(text) and not is_plain_talk(text)
+    may_be_new |= mention.is_numbered and text.istitle() and not is_name(text) and not are_common(plain_words(text))
     is_set_off = mention.scored or is_marked or mention.has_own_capital
     return Trust.ASK if is_set_off or resembles_a_film or may_be_new else Trust.NONE
 
@@ -136,6 +137,8 @@ def _fits_closely(mention: Mention, match: TitleMatch, films: Films) -> bool:
         case Fit.INITIALS:
             return is_well_known and len(name.key) >= _MIN_INITIALS
         case Fit.OPENING:
+            if not are_familiar(name.plain) and match.fame >= KNOWN_BY_A_PART and films.index.knows_fame:
+                return True
             return len(name.key) >= _DISTINCTIVE_LETTERS and (has_several_words or not are_common(name.plain))
         case Fit.FRAGMENT:
             is_first_of_series = name.words[-1] == "1"
@@ -194,7 +197,7 @@ def _name_stands_out(mention: Mention, match: TitleMatch, films: Films) -> bool:
     return mention.of_films or (is_rated and is_known and not mention.is_greeted)
 
 
-def _may_be_newer(mention: Mention, match: TitleMatch, films: Films) -> bool:
+def may_be_newer(mention: Mention, match: TitleMatch, films: Films) -> bool:
     """Whether a newer film of the same title, in the catalogue or not, may well be meant instead."""
     if match.year is None or _is_recent(match.year, films):
         return False

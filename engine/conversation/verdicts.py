@@ -6,7 +6,7 @@ which stars fit the words. They are trained on first use.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import pairwise
 from threading import Lock
@@ -15,54 +15,35 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
 from engine.arrays import Floats
-from engine.conversation.cues import CUES, cue_in
+from engine.conversation.cues import cue_in
 from engine.conversation.examples import FILM, TOKEN, Example, Stars, examples, plain
 from engine.conversation.grammar import Role
-from engine.conversation.regression import Features, Logistic, RangeRegression, hashed
-from engine.conversation.spans import usage
-from engine.conversation.vocabulary import TALK, VOCABULARY, split_phrases, words_of
+from engine.conversation.leanings import DENIALS, leanings_in, mean_stars, respelt
+from engine.conversation.regression import Classifier, Features, RangeRegression, hashed
+from engine.conversation.shapes import shape_of
 from engine.conversation.wording import FEELINGS, SCORE, Kind, is_explicit, verdict_of
 from engine.picks import MAX_STARS
 
 STARS = np.arange(1, 11) / 2
 
-_WHOLE_STAR_BONUS = 0.06
+_USUAL_STARS_BONUS = 0.04
 _RULES, _VOCABULARY = "r", "v"
 """The writers of the rules' own test messages, which are much alike, and of a sentence for each known feeling."""
-_RULES_WEIGHT = 0.15
-_RARE_USES = 12
+_RULES_WEIGHT = 0.25
+_LEANING_WEIGHT = 0.6
+_SHAPE_WEIGHT, _VECTOR_WEIGHT = 0.6, 0.7
 _OTHER = "OTHER"
 _GRADES = {"a": 4.5, "b": 3.5, "c": 2.5, "d": 1.5, "f": 0.5}
 _GRADE = re.compile(
     r"(?<![\w'-])(?:[a-df][+-]|(?:(?<=\ban )|(?<=\ba )|(?<=grade: ))[a-df](?= ?$|[.,!]| from| for))(?![\w+-])"
 )
+_COUNTED = re.compile(
+    r"[ -](?:(?:hour|hr|minute|min|second|day|night|week|month|year|yr|time|ticket|seat|sleep)s?|[ap]m|more|of us)\b"
+)
+_BETWEEN = re.compile(r"\bbetween (?:an? )?[\d.]+(?: and (?:an? )?[\d.]+)?$")
+_SCORES_LEAD = re.compile(r"[\d./]+(?: stars)? [A-Z]+ \d")
 _LISTED = re.compile(rf"{FILM}(?:(?:, {FILM})*,? (?:and|&|\+) {FILM})+")
 _BREAK = re.compile(r"[.!?;|]+ |, | (?=but |and |then |while |whereas |though )| - ")
-_DENIALS = frozenset(
-    words_of("not no never hardly barely nothing isnt wasnt didnt dont doesnt cant couldnt wouldnt aint")
-)
-_TURNS = frozenset(("but", "yet", "however"))
-_SIGNS = {str(reason): phrases for reason, phrases in CUES.items()} | {
-    name: TALK[name]
-    for name in (
-        "retractions",
-        "corrections",
-        "other_works",
-        "film_talk",
-        "errands",
-        "reactions",
-        "boredom",
-        "past",
-        "tags",
-    )
-}
-_KINDS_OF: dict[str, list[str]] = {}
-for _name, _phrases in _SIGNS.items():
-    for _phrase in _phrases:
-        _KINDS_OF.setdefault(_phrase, []).append(_name)
-_MARKS = {phrase: name.upper() for name in (*map(str, CUES), "other_works") for phrase in _SIGNS[name]}
-_MARKS |= dict.fromkeys((*FEELINGS, "SCORE", "GRADE"), "VERDICT")
-_EMOJI = {emoji: feeling for feeling, listed in VOCABULARY["emoji"].items() for emoji in listed}
 _SENTENCES = {Role.VERB: f"i {{}} {FILM}", Role.ADJECTIVE: f"{FILM} was {{}}", Role.PREDICATE: f"{FILM} {{}}"}
 
 
@@ -82,7 +63,7 @@ def scores_in(text: str) -> list[Score]:
     for found in SCORE.finditer(text):
         verdict = verdict_of(found)
         kind = "PERCENT" if found["percent"] else "SCORE" if verdict.kind is Kind.SCORE else "NUMBER"
-        if is_explicit(found) or (found[0] != "one" and verdict.stars):
+        if is_explicit(found) or (found[0] != "one" and verdict.stars and not _COUNTED.match(text, found.end())):
             scores.append(Score(*found.span(), verdict.stars, kind))
     return sorted(scores, key=lambda score: score.start)
 
@@ -91,7 +72,7 @@ def tokens_of(text: str) -> list[str]:
     """With its kind in the place of each number."""
     for score in reversed(scores_in(text)):
         text = f"{text[: score.start]} {score.kind} {text[score.end :]}"
-    return [plain(token) for token in TOKEN.findall(text)]
+    return [respelt(plain(token)) for token in TOKEN.findall(text)]
 
 
 def about(text: str, film: int) -> tuple[str, str]:
@@ -129,28 +110,8 @@ def _letters(word: str) -> tuple[str, ...]:
     return tuple(f"#{edged[at : at + 4]}" for at in range(len(edged) - 3)) if len(word) > 3 and word.islower() else ()
 
 
-def _feelings(tokens: Sequence[str]) -> Iterator[tuple[str, bool]]:
-    """The stars of each feeling that the vocabulary has, marked if denied, and whether it follows a "but"."""
-    words = " ".join("xx" if token in ".,!?|" else _EMOJI.get(token, token) for token in tokens)
-    denied, turned = 0, False
-    for phrase in split_phrases(words, FEELINGS):
-        if phrase in FEELINGS:
-            yield f"{'not ' if denied > 0 else ''}{FEELINGS[phrase][1]}", turned
-        turned |= phrase in _TURNS
-        denied = 3 if phrase in _DENIALS else 0 if phrase == "xx" else denied - 1
-
-
-def _outline(tokens: list[str]) -> Iterator[str]:
-    """The shape of a message: one mark for any verdict, one for each kind of cue, and one for any rare word."""
-    at, uses = 0, usage().uses
-    while at < len(tokens):
-        phrases = (" ".join(tokens[at : at + length]) for length in (3, 2, 1))
-        phrase = next((each for each in phrases if each in _MARKS), tokens[at])
-        yield _MARKS.get(phrase, phrase if phrase.isupper() or uses[phrase] > _RARE_USES else "RARE")
-        at += phrase.count(" ") + 1
-
-
 def own_features(whole: str, part: str) -> Features:
+    """The words, by where they stand."""
     tokens = tokens_of(whole)
     own = tokens if part == whole else tokens_of(part)
     at = tokens.index(FILM) if FILM in tokens else 0
@@ -158,16 +119,20 @@ def own_features(whole: str, part: str) -> Features:
     features |= dict.fromkeys(_grams(tokens), 0.7) | dict.fromkeys(_grams(own, "own:"), 0.7)
     features |= dict.fromkeys((f"before:{token}" for token in tokens[:at]), 0.6)
     features |= dict.fromkeys((f"after:{token}" for token in tokens[at + 1 : at + 4]), 0.6)
-    for side, words in (("before", tokens[:at]), ("after", tokens[at + 1 :]), ("own", own)):
-        phrases = split_phrases(" ".join(word for word in words if not word.isupper()), _KINDS_OF)
-        features |= {f"{side} sign:{kind}": 1.5 for phrase in phrases for kind in _KINDS_OF.get(phrase, ())}
-    outline = ["^", *_outline(tokens), "$"]
-    features |= {f"outline:{' '.join(pair)}": 0.8 for pair in pairwise(outline)}
-    features |= {f"outline:{' '.join(outline[at : at + 3])}": 0.6 for at in range(len(outline) - 2)}
-    lead = whole[: whole.index(FILM)] + "it"
-    features |= {f"cue {cue_in(whole)}": 1.5, f"leading cue {cue_in(lead)}": 1.5, f"own cue {cue_in(part)}": 1.5}
-    features["feels"] = 1.5 * any(_feelings(own))
     return features
+
+
+def shape_features(whole: str, part: str) -> Features:
+    lead = whole[: whole.index(FILM)] + "it"
+    signs = [
+        f"cue {cue_in(whole)}",
+        f"leading cue {cue_in(lead)}",
+        f"own cue {cue_in(part)}",
+        *shape_of(tokens_of(part)),
+    ]
+    if part != whole:
+        signs += (f"whole {sign}" for sign in shape_of(tokens_of(whole)) if sign.startswith(("lead", "earlier")))
+    return dict.fromkeys(signs, 1.0)
 
 
 def star_features(part: str) -> Features:
@@ -177,11 +142,29 @@ def star_features(part: str) -> Features:
     denied = 0
     for token in tokens:
         features[f"not {token}" if denied > 0 else f"is {token}"] = 0.8
-        denied = 3 if token in _DENIALS else 0 if token in ".,!?|" else denied - 1
-    felt = list(_feelings(tokens))
-    features |= {f"feels {stars}": 1.5 for stars, _ in felt} | {f"but {stars}": 1.5 for stars, turned in felt if turned}
-    features |= {f"ends {stars}": 1.5 for stars, _ in felt[-1:]}
+        denied = 3 if token in DENIALS else 0 if token in ".,!?|" else denied - 1
     return features
+
+
+def leaning_features(part: str) -> Features:
+    """What the known words come to, each summary spread over the two nearest numbers of stars."""
+    felt = leanings_in(tokens_of(part))
+    if not felt:
+        return {"none": 1}
+    stars = [each.stars for each in felt]
+    mean = mean_stars(felt)
+    summaries = {"mean": mean, "least": min(stars), "most": max(stars), "last": stars[-1]}
+    summaries["weightiest"] = max(reversed(felt), key=lambda each: each.weight).stars
+    features = {f"spread {round(max(stars) - min(stars))} {round(mean)}": 0.7}
+    for name, value in summaries.items():
+        weight = 1.6 if name == "mean" else 0.7
+        features |= {f"{name} {at}": weight * (1 - abs(at - value)) for at in STARS.tolist() if abs(at - value) < 1}
+    return features
+
+
+def _star_rows(parts: Sequence[str]) -> csr_array:
+    blocks = [hashed(map(star_features, parts)), _LEANING_WEIGHT * hashed(map(leaning_features, parts))]
+    return csr_array(hstack(blocks), dtype=np.float32)
 
 
 def score_features(whole: str, part: str) -> Iterator[tuple[Score, Features]]:
@@ -224,6 +207,14 @@ class Judgement:
     """The chance that the stars are right, if so."""
     score: Score | None
     """Where the stars come from. None if from the words."""
+    fits: tuple[float, ...]
+    """By the words alone, the same chance for each of `STARS`."""
+    whole: str
+    part: str
+    """With `whole`, as `about` gives them."""
+
+    def fit_of(self, stars: float) -> float:
+        return self.fits[round(2 * stars) - 1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -265,7 +256,7 @@ class Judge:
             return embedding.vectors[[rows[_as_sentence(text)] for text in texts]]
 
         said = [case for case in cases if case.writer != _VOCABULARY]
-        self._own = Logistic(
+        self._own = Classifier(
             _own_rows(said, vectors([case.whole for case in said])),
             np.array([case.label is not None for case in said]),
             np.array([_RULES_WEIGHT if case.writer == _RULES else 1 for case in said]),
@@ -280,11 +271,9 @@ class Judge:
                 scores += own
                 if case.writer != _RULES and not any(fits for _, fits in own):
                     felt.append((case.part, label))
-        self._score = Logistic(hashed(row for row, _ in scores), np.array([fits for _, fits in scores]))
+        self._score = Classifier(hashed(row for row, _ in scores), np.array([fits for _, fits in scores]))
         parts = [part for part, _ in felt]
-        self._stars = RangeRegression(
-            hashed(map(star_features, parts)), vectors(parts), np.array([label for _, label in felt]), STARS
-        )
+        self._stars = RangeRegression(_star_rows(parts), vectors(parts), np.array([label for _, label in felt]), STARS)
 
     def of(self, text: str, film: int) -> Judgement:
         """What the masked `text` says of its `film`-th film."""
@@ -293,7 +282,11 @@ class Judge:
         if self._embedding:
             vectors = self._embedding.encode([_as_sentence(each) for each in dict.fromkeys((whole, part))])
         own = float(self._own.chances(_own_rows([_Case("", whole, part, None)], vectors[:1]))[0])
-        chances = self._stars.chances(hashed([star_features(part)]), vectors[-1:])[0]
+        chances = self._stars.chances(_star_rows([part]), vectors[-1:])[0]
+        # Of stars that fit about as well, those that the rules give to the same word.
+        usual = [each.stars for each in leanings_in(tokens_of(part)) if each.weight == 1][-1:]
+        best = np.argmax(chances + _USUAL_STARS_BONUS * np.isin(STARS, usual))
+        said = Judgement(own, float(STARS[best]), float(chances[best]), None, tuple(chances.tolist()), whole, part)
         if found := list(score_features(whole, part)):
             fits = self._score.chances(hashed(row for _, row in found)).tolist()
             scores = [(fit, score) for fit, (score, _) in zip(fits, found, strict=True)]
@@ -301,15 +294,16 @@ class Judge:
             if fit > 0.5 or is_scored(part):
                 rival = max((chance for chance, other in scores if other.stars != score.stars), default=0.0)
                 fit = 0 if _is_in_doubt(whole, score) else fit * (1 - rival) / (1 - fit * rival)
-                return Judgement(own, score.stars, fit, score)
-        best = np.argmax(chances + _WHOLE_STAR_BONUS * (STARS % 1 == 0))
-        return Judgement(own, float(STARS[best]), float(chances[best]), None)
+                return replace(said, stars=score.stars, fit=fit, score=score)
+        return said
 
 
 def _is_in_doubt(whole: str, score: Score) -> bool:
     """Whether the score is denied, or may go with either side of a comparison."""
-    is_denied = not _DENIALS.isdisjoint(tokens_of(_BREAK.split(whole[: score.start])[-1])[-3:])
-    return is_denied or (_OTHER in whole and " than " in whole and len(scores_in(whole)) == 1)
+    is_denied = not DENIALS.isdisjoint(tokens_of(_BREAK.split(whole[: score.start])[-1])[-3:])
+    is_compared = _OTHER in whole and " than " in whole and len(scores_in(whole)) == 1
+    leads_each = _SCORES_LEAD.match(whole) is not None  # "5/5 Heat 4/5 Casino"
+    return is_denied or is_compared or leads_each or _BETWEEN.search(whole, 0, score.end) is not None
 
 
 def is_scored(text: str) -> bool:
@@ -318,7 +312,9 @@ def is_scored(text: str) -> bool:
 
 def _own_rows(cases: Sequence[_Case], vectors: Floats) -> csr_array:
     """A scored message has its features twice, as the same words can mean something else beside a score."""
-    rows = hstack([hashed(own_features(case.whole, case.part) for case in cases), csr_array(0.7 * vectors)])
+    words = hashed(own_features(case.whole, case.part) for case in cases)
+    shapes = _SHAPE_WEIGHT * hashed(shape_features(case.whole, case.part) for case in cases)
+    rows = hstack([words, shapes, csr_array(_VECTOR_WEIGHT * vectors)])
     return csr_array(
         hstack([rows, diags_array([0.7 * is_scored(case.part) for case in cases]) @ rows]), dtype=np.float32
     )

@@ -24,7 +24,7 @@ SCORE = re.compile(
     )
     (?P<unit> [ -]?(?:stars?|\*) (?P<late_half>[ ]and[ ]a[ ]half)? )?       # 3 stars and a half
     (?:
-        (?:[ ]?/[ ]?|[ ]out[ ]of[ ]|[ ]outta[ ]|[ ]of[ ](?=5|10)) (?P<scale>{_NUMBER}) (?:[ ]stars?)?
+        (?:[ ]?/[ ]?|[ ]out[ ]of[ ]|[ ]outta[ ]|[ ]of[ ](?=5|10)|[ ]on[ ](?=10\b)) (?P<scale>{_NUMBER}) (?:[ ]stars?)?
       | (?P<percent>[ ]?%)
     )?
     (?![\w/%])
@@ -87,14 +87,14 @@ def _value(number: str) -> float:
     return _SPELT.index(number.lower()) if number.isalpha() else float(number.replace(",", "."))
 
 
-_ROLES = {phrase: tuple(map(Role, roles.split())) for phrase, roles in names_by_phrase(VOCABULARY["roles"]).items()}
+ROLES = {phrase: tuple(map(Role, roles.split())) for phrase, roles in names_by_phrase(VOCABULARY["roles"]).items()}
 FEELINGS = {
     phrase: (Role(role), float(stars))
     for role, by_stars in VOCABULARY["feelings"].items()
     for phrase, stars in names_by_phrase(by_stars).items()
 }
 EXCEPTIONS = phrases_by_name(VOCABULARY["exceptions"])
-_KNOWN = _ROLES.keys() | FEELINGS.keys() | EXCEPTIONS["kinds"]
+_KNOWN = ROLES.keys() | FEELINGS.keys() | EXCEPTIONS["kinds"]
 # What "goes so hard" and "best film of 2024" can do without.
 _PADDING = re.compile(r"(?:(?<=goes )|(?<=went ))(?:\w+ ){1,2}(?=hard\b)|(?:(?<=film)|(?<=movie)) of (?:19|20)\d\d")
 _STAND_ANYWHERE = (Role.DEGREE, Role.FILM, Role.EACH)
@@ -141,8 +141,8 @@ def wording_of(text: str) -> Wording | None:
             meant = _negated(part, stars) if Role.NOT in roles else stars
             roles.append(role)
             verdicts.append(Verdict(Kind.FEELING, None if is_guess else meant))
-        elif part in _ROLES:
-            roles += (role for role in _ROLES[part] if role is not Role.FILLER)
+        elif part in ROLES:
+            roles += (role for role in ROLES[part] if role is not Role.FILLER)
             is_guess |= part in EXCEPTIONS["guesses"] and EXCEPTIONS["looking_back"].isdisjoint(parts)
         elif not _only_colours(part, following, roles):
             return None

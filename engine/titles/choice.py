@@ -4,7 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.titles.fame import CLEARLY_BETTER_KNOWN, CLOSE_IN_FAME, FAMOUS, FAR_BETTER_KNOWN, OBSCURE, WELL_KNOWN
+from engine.titles.fame import (
+    CLEARLY_BETTER_KNOWN,
+    CLOSE_IN_FAME,
+    FAMOUS,
+    FAR_BETTER_KNOWN,
+    KNOWN_BY_A_PART,
+    OBSCURE,
+    WELL_KNOWN,
+)
 from engine.titles.fit import MIN_INITIALS, Fit, Name, name_of
 from engine.titles.segment import Entry
 
@@ -81,9 +89,10 @@ def among_namesakes(namesakes: Sequence[Candidate], year: int | None, newest_yea
 
 
 def is_sure_a_year_off(film: Candidate, *, is_unique: bool, knows_fame: bool) -> bool:
-    """A year that is only near leaves no room for another doubt: an article, or a title that other films may have."""
+    """A year that is only near leaves little room for doubt: a dropped article only if no other film has the title."""
     is_common_title = len(film.name.core) == 1 or not is_unique
-    return film.fit >= Fit.RESPELT and not (knows_fame and is_common_title and film.entry.fame < WELL_KNOWN)
+    is_close = film.fit >= (Fit.RESPELT if is_common_title else Fit.ARTICLE_DROPPED)
+    return is_close and not (knows_fame and is_common_title and film.entry.fame < WELL_KNOWN)
 
 
 def remake_of(film: Candidate, candidates: Sequence[Candidate]) -> Entry | None:
@@ -156,7 +165,12 @@ def _is_sure(typed: Name, candidates: Sequence[Candidate], has_rare_word: bool) 
         case Fit.TYPO:
             return lead >= CLEARLY_BETTER_KNOWN / 2 and _is_plausible_slip(typed, best)
         case Fit.OPENING | Fit.FRAGMENT:
-            is_telling = has_several_words or (has_rare_word and (fame >= FAMOUS or letters >= _LONG_WORD_LETTERS))
+            is_telling = has_several_words or (
+                has_rare_word and (fame >= KNOWN_BY_A_PART or letters >= _LONG_WORD_LETTERS)
+            )
+            # A rare word that is spelt right is no slip for another: "Kraven" is not "The Raven".
+            rivals = (film for film in rest if film.fit is not Fit.TYPO and film.name.key != best.name.key)
+            lead = next((best.merit - film.merit for film in rivals), 1.0) if has_rare_word else lead
             return is_telling and fame >= WELL_KNOWN and lead >= FAR_BETTER_KNOWN
         case _:
             # "The Batman" may well be a film that the catalogue lacks, rather than "Batman".

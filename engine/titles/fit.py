@@ -21,6 +21,7 @@ _SUBTITLE_BREAK = re.compile(
 _MAKER_OR_FORMAT = re.compile(r"^(?!The )[A-Z]\S+ [A-Z]\S+(?:['’]s|s['’]) |(?: in)? 3-?D$")
 _LENGTHS_FOR_ONE_MORE_TYPO = (4, 8, 18)
 _MIN_LENGTH_FOR_TWO_TYPOS = 10
+_MIN_WORDS_WITHOUT_MINOR = 3
 MIN_INITIALS = 3
 
 
@@ -104,6 +105,8 @@ def fit_of(typed: Name, name: Name) -> Fit:
     key = typed.key
     if key == name.key:
         return Fit.ARTICLE_ADDED if typed.words[0] in ARTICLES else Fit.ARTICLE_DROPPED
+    if typed.core == name.core and len(typed.core) >= _MIN_WORDS_WITHOUT_MINOR and len(typed.words) < len(name.words):
+        return Fit.ARTICLE_DROPPED  # "avatar way of water"
     mains, subtitles = name.main_titles(), name.subtitles()
     if key in map(key_of, mains):
         return Fit.ARTICLE_ADDED if typed.words[0] in ARTICLES - {name.words[0]} else Fit.MAIN_TITLE

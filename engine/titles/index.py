@@ -70,6 +70,7 @@ class TitleIndex:
         self._segments = [Segment(films, fame)] if len(films) else []
         self._series = None if series is None else Segment(series, counted_fame(series, self._most_votes))
         self.film_count = len(films)
+        self._people = films.set_index("movie_id")["people"].dropna().to_dict() if "people" in films else {}
         self._added: pd.DataFrame | None = None
         """The films of the last segment, if `extended` made it."""
         self._hidden: frozenset[int] = frozenset()
@@ -168,7 +169,9 @@ class TitleIndex:
         if likeliest is None:
             return TitleMatch(None)
         movie_id = chosen.entry.movie_id if chosen else None
-        others = tuple(film.entry.movie_id for film in films if film.entry.movie_id != movie_id)
+        # Beside a film of that very title, what merely shares a word or a few letters is noise.
+        offered = [film for film in films if film.fit] if likeliest.fit >= Fit.ARTICLE_DROPPED else films
+        others = tuple(film.entry.movie_id for film in offered if film.entry.movie_id != movie_id)
         remake = remake_of(chosen, films) if chosen else None
         return TitleMatch(
             movie_id, others[:_MAX_OTHERS], likeliest.fit, likeliest.entry.fame, likeliest.entry.year, remake
@@ -177,6 +180,14 @@ class TitleIndex:
     def named(self, title: str) -> list[int]:
         """Every film that has this very title."""
         return _film_ids(film.entry for film in self._namesakes(name_of(title)))
+
+    def namesakes(self, title: str) -> list[Entry]:
+        """The same films with their years and fame, best first."""
+        return [film.entry for film in best_first(self._namesakes(name_of(title)))]
+
+    def people_of(self, movie_id: int) -> str:
+        """The names in the frame's `people` column, by which a message can tell a film from its namesakes."""
+        return self._people.get(movie_id, "")
 
     def has_title(self, text: str) -> bool:
         """Whether `text`, with or without a year, is some film's whole title. Far quicker than `match`."""

@@ -59,6 +59,7 @@ MINOR_WORDS = ARTICLES | {"and", "of", "or", "le", "la", "les", "l", "el", "il",
 
 _PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _SIGN_INSIDE_WORD = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)|(?<=\d),(?=\d{3}\b)")  # L.A., 20,000
+_ELISION = re.compile(r"(?<![\w'])([dl])'(?=[aeiouh])")  # "Anatomie d'une chute" has nothing to do with Dune
 _HEART = re.compile(r"(?<=\w )[♥❤♡]\ufe0f?(?= \w)")  # I ♥ Huckabees
 _PICTURE_CATEGORIES = frozenset(("So", "Cf", "Cs", "Co"))
 
@@ -93,6 +94,8 @@ def plain_words(text: str) -> list[str]:
         letters = _HEART.sub("heart", unicodedata.normalize("NFC", text))
         text = anyascii("".join(" " if unicodedata.category(char) in _PICTURE_CATEGORIES else char for char in letters))
     text = text.lower()
+    if "'" in text:
+        text = _ELISION.sub(r"\1 ", text)
     if "." in text or ",0" in text:
         text = _SIGN_INSIDE_WORD.sub("", text)
     # Bytes are translated several times faster than text.

@@ -92,7 +92,7 @@ def heard(text):
         ("Heat 3.5 Casino 4.5", {"Heat": 3.5, "Casino": 4.5}),
         ("Jaws and Heat get 5 and 3", {"Jaws": 5, "Heat": 3}),
         ("hated Jaws 2 and 3", {"Jaws 2": 1, "Jaws 3": 1}),
-        ("loved Jaws, liked Coco, Heat meh", {"Jaws": 5, "Coco": 4, "Heat": 3}),
+        ("loved Jaws, liked Coco, Heat meh", {"Jaws": 5, "Coco": 4, "Heat": 2.5}),
         ("loved Jaws, 2001: A Space Odyssey 4/5", {"Jaws": 5, "2001: A Space Odyssey": 4}),
         ("Insomnia sucked", {"Insomnia": 1}),
         ("Insomnia is great", {"Insomnia": 4}),
@@ -125,7 +125,8 @@ def test_a_rating_carries_the_remake_for_wrong_film():
         ("Heat 4/5, right?", HowManyStars(ID["Heat"], (4,))),
         ("Heat 4/5 no wait 5/5", HowManyStars(ID["Heat"], (4, 5))),
         ("Heat 4/5 on most sites", HowManyStars(ID["Heat"], (4,))),
-        ("Heat 4/5, the 1986 one", WhichFilm(TypedTitle("Heat"), 4, (ID["Heat"], 1))),
+        ("Heat 4/5, the 1972 one", WhichFilm(TypedTitle("Heat"), 4, (ID["Heat"], 1))),
+        ("Heat 4/5, the other one", WhichFilm(TypedTitle("Heat"), 4, (ID["Heat"], 1))),
         ("Heat 8.3", HowManyStars(ID["Heat"], (4,))),
         ("Heat is sold out, awful", HowManyStars(ID["Heat"], (1,))),
         ("Sam came over and loved Heat", HowManyStars(ID["Heat"], (5,))),
@@ -300,7 +301,7 @@ def test_labelled_messages(name):
         tally = marker.tally(messages)
         assert set(tally.wrong) <= guessed_wrongly
         assert tally.understood >= least, tally.missed
-        assert len(tally.unasked) <= max(0.25 * tally.doubtful, 1), tally.unasked
+        assert len(tally.unasked) <= 0.25 * tally.doubtful, tally.unasked
 
 
 def test_todays_films_and_slang(guide_model):

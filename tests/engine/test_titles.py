@@ -183,7 +183,7 @@ def test_match(text, movie_id):
 
 def test_a_remake_gives_the_better_known_and_offers_the_rest():
     match = INDEX.match("heat")
-    assert (match.movie_id, set(match.others)) == (1, {2, 3, 31})
+    assert (match.movie_id, set(match.others)) == (1, {2, 3})
 
 
 def test_a_year_that_contradicts_is_doubt():
@@ -301,3 +301,11 @@ def test_real_titles_against_the_full_catalogue(unvoted):
     for titles in (listed_titles(), titles_of("tmdb-5000", "tmdb_id")):
         right, wrong = right_and_wrong(unvoted.resolve, titles)
         assert right >= 0.985 and wrong <= 0.005
+
+
+def test_a_french_elision_is_no_part_of_the_next_word():
+    titles = ["Dune", "Dune: Part Two", "Anatomy of a Fall (Anatomie d'une chute)", "Avventura, L'"]
+    index = TitleIndex(pd.DataFrame({"movie_id": range(4), "title": titles, "year": 2021, "votes": 50}))
+    match = index.match("Dune")
+    assert (match.movie_id, match.others, index.search("Dune")) == (0, (1,), [0, 1])
+    assert [index.match(typed).movie_id for typed in ("anatomie dune chute", "lavventura")] == [2, 3]

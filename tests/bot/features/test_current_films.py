@@ -1,9 +1,11 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 
 import pytest
 from aiohttp import web
 
+from data.store import films
 from tests.bot.club import HORROR
 from tests.bot.conftest import running_club
 from tests.wikimedia import CONTACT, PROJECT, SERIES
@@ -132,8 +134,8 @@ async def test_after_a_failed_look_up_the_member_adds_the_film_and_it_is_matched
     wikimedia.faults.append(web.Response(**fault))
     missed = await ann.slash("rate", title="hollow lantern 2023", stars=4.5)
     assert "Wikidata is not answering" in missed.text
-    rated = await missed.fill_in("Add it", title="the hollow lantern", year="2023")
-    assert await ann.ratings() == {"the hollow lantern": 4.5}
+    rated = await missed.fill_in("Add it", title="hollow lantern", year="2023")
+    assert await ann.ratings() == {"hollow lantern": 4.5}
     assert "lantern" not in str(await bob.suggestions("rate", "title", "hollow lantern 2023"))
 
     await update_catalogue(club)
@@ -198,3 +200,13 @@ async def test_wrong_film_looks_up_a_namesake_and_a_failed_look_up_leads_to_add_
     await reply.press("Look it up: Qzxv")
     await reply.fill_in("Add it: Qzxv", title="Qzxv", year="2024")
     assert await ann.ratings() == {"Fargo": 4, "Qzxv": 3}
+
+
+async def test_offline_an_imdb_id_finds_the_film_once_the_store_knows_it(data_dir):
+    async with running_club() as club:
+        ann = club.join("ann")
+        assert "None of my films has the id" in (await ann.slash("rate", title="tt0078748", stars=4)).text
+        film_id, store = club.film("Alien").movie_id, club.bot.services.film_service.store
+        async with store.writing() as db:
+            await films.update(db, {film_id: replace((await films.read(db, [film_id]))[film_id], imdb_id=78748)})
+        assert "Rated **Alien** (1979)" in (await ann.slash("rate", title="tt0078748", stars=4)).text
