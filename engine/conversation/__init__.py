@@ -8,11 +8,12 @@
     clauses    chooses one of those ways, or else finds the one film among unknown words
     topics     follows the clauses in order, and pairs each film with its verdicts
     ratings    saves what is sure, and asks about the rest
-    rereading  reads what is left: `spans` finds the titles, and the classifiers of `verdicts` judge the rest
+    rereading  reads what is left: `spans` finds the titles and `versions` the film of each, the classifiers of
+               `verdicts` judge the rest by its words, `shapes` and `leanings`, and `confidence` says if that is safe
 
 Where a new rule goes:
 
-    a word or phrase                              vocabulary.toml
+    a word or phrase                              vocabulary.toml; under [leanings] if its stars are not sure
     a way to write a score                        wording
     an order of words                             grammar
     when words are, or are not, a film            trust

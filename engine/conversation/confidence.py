@@ -15,25 +15,25 @@ from engine.conversation.vocabulary import TALK, has_phrase
 from engine.conversation.wording import OKAY_STARS
 
 _FOR_A_SCORE: dict[str, float] = {
-    "against the words": -0.75,
-    "bare": -0.37,
-    "bias": -0.33,
-    "fit": 0.35,
-    "length": -0.23,
-    "other work": -0.61,
-    "own": 0.42,
-    "own, if low": 0.97,
+    "against the words": -0.69,
+    "bare": -0.31,
+    "bias": -0.12,
+    "fit": 0.31,
+    "length": -0.26,
+    "other work": -0.55,
+    "own": 0.39,
+    "own, if low": 1.03,
 }
 _FOR_WORDS: dict[str, float] = {
-    "agreeing": 0.4,
-    "bias": -0.22,
-    "fit": 0.4,
-    "length": -0.51,
-    "other work": -0.51,
-    "own": 0.43,
-    "own, if low": 0.61,
-    "spread": -0.19,
-    "strength": -0.32,
+    "agreeing": 0.39,
+    "bias": -0.27,
+    "fit": 0.37,
+    "length": -0.49,
+    "other work": -0.58,
+    "own": 0.46,
+    "own, if low": 0.58,
+    "spread": -0.21,
+    "strength": -0.27,
 }
 _MOST_LOG_ODDS = 5
 

@@ -1,8 +1,8 @@
 """The model-labelled messages of examples.tsv, and the masked form in which the classifiers see any message.
 
 A line is the writer, a label for each FILM in order, and the message. A label is the range of stars that fit (`4-5`),
-or `-` where the author gives no verdict of their own on that film. Writers a, b and c wrote for training;
-q is the requests' examples and r the messages that the rules were written against.
+or `-` where the author gives no verdict of their own on that film. Writers a to d wrote for training.
+e is tests/engine/messages/independent.txt, q the requests' examples, and r what the rules were written against.
 """
 
 import re

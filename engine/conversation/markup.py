@@ -46,6 +46,7 @@ _BEFORE_EMOJI = re.compile(
     rf"(?:^|(?<={_FEELING_EMOJI}))(?P<words>[^\n{''.join(_FEELING_OF)}]+)(?P<emoji>{_FEELING_EMOJI})", re.MULTILINE
 )
 _EMOJI_BETWEEN_TITLES = re.compile(rf"(?: ?{_FEELING_EMOJI}){{1,10}}(?= [A-Z])")
+_OWN_UNIT = re.compile(r"(?<=\d) (?:[a-z]+ ){0,2}[a-z]+s(?= out of (?:5|10|five|ten)\b)")  # 4 popcorns out of 5
 _SAID_TWICE = re.compile(r"\b([a-z]+ed) (?=\1 )|\bfrom (?:10|\d(?:\.5)?) (?=to \d)")  # loved loved; from 4 to 5
 
 _EMPHASIS = re.compile(
@@ -130,7 +131,7 @@ def _with_stars_spelt(text: str) -> str:
         whole = len(row["stars"].replace(" ", ""))
         return f" {whole}.5 stars " if row["half"] else f" {whole} stars "
 
-    return _STAR_ROW.sub(counted, _NUMBER_AND_STAR.sub(r"\g<number> stars", text))
+    return _STAR_ROW.sub(counted, _NUMBER_AND_STAR.sub(r"\g<number> stars", _OWN_UNIT.sub(" stars", text)))
 
 
 def _without_pictures(text: str) -> str:

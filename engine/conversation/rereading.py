@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from engine.conversation.clauses import Clause
 from engine.conversation.confidence import confidence
@@ -37,9 +37,10 @@ MAX_LENGTH = 500
 """Nothing longer is like the examples."""
 
 # Log-odds that some words are a title.
-_LIKELY_TITLE, _SURE_TITLE, _PLAINLY_A_TITLE = 0.9, 2.0, 3.0
+_LIKELY_TITLE, _TITLE_BESIDE_WORDS, _SURE_TITLE, _PLAINLY_A_TITLE = 0.9, 1.4, 2.0, 3.0
 # Chances of being right, chosen by training without each writer in turn and reading that writer's messages.
 _SAFE_SCORE, _SAFE_WORDS, _SAFE_IN_DOUBT, _SAFE_OVERHEARD = 0.85, 0.88, 0.95, 0.98
+_PLAIN_SCORE, _PLAIN_WORDS = 0.6, 0.8
 _FITTING, _DOUBTFUL_FIT, _LIKELY = 0.8, 0.65, 0.5
 _OWN_TO_ASK, _OWN_TO_PROPOSE = 0.85, 0.25
 _HEARSAY, _PLAIN_HEARSAY = 0.1, 0.005
@@ -47,6 +48,7 @@ _HEARSAY, _PLAIN_HEARSAY = 0.1, 0.005
 _SPEAKS_FOR_ONESELF = re.compile(r"\b(?:i|me|im|id|imo)\b")
 _COMPARED_WITH = re.compile(r"\b(?:than|me of|best \w+ since) $")
 _ENDS_IN_NO = re.compile(r"(?:\w+ )?no", re.IGNORECASE)
+_STARRING = re.compile(r" (?:with|w/?|starring) (?:\w+ )?")
 _RATED_NEXT = re.compile(r"[ :=-]{1,3}(?:\d|(?:is|was|are|were|gets)\b)")
 
 
@@ -125,6 +127,8 @@ def reread(
 def _titles_in(text: str, films: Films) -> list[Span]:
     """Beside a sure title, a doubtful one with no verdict next to it is mere words, which would take that film's."""
     spans = spans_in(text, films)
+    # The name in "The Hunt with Mads" is a title too.
+    spans = spans[:1] + [it for last, it in pairwise(spans) if not _STARRING.fullmatch(text, last.end, it.start)]
     if all(span.evidence < _SURE_TITLE for span in spans):
         return spans
     return [
@@ -179,13 +183,25 @@ def _is_taken_back(clauses: Sequence[Clause], films: Films) -> bool:
 def _is_safe(reading: _Reading, span: Span, said: Judgement, overheard: bool) -> bool:
     if said.fit < _LIKELY or (said.score is None and not _has_plain_feeling(said)):
         return False
-    is_doubtful = span.evidence < _LIKELY_TITLE
+    is_doubtful = span.evidence < (_LIKELY_TITLE if said.score else _TITLE_BESIDE_WORDS)
     if overheard:
         return confidence(said) >= _SAFE_OVERHEARD and not is_doubtful
     # Of two titles, the doubtful one may be mere words, which would take the other's verdict.
     if span.evidence < _SURE_TITLE and len(reading.spans) > 1 and not _RATED_NEXT.match(reading.text, span.end):
         return False
+    if span.evidence >= _SURE_TITLE and _has_nothing_against_it(said):
+        return confidence(said) >= (_PLAIN_SCORE if said.score else _PLAIN_WORDS)
     return confidence(said) >= (_SAFE_IN_DOUBT if is_doubtful else _SAFE_SCORE if said.score else _SAFE_WORDS)
+
+
+def _has_nothing_against_it(said: Judgement) -> bool:
+    """Whether the verdict is plain, and no word hints at another speaker, a plan, a question or another subject."""
+    up_to_verdict = said.whole[: max(said.score.end, said.whole.index(FILM))] if said.score else said.whole
+    is_plain = (
+        said.score.kind != "NUMBER" if said.score else any(it.weight == 1 for it in leanings_in(tokens_of(said.part)))
+    )
+    is_off_topic = has_phrase(said.whole, TALK["other_works"] | TALK["errands"]) or "?" in said.whole
+    return is_plain and said.fit >= _FITTING and not is_off_topic and cue_in(up_to_verdict + " .") is None
 
 
 def _has_plain_feeling(said: Judgement) -> bool:

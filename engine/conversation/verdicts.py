@@ -38,7 +38,7 @@ _GRADE = re.compile(
     r"(?<![\w'-])(?:[a-df][+-]|(?:(?<=\ban )|(?<=\ba )|(?<=grade: ))[a-df](?= ?$|[.,!]| from| for))(?![\w+-])"
 )
 _COUNTED = re.compile(
-    r"[ -](?:(?:hour|hr|minute|min|second|day|night|week|month|year|yr|time|ticket|seat|sleep)s?|[ap]m|more|of us)\b"
+    r"[ -](?:(?:hour|hr|minute|min|second|day|night|week|month|year|yr|time|ticket|seat|sleep)s?|[ap]m|more|of [a-z]+)\b"
 )
 _BETWEEN = re.compile(r"\bbetween (?:an? )?[\d.]+(?: and (?:an? )?[\d.]+)?$")
 _SCORES_LEAD = re.compile(r"[\d./]+(?: stars)? [A-Z]+ \d")

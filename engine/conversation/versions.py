@@ -1,10 +1,12 @@
 """Tells which film a title means from the words around it: "the new one", "(2018)", "del Toro's", "with Tom Cruise"."""
 
 import re
+from itertools import pairwise
 
 from engine.conversation.everyday import are_common
 from engine.conversation.mentions import Films
 from engine.conversation.spans import Span, usage
+from engine.conversation.vocabulary import TALK
 from engine.titles.fame import FAR_BETTER_KNOWN, HEARD_OF
 from engine.titles.fit import Fit
 from engine.titles.segment import Entry
@@ -18,7 +20,7 @@ _GOES_ON = re.compile(
     r"""
       [ ](?:\d+|[IVX]{1,4}|i[iv]+|part[ ]\w+)\b
          (?![.,/]\d|[ ]?(?:stars?|out|outta|of|on[ ]10|and[ ]a|/|1/2|½|\*|i[ ]think|for[ ]me|from[ ]me))    # a sequel
-    | :[ ](?!(?:first|the[ ]first|i|it)\b)(?:[A-Z][a-z]|[a-z]+[ ][a-z0-9])                             # a subtitle
+    | :[ ][A-Z][a-z]                                                                                   # a subtitle
     | (?:[ ](?:and|&|of|in|the)){0,2} [ ][A-Z][a-z]                                                    # more of a name
     | (?:,?[ ]the|[ ]\(the)?[ ](?:sequel|prequel)\b
     """,
@@ -27,6 +29,7 @@ _GOES_ON = re.compile(
 _FOLLOWS_A_NAME = re.compile(r"(?:[^.!?|] |^)(?P<word>[A-Z][a-z]+) $")
 _TWO_MORE_WORDS = re.compile(r"(?: (?:the|of|and))* (?!(?:the|of|and|is|was)\b)[a-z]+(?: (?:the|of|and))* [a-z]+")
 _ENDS_A_NAME = re.compile(r"\w [A-Z][a-z]+ of $|[A-Z][a-z]+ & $")
+_LOWER_SUBTITLE = re.compile(r": (?!(?:first|the first|i|it)\b)[a-z]+ [a-z0-9]")
 _DESCRIBED = re.compile(r"\bthe (?:\w+ ){1,2}$", re.IGNORECASE)
 _VERSION = r"(?P<new>new|latest)|(?P<remade>remake|reboot|live.action)|(?P<old>original|og)|(?P<year>(?:19|20)\d\d)"
 _VERSION_BEFORE = re.compile(rf"\b(?:{_VERSION}|old|first|(?P<later>second|third)|animated|\w+'s) $", re.IGNORECASE)
@@ -47,12 +50,13 @@ def may_be_longer(text: str, span: Span, films: Films) -> bool:
     before, after = text[: span.start], text[span.end :]
     if more := _TWO_MORE_WORDS.match(after):
         longer = films.match(span.text + more[0])
-        if longer.fit in (Fit.OPENING, Fit.FRAGMENT) and longer.fame >= HEARD_OF:
+        if longer.fit not in (Fit.NONE, Fit.TYPO) and longer.fame >= HEARD_OF:
             return True
-    name = _FOLLOWS_A_NAME.search(before)
-    if _GOES_ON.match(after) or _ENDS_A_NAME.search(before):
+    word = name["word"].lower() if (name := _FOLLOWS_A_NAME.search(before)) else ""
+    may_have_subtitle = span.text.islower() and _LOWER_SUBTITLE.match(after)
+    if may_have_subtitle or _GOES_ON.match(after) or _ENDS_A_NAME.search(before):
         return True
-    return bool(name and usage().odds(name["word"].lower(), is_before=True) <= 0)
+    return bool(word) and word not in TALK["before_an_object"] and usage().odds(word, is_before=True) <= 0
 
 
 def points_to_a_version(text: str, span: Span, films: Films) -> bool:
@@ -87,8 +91,11 @@ def film_by_people(text: str, span: Span, films: Films) -> int | None:
     nearby = f"{text[max(span.start - _NEARBY, 0) : span.start]} {text[span.end : span.end + _NEARBY]}"
     words = {form for word in plain_words(nearby) for form in (word, word.removesuffix("s"))}
     names = {word for word in words if len(word) >= _MIN_NAME_LETTERS and not are_common([word.removesuffix("s")])}
-    named = [film.movie_id for film in films.index.namesakes(span.text)] if names else []
-    fitting = [movie_id for movie_id in named if not names.isdisjoint(plain_words(films.index.people_of(movie_id)))]
+    pairs, named = set(pairwise(plain_words(nearby))), films.index.named(span.text)
+    people = {movie_id: plain_words(films.index.people_of(movie_id)) for movie_id in named}
+    fitting = [
+        movie_id for movie_id, own in people.items() if names.intersection(own) or pairs.intersection(pairwise(own))
+    ]
     return fitting[0] if len(fitting) == 1 else None
 
 

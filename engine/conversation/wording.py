@@ -24,8 +24,8 @@ SCORE = re.compile(
     )
     (?P<unit> [ -]?(?:stars?|\*) (?P<late_half>[ ]and[ ]a[ ]half)? )?       # 3 stars and a half
     (?:
-        (?:[ ]?/[ ]?|[ ]out[ ]of[ ]|[ ]outta[ ]|[ ]of[ ](?=5|10)|[ ]on[ ](?=10\b)) (?P<scale>{_NUMBER}) (?:[ ]stars?)?
-      | (?P<percent>[ ]?%)
+        (?:[ ]?/[ ]?|[ ]out[ ]of[ ]|[ ]points[ ](?:out[ ])?of[ ]|[ ]outta[ ]|[ ]of[ ](?=5|10)|[ ]on[ ](?=10\b)) (?P<scale>{_NUMBER}) (?:[ ]stars?)?
+      | (?P<percent>[ ]?%|[ ]per[ ]?cent)
     )?
     (?![\w/%])
     """,

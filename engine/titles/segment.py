@@ -74,7 +74,8 @@ def _packed(texts: Iterable[str]) -> np.ndarray:
 def _first_letter_slips(word: str) -> Iterable[str]:
     """What was meant if the first letter was left out, wrong, extra, or swapped with the second."""
     yield from (letter + rest for letter in ascii_lowercase for rest in (word, word[1:]))
-    yield word[1:]
+    if allowed_typos(len(word) - 1):  # "Dune" is no slip for "une".
+        yield word[1:]
     yield word[1::-1] + word[2:]
 
 

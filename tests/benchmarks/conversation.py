@@ -18,8 +18,8 @@ from tests.engine.labelled_messages import Marker
 from tests.engine.real_titles import catalogue
 
 DEFAULT = "default model"
-TODAYS_SETS = ("blind", "today", "today_held_out")
-"""Nothing is ever mended against the second, so only its totals are shown."""
+TODAYS_SETS = ("blind", "independent", "today", "today_held_out")
+"""Nothing is ever mended against the first, so only totals are shown."""
 CATALOGUES = ("starter pack", "ml-latest-small", "ml-32m-catalogue")
 
 

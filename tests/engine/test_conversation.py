@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from data.guide.reading import title_index
 from engine.conversation.meanings import (
     HowManyStars,
     NothingSaved,
@@ -37,6 +38,11 @@ FILMS["votes"] = FILMS["title"].map(FEWER_VOTES).fillna(100).mask(FILMS["title"]
 INDEX = TitleIndex(FILMS)
 ID = dict(zip(FILMS["title"][::-1], FILMS["movie_id"][::-1], strict=True))
 BOT = 7
+KNOWN_WRONG = {
+    "Trap is so stupid but I had a good time",
+    "Fallen Leaves. Not bad. (I am Finnish, this is very high praise)",
+    "Babysat tonight. Despicable Me 4: two stars. The child: also two stars.",
+}
 
 
 def heard(text):
@@ -304,10 +310,43 @@ def test_labelled_messages(name):
         assert len(tally.unasked) <= 0.25 * tally.doubtful, tally.unasked
 
 
+@pytest.fixture(scope="module")
+def todays_titles(guide_model):
+    return title_index(guide_model.films)
+
+
 def test_todays_films_and_slang(guide_model):
     tally = Marker(guide_model.films).tally("today")
     assert tally.wrong == []
     assert tally.understood >= 0.95, tally.missed
+
+
+def test_other_writers_messages(guide_model):
+    tally = Marker(guide_model.films).tally("independent")
+    assert set(tally.wrong) <= KNOWN_WRONG
+    assert tally.understood >= 0.93, tally.missed
+
+
+@pytest.mark.parametrize(
+    ("text", "film", "stars"),
+    [
+        ("Little Women (the Gerwig version) 9/10", "Little Women (2019)", 4.5),
+        ("Little Women with Winona Ryder, 4 stars", "Little Women (1994)", 4),
+        ("Nosferatu 4/5, the Murnau one", "Nosferatu (1922)", 4),
+        ("the live action lilo and stitch is a 5/10", "Lilo & Stitch (2025)", 2.5),
+        ("Dune 5/5, the 1984 one", "Dune (1984)", 5),
+        ("avatar way of water 7/10", "Avatar: The Way of Water (2022)", 3.5),
+        ("kraven was awful", "Kraven the Hunter (2024)", 1),
+        ("Arrival gets 80 percent", "Arrival (2016)", 4),
+        ("Sinners is 4 vampires out of 5", "Sinners (2025)", 4),
+        ("Conclave was so good, the ending wrecked me", "Conclave (2024)", 4),
+        ("Anora was meh", "Anora (2024)", 2.5),
+    ],
+)
+def test_saves_todays(guide_model, todays_titles, text, film, stars):
+    [rating] = understand(text, todays_titles).ratings
+    saved = guide_model.film(rating.movie_id)
+    assert (f"{saved.title} ({saved.year})", rating.stars) == (film, stars)
 
 
 @pytest.mark.parametrize(
