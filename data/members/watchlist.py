@@ -15,7 +15,7 @@ from data.store.films import FilmRecord
 from data.tables.text import keyword
 from engine.picks import NO_FILTERS, Filters
 from engine.recommender import Recommender
-from engine.titles.spelling import display_title
+from engine.titles.movielens import display_title
 
 _SPREAD = 0.15
 """In a draw, a film is e times as likely as one that promises this many stars less."""

@@ -203,10 +203,10 @@ class Catalogue:
             age=None if isnan(age) else int(age),
         )
 
-    def people(self) -> list[str | None]:
+    def people(self) -> list[str]:
         """Each film's directors and stars, in one string."""
         credits = zip(self.texts["directors"], self.texts["cast"], strict=True)
-        return [", ".join((*unpack(directors), *unpack(cast)[:3])) or None for directors, cast in credits]
+        return [", ".join((*unpack(directors), *unpack(cast)[:3])) for directors, cast in credits]
 
     def frame(self) -> pd.DataFrame:
         """The light columns: what a title index and a store need."""

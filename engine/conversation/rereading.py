@@ -8,7 +8,7 @@ from itertools import dropwhile, pairwise
 from engine.conversation.clauses import Clause
 from engine.conversation.confidence import confidence
 from engine.conversation.corrections import is_correction, is_plainly_meant, is_retraction
-from engine.conversation.cues import cue_in
+from engine.conversation.cues import cue_in, may_be_date
 from engine.conversation.examples import FILM, masked
 from engine.conversation.leanings import leanings_in
 from engine.conversation.meanings import (
@@ -40,8 +40,8 @@ MAX_LENGTH = 500
 _LIKELY_TITLE, _TITLE_BESIDE_WORDS, _SURE_TITLE, _PLAINLY_A_TITLE = 0.9, 1.4, 2.0, 3.0
 # Chances of being right, chosen by training without each writer in turn and reading that writer's messages.
 _SAFE_SCORE, _SAFE_WORDS, _SAFE_IN_DOUBT, _SAFE_OVERHEARD = 0.85, 0.88, 0.95, 0.98
-_PLAIN_SCORE, _PLAIN_WORDS = 0.6, 0.8
-_FITTING, _DOUBTFUL_FIT, _LIKELY = 0.8, 0.65, 0.5
+_PLAIN_SCORE, _PLAIN_WORDS = 0.72, 0.86
+_FITTING, _DOUBTFUL, _LIKELY = 0.8, 0.65, 0.5
 _OWN_TO_ASK, _OWN_TO_PROPOSE = 0.85, 0.25
 _HEARSAY, _PLAIN_HEARSAY = 0.1, 0.005
 
@@ -150,7 +150,7 @@ def _revised(saved: Rating, said: Judgement, movie_id: int | None, clauses: Sequ
         others = (saved.movie_id, *(other for other in saved.others if other != movie_id))
         saved = replace(saved, movie_id=movie_id, others=others)
     is_felt = said.score is None and not any(SCORE.search(clause.text) and clause.verdict for clause in clauses)
-    if is_felt and said.stars and min(said.own, said.fit) >= _FITTING and said.fit_of(saved.stars) < _DOUBTFUL_FIT:
+    if is_felt and said.stars and min(said.own, said.fit) >= _FITTING and said.fit_of(saved.stars) < _DOUBTFUL:
         return replace(saved, stars=said.stars)
     return saved
 
@@ -201,7 +201,14 @@ def _has_nothing_against_it(said: Judgement) -> bool:
         said.score.kind != "NUMBER" if said.score else any(it.weight == 1 for it in leanings_in(tokens_of(said.part)))
     )
     is_off_topic = has_phrase(said.whole, TALK["other_works"] | TALK["errands"]) or "?" in said.whole
-    return is_plain and said.fit >= _FITTING and not is_off_topic and cue_in(up_to_verdict + " .") is None
+    is_off_topic |= may_be_date(said.whole.partition(FILM)[0])
+    return (
+        is_plain
+        and said.own >= _DOUBTFUL
+        and said.fit >= _FITTING
+        and not is_off_topic
+        and cue_in(up_to_verdict + " .") is None
+    )
 
 
 def _has_plain_feeling(said: Judgement) -> bool:
@@ -230,7 +237,7 @@ def _film_meant(reading: _Reading, span: Span, said: Judgement, is_settled: bool
     if by_people := film_by_people(text, span, films):
         return by_people
     later = (it.start for it in reading.spans if it.start > span.start and it.evidence >= _SURE_TITLE)
-    next_title = None if text.startswith(" & ", span.end) else next(later, None)
+    next_title = None if text.startswith((" & ", ": "), span.end) else next(later, None)
     if may_be_longer(text[:next_title], span, films):
         return None
     if points_to_a_version(text, span, films):
@@ -258,4 +265,5 @@ def _film_meant(reading: _Reading, span: Span, said: Judgement, is_settled: bool
         if looks_back
         else _PLAINLY_A_TITLE
     )
-    return match.movie_id if is_known and span.evidence >= needed else None
+    may_be_about_life = not looks_back and " " not in span.text  # "Vertigo is the worst"
+    return match.movie_id if is_known and span.evidence >= needed and not may_be_about_life else None

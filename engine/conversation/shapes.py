@@ -11,7 +11,7 @@ from engine.conversation.everyday import EVERYDAY, are_familiar
 from engine.conversation.examples import FILM
 from engine.conversation.grammar import Role
 from engine.conversation.leanings import DENIALS, LEANINGS
-from engine.conversation.vocabulary import MAX_PHRASE_WORDS, TALK, words_of
+from engine.conversation.vocabulary import TALK, words_of
 from engine.conversation.wording import FEELINGS, ROLES
 
 _BREAKS = frozenset((",", ".", "!", "?", "|", ":", ";", "-", "(", ")", "but", "and", "^", "$"))
@@ -37,6 +37,8 @@ _KINDS = (
     | {phrase: str(role) for phrase, (role, _) in FEELINGS.items()}
     | {word: word for word in _KEPT}
 )
+_LONGEST_FROM = {words[0]: len(words) for words in sorted(map(str.split, _KINDS), key=len)}
+"""By its first word, the most words in a phrase."""
 
 
 def shape_of(tokens: Sequence[str]) -> Iterator[str]:
@@ -79,7 +81,7 @@ def _verdict_at(kinds: list[str], film: int) -> int:
 def _kinds(tokens: Sequence[str]) -> Iterator[str]:
     at = 0
     while at < len(tokens):
-        phrases = (" ".join(tokens[at : at + length]) for length in range(MAX_PHRASE_WORDS, 0, -1))
+        phrases = (" ".join(tokens[at : at + length]) for length in range(_LONGEST_FROM.get(tokens[at], 0), 1, -1))
         phrase = next((each for each in phrases if each in _KINDS), tokens[at])
         yield _KINDS.get(phrase) or _kind_of_unknown(phrase)
         at += phrase.count(" ") + 1

@@ -38,7 +38,8 @@ _GRADE = re.compile(
     r"(?<![\w'-])(?:[a-df][+-]|(?:(?<=\ban )|(?<=\ba )|(?<=grade: ))[a-df](?= ?$|[.,!]| from| for))(?![\w+-])"
 )
 _COUNTED = re.compile(
-    r"[ -](?:(?:hour|hr|minute|min|second|day|night|week|month|year|yr|time|ticket|seat|sleep)s?|[ap]m|more|of [a-z]+)\b"
+    r"[ -](?:(?:hour|hr|minute|min|second|day|night|week|month|year|time|ticket|seat|sleep)s?"
+    r"|[ap]m|today|more|of [a-z]+)\b"
 )
 _BETWEEN = re.compile(r"\bbetween (?:an? )?[\d.]+(?: and (?:an? )?[\d.]+)?$")
 _SCORES_LEAD = re.compile(r"[\d./]+(?: stars)? [A-Z]+ \d")
@@ -55,6 +56,7 @@ class Score:
     kind: str
 
 
+@lru_cache(maxsize=8)
 def scores_in(text: str) -> list[Score]:
     scores = [
         Score(*found.span(), min(_GRADES[found[0][0]] + 0.5 * (found[0][-1] == "+"), MAX_STARS), "GRADE")
@@ -68,6 +70,7 @@ def scores_in(text: str) -> list[Score]:
     return sorted(scores, key=lambda score: score.start)
 
 
+@lru_cache(maxsize=8)
 def tokens_of(text: str) -> list[str]:
     """With its kind in the place of each number."""
     for score in reversed(scores_in(text)):

@@ -24,7 +24,8 @@ SCORE = re.compile(
     )
     (?P<unit> [ -]?(?:stars?|\*) (?P<late_half>[ ]and[ ]a[ ]half)? )?       # 3 stars and a half
     (?:
-        (?:[ ]?/[ ]?|[ ]out[ ]of[ ]|[ ]points[ ](?:out[ ])?of[ ]|[ ]outta[ ]|[ ]of[ ](?=5|10)|[ ]on[ ](?=10\b)) (?P<scale>{_NUMBER}) (?:[ ]stars?)?
+        (?:[ ]?/[ ]?|[ ]out[ ]of[ ]|[ ]outta[ ]|(?:[ ]points)?[ ]of[ ](?=5|10)|[ ]on[ ](?=10\b))
+        (?P<scale>{_NUMBER}) (?:[ ]stars?)?
       | (?P<percent>[ ]?%|[ ]per[ ]?cent)
     )?
     (?![\w/%])

@@ -70,7 +70,10 @@ class TitleIndex:
         self._segments = [Segment(films, fame)] if len(films) else []
         self._series = None if series is None else Segment(series, counted_fame(series, self._most_votes))
         self.film_count = len(films)
-        self._people = films.set_index("movie_id")["people"].dropna().to_dict() if "people" in films else {}
+        people = films.set_index("movie_id")["people"].dropna() if "people" in films else pd.Series()
+        self._people: dict[int, str] = {
+            movie_id: names for movie_id, names in zip(people.index, people, strict=True) if names
+        }
         self._added: pd.DataFrame | None = None
         """The films of the last segment, if `extended` made it."""
         self._hidden: frozenset[int] = frozenset()
