@@ -43,6 +43,7 @@ _COUNTED = re.compile(
 )
 _BETWEEN = re.compile(r"\bbetween (?:an? )?[\d.]+(?: and (?:an? )?[\d.]+)?$")
 _SCORES_LEAD = re.compile(r"[\d./]+(?: stars)? [A-Z]+ \d")
+_REPORTED = re.compile(r"(?<!\bi )\b(?:says|thinks|reckons|(?:they|people) say) (?!.*\b(?:i|me)\b).*$")
 _LISTED = re.compile(rf"{FILM}(?:(?:, {FILM})*,? (?:and|&|\+) {FILM})+")
 _BREAK = re.compile(r"[.!?;|]+ |, | (?=but |and |then |while |whereas |though )| - ")
 _SENTENCES = {Role.VERB: f"i {{}} {FILM}", Role.ADJECTIVE: f"{FILM} was {{}}", Role.PREDICATE: f"{FILM} {{}}"}
@@ -302,11 +303,14 @@ class Judge:
 
 
 def _is_in_doubt(whole: str, score: Score) -> bool:
-    """Whether the score is denied, or may go with either side of a comparison."""
-    is_denied = not DENIALS.isdisjoint(tokens_of(_BREAK.split(whole[: score.start])[-1])[-3:])
+    """Whether the score is denied, reported or a date, or may go with either of two films."""
+    lead = _BREAK.split(whole[: score.start])[-1]
+    is_denied = not DENIALS.isdisjoint(tokens_of(lead)[-3:])
+    is_date = lead.endswith((" on ", " until ", " till ")) and "/" in whole[score.start : score.end]
     is_compared = _OTHER in whole and " than " in whole and len(scores_in(whole)) == 1
-    leads_each = _SCORES_LEAD.match(whole) is not None  # "5/5 Heat 4/5 Casino"
-    return is_denied or is_compared or leads_each or _BETWEEN.search(whole, 0, score.end) is not None
+    leads_each = _SCORES_LEAD.match(whole)  # "5/5 Heat 4/5 Casino"
+    is_a_range = _BETWEEN.search(whole, 0, score.end)
+    return bool(is_denied or is_date or is_compared or leads_each or is_a_range or _REPORTED.search(lead))
 
 
 def is_scored(text: str) -> bool:
