@@ -8,7 +8,7 @@ from functools import cache, lru_cache, partial
 from sys import intern
 
 import pandas as pd
-from snowballstemmer.english_stemmer import EnglishStemmer
+from Stemmer import Stemmer
 
 from engine.catalogue.films import MOST_CAST, MOST_TAGS
 from engine.catalogue.genres import genre_key, true_genres
@@ -52,7 +52,6 @@ _DESCRIPTOR_WEIGHT = 2.0
 
 
 @lru_cache(maxsize=1 << 14)
-@lru_cache(maxsize=4096)
 def is_about_the_film(tag: str) -> bool:
     """People also use tags for their own housekeeping: "In Netflix queue"."""
     return not _HOUSEKEEPING.search(tag)
@@ -64,8 +63,8 @@ def stems(text: str, stop_words: frozenset[str]) -> list[str]:
 
 @lru_cache(maxsize=1 << 15)
 def stem(word: str) -> str:
-    # A stemmer has state, so threads cannot share one.
-    return _UNSTEMMED.get(word) or str(EnglishStemmer().stemWord(word))
+    # A Snowball stemmer has state, so threads cannot share one.
+    return _UNSTEMMED.get(word) or str(Stemmer("english", maxCacheSize=0).stemWord(word))
 
 
 def facet_bags(films: pd.DataFrame, stop_words: frozenset[str]) -> dict[str, Iterable[Bag]]:
