@@ -20,7 +20,7 @@ from scipy.sparse import csr_array
 
 from engine.errors import DamagedModelError
 
-FORMAT = 3
+FORMAT = 4
 """Raise it when a saved field changes its meaning. Fields that come or go are noticed without it, and so are changes
 to a scorer's features. Give a new field a default, and models saved without it still load."""
 MANIFEST = "model.json"

@@ -31,6 +31,7 @@ _DECADE_DISCOUNT = 0.7
 _ERAS = (1985, 2015)
 """Three eras: before, between and after these years."""
 _ERA_DISCOUNT = 0.35
+_FREE_MISSES = 2
 _UNSEEN_NOISE = 3.0
 """A film missing from somebody's ratings is weaker evidence than one that is there."""
 _STARS_NOISE = 3.0
@@ -156,7 +157,7 @@ def likeliest_pick(scorer: MemberScorer, asked: Ints, allowed: Mask) -> int | No
     """With a guide, the next question is the member's best pick so far, leaning to films that they may have seen.
 
     Any answer then improves the top of their list. Until they have seen one, each of the first questions is from
-    another era. After that, an era of which they have seen nothing loses with every miss but the first.
+    another era. After that, an era of which they have seen nothing loses with every miss after the second.
     """
     index, member = scorer.index, scorer.member
     eras, is_seen = np.digitize(index.catalogue.years, _ERAS), np.isin(asked, member.positions)
@@ -164,8 +165,8 @@ def likeliest_pick(scorer: MemberScorer, asked: Ints, allowed: Mask) -> int | No
     allowed = _askable(index, member, asked, allowed, np.isin(eras, eras[asked]) & is_searching)
     if not len(positions := scorer.candidates(allowed, _POOL)):
         return None
-    misses = (_misses(eras[positions], eras[asked], is_seen) - 1).clip(0) * is_seen.any()
-    worth = scorer.score(positions).score * np.sqrt(index.fame[positions] + 1) * _ERA_DISCOUNT**misses
+    misses = (_misses(eras[positions], eras[asked], is_seen) - _FREE_MISSES).clip(0) * is_seen.any()
+    worth = scorer.score(positions).score * (index.fame[positions] + 1) * _ERA_DISCOUNT**misses
     return int(positions[worth.argmax()])
 
 

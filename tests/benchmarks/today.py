@@ -100,7 +100,7 @@ def star_errors(model, persons):
     return np.sqrt(np.mean(np.square(errors), axis=0))
 
 
-def interviews(model, persons, draws=range(20)):
+def interviews(model, persons, draws=range(60)):
     """They answer from one half of their ratings, and the picks are scored on the other."""
     best_known, rows = model.films.nlargest(ROUND, "fame")["movie_id"].tolist(), []
     for person in persons:
