@@ -88,13 +88,14 @@ async def verified(path: Path, data_dir: Path) -> AsyncIterator[Backup]:
             async with opened_store(file_url(copy), migrate=False) as store, store.writing() as db:
                 if (revision := store.revision) is None:
                     raise StoreError(f"{path} is not a file that `usher backup` wrote.")
-                if fault := await _fault(db):
-                    raise damaged(path, fault)
+                fault = await _fault(db)
         except (DamagedStoreError, UnicodeError, sa.exc.NoSuchTableError) as error:
             raise damaged(path, "SQLite cannot read it") from error
         except StoreError as error:
             reason = str(error).replace(str(copy), str(path))
             raise StoreError(f"{reason} Nothing was restored.") from error
+        if fault:
+            raise damaged(path, fault)
         async with opened_store(file_url(copy), migrate=False) as store:
             yield Backup(store, revision < _FIRST_WITH_RECORDS)
 

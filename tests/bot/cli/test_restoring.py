@@ -189,6 +189,7 @@ async def test_a_backup_without_a_checksum_is_read_through(tmp_path, damage):
         content = bytearray(path.read_bytes())
         content[page * 4096 - 3] ^= 1
         path.write_bytes(content)
-    with pytest.raises(StoreError, match="damaged"):
+    with pytest.raises(StoreError, match="damaged") as refusal:
         await usher("restore", path)
+    assert str(refusal.value).count("Nothing was restored.") == 1
     assert not (tmp_path / "usher" / "usher.db").exists()
