@@ -1,6 +1,9 @@
 """Ratings in conversation, and putting them right."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+
+from data.store import films
 
 
 async def sources(person):
@@ -186,6 +189,19 @@ async def test_a_rating_with_its_day_goes_in_the_diary(ann):
     assert (entries["Alien"].stars, entries["Jaws"].viewings) == (4, ())
     await reply.press("Undo")
     assert await ann.entries() == {}
+
+
+async def test_a_day_before_the_films_year_is_dropped_and_the_rating_kept(club, ann):
+    yesterday = datetime.now(UTC).date() - timedelta(days=1)
+    years = {club.film("Alien").movie_id: yesterday.year + 1, club.film("Jaws").movie_id: yesterday.year}
+    async with club.bot.services.store.writing() as db:
+        records = await films.read(db, years)
+        await films.update(db, {film_id: replace(records[film_id], year=year) for film_id, year in years.items()})
+    assert "in your diary" not in (await ann.dm("Watched Alien last night, 4/5")).text
+    assert "in your diary" in (await ann.dm("Watched Jaws last night, 3/5")).text
+    entries = await ann.entries()
+    assert (entries["Alien"].stars, entries["Alien"].viewings) == (4, ())
+    assert [viewing.day for viewing in entries["Jaws"].viewings] == [yesterday]
 
 
 async def test_a_feeling_that_the_vocabulary_lacks_takes_one_tap(ann):
