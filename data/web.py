@@ -80,8 +80,10 @@ class RateLimiter:
 
 
 class Web:
-    def __init__(self, contact: str, per_minute: float, *, follows_redirects: bool = True) -> None:
-        self._follows_redirects = follows_redirects
+    def __init__(
+        self, contact: str, per_minute: float, *, follows_redirects: bool = True, max_bytes: int | None = None
+    ) -> None:
+        self._follows_redirects, self._max_bytes = follows_redirects, max_bytes
         self._user_agent = user_agent(contact)
         self._limiter = RateLimiter(per_minute)
         self._slots = asyncio.Semaphore(_AT_ONCE)
@@ -150,7 +152,7 @@ class Web:
     async def _page(self, response: aiohttp.ClientResponse, sent: Mapping[str, str]) -> Page:
         if response.status == HTTPStatus.OK:
             validators = {ask: value for given, ask in _VALIDATORS.items() if (value := response.headers.get(given))}
-            return Page(await _body(response), validators)
+            return Page(await _body(response, self._max_bytes or MAX_BYTES), validators)
         if response.status == HTTPStatus.NOT_MODIFIED:
             return Page(None, {name: sent[name] for name in _VALIDATORS.values() if name in sent})
         wait = _seconds(response.headers.get("Retry-After", ""))
@@ -173,11 +175,11 @@ def _is_worth_retrying(error: BaseException) -> bool:
     return isinstance(error, aiohttp.ClientError)
 
 
-async def _body(response: aiohttp.ClientResponse) -> bytes:
+async def _body(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
     body = bytearray()
     async for chunk in response.content.iter_any():
         body += chunk
-        if len(body) > MAX_BYTES:
+        if len(body) > max_bytes:
             raise UnavailableError("The answer was too long.")
     return bytes(body)
 

@@ -17,16 +17,28 @@ from engine.errors import UsherError
 
 
 @dataclass
+class PosterFiles:
+    """For the demo, whose page cannot follow a link to a picture: cards attach these, and show no others."""
+
+    jpegs: dict[str, bytes] = field(default_factory=dict)
+    """By the poster's URL."""
+    shown: list[int] = field(default_factory=list)
+    """The films whose posters cards have asked for, the latest last."""
+
+
+@dataclass
 class Services:
     settings: Settings
     store: Store
     film_service: FilmService
     """Replaced whenever a new model is ready."""
     roster: Roster
+    poster_files: PosterFiles | None = None
 
     def context(self, member_id: int, guild_id: int | None, *, private: bool) -> "Context":
+        roster, files = self.roster.for_request(), self.poster_files
         return Context(
-            self.settings, self.store, self.film_service, self.roster.for_request(), member_id, guild_id, private
+            self.settings, self.store, self.film_service, roster, member_id, guild_id, private, poster_files=files
         )
 
 
@@ -46,6 +58,7 @@ class Context:
     """For looking films up. Only commands and buttons have it: words from a message leave only at a press."""
     in_group_dm: bool = field(default=False, kw_only=True)
     """In a DM with other people, where the member has brought Usher along."""
+    poster_files: PosterFiles | None = field(default=None, kw_only=True)
 
     @property
     def server_id(self) -> int:

@@ -16,6 +16,7 @@ from tzlocal import get_localzone_name
 from bot import create_bot
 from bot.core.client import UsherBot
 from bot.core.settings import Settings
+from bot.demo.posters import PosterFetcher
 from bot.demo.relay import relaying
 from bot.demo.sample_club import add_sample_club
 from bot.demo.sample_members import SampleMembers, add_sample_members
@@ -50,7 +51,9 @@ To talk to the bot itself, mention it:
   @Usher newer
 
 The page does not always scroll to a new reply: "View response", at its top, does.
-"Viewing as" switches to a sample member who has ratings already. Posters show only in Discord.
+"Viewing as" switches to a sample member who has ratings already.
+Unless USHER_OFFLINE is set, posters come from Wikipedia over the first minutes: those of the best-loved films,
+and any other film's once it has been shown.
 Ctrl+C ends the demo.
 """
 
@@ -82,8 +85,7 @@ def _behind(env: simcord.Env) -> float:
 
 
 async def run_demo(settings: Settings, training: Popen[bytes] | None, port: int | None, open_browser: bool) -> None:
-    # The page cannot show pictures from other hosts.
-    bot = create_bot(settings.model_copy(update={"posters": False}))
+    bot = create_bot(settings)
     if training:
         await asyncio.to_thread(training.wait)
     await (await Store.open(settings.store_url)).close()  # or, with a model here, it would count as lost
@@ -101,6 +103,7 @@ async def run_demo(settings: Settings, training: Popen[bytes] | None, port: int 
 
 async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser: bool) -> None:
     assert bot.user
+    posters = PosterFetcher(bot)
     await bot.user.edit(username="Usher")
     guild = env.create_guild("Film club")
     channel = guild.create_text_channel("films")
@@ -129,4 +132,9 @@ async def _serve(env: simcord.Env, bot: UsherBot, port: int | None, open_browser
         if open_browser:
             # A text-mode browser would block here, so it gets a thread that nothing waits for.
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        await keep_pace(env, page, turn, SampleMembers(bot, channel, samples).take_part)
+        fetching = asyncio.create_task(posters.run())
+        try:
+            await keep_pace(env, page, turn, SampleMembers(bot, channel, samples).take_part)
+        finally:
+            fetching.cancel()
+            await asyncio.wait([fetching])

@@ -43,6 +43,14 @@ def select(placeholder: str, action_id: str, options: Mapping[Any, str], chosen:
     return Select(placeholder=placeholder, custom_id=action_id, options=choices)
 
 
+class AttachedThumbnail(ui.Thumbnail[ui.LayoutView]):
+    """One whose picture is sent with the card."""
+
+    def __init__(self, filename: str, content: bytes, description: str) -> None:
+        super().__init__(f"attachment://{filename}", description=description)
+        self.filename, self.content = filename, content
+
+
 class Card:
     """Every reply is a card, so any reply can turn into any other. Discord allows 40 parts and 4,000 characters."""
 
@@ -144,7 +152,9 @@ class Card:
         return view
 
     def _attachments(self) -> Iterable[discord.File]:
-        return (discord.File(io.BytesIO(content), filename) for filename, content in self._files.items())
+        beside = (part.accessory for part in _within_limit(self._parts) if isinstance(part, ui.Section))
+        files = self._files | {each.filename: each.content for each in beside if isinstance(each, AttachedThumbnail)}
+        return (discord.File(io.BytesIO(content), filename) for filename, content in files.items())
 
 
 def _within_limit(parts: list[ui.Item[ui.LayoutView]]) -> list[ui.Item[ui.LayoutView]]:

@@ -6,7 +6,7 @@ from discord import ui
 
 from bot.core.context import Context
 from bot.ui import text
-from bot.ui.card import Accessory
+from bot.ui.card import Accessory, AttachedThumbnail
 from data.store import details
 from data.store.details import Details
 from data.wikimedia.wikipedia import LICENCE_URL, article_url
@@ -18,6 +18,8 @@ async def details_of(ctx: Context, film_id: int) -> Details | None:
 
 async def details_for(ctx: Context, film_ids: Sequence[int]) -> dict[int, Details]:
     """Those that Wikimedia was never asked about go to the head of its queue."""
+    if ctx.poster_files:
+        ctx.poster_files.shown += reversed(film_ids)
     async with ctx.store.reading() as db:
         known = await details.read(db, film_ids)
         unasked = await details.never_asked(db, film_ids) if ctx.wikidata and len(known) < len(film_ids) else []
@@ -31,7 +33,11 @@ def poster(ctx: Context, known: Details | None) -> Accessory | None:
     """For `Card.text(..., beside=)`. It takes two of a card's forty parts. Show `credit` with it."""
     if not (known and known.poster and ctx.settings.posters):
         return None
-    return ui.Thumbnail(known.poster, description=f"Poster of {text.shorten(known.title, 200)}, from Wikipedia")
+    description = f"Poster of {text.shorten(known.title, 200)}, from Wikipedia"
+    if not ctx.poster_files:
+        return ui.Thumbnail(known.poster, description=description)
+    jpeg = ctx.poster_files.jpegs.get(known.poster)
+    return AttachedThumbnail(f"poster-{known.wikidata_id}.jpg", jpeg, description) if jpeg else None
 
 
 def poster_link(ctx: Context, known: Details | None) -> str:

@@ -41,11 +41,12 @@ class CatalogueUpdater:
         await self.fetch_details(film_service)
         await self._run_if_claimed(film_service, "releases", self._add_releases)
 
-    async def fetch_details(self, film_service: FilmService) -> None:
+    async def fetch_details(self, film_service: FilmService, famous: Sequence[int] | None = None) -> None:
+        """After the films in use come those of `famous`, which by default is the whole catalogue."""
         if film_service is not self._film_service:
             self._film_service, self._batches_by_fame, self._famous_unasked = (
                 film_service,
-                batches(film_service.by_fame),
+                batches(film_service.by_fame if famous is None else famous),
                 (),
             )
         await self._run_if_claimed(film_service, "details", self._fill_details)
