@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 from bot.ui.canvas import Canvas, Colour, Font, drawable, fitted, font, length
 
-_PAPER, _PANEL, _TRACK = (20, 21, 26), (32, 34, 41), (52, 55, 65)
+_PAPER, _WARM, _PANEL, _TRACK = (20, 21, 26), (48, 38, 28), (32, 34, 41), (52, 55, 65)
 INK, FAINT, AMBER, _BLUE = (244, 241, 234), (160, 165, 177), (240, 172, 66), (112, 164, 232)
 # A phone shows it at about a third of this, so no text is under 28.
 _WIDTH, _MARGIN, _GAP, _PADDING = 1080, 36, 20, 28
-_HEADING, _ROW, _BAR_ROW, _GLOW = 80, 52, 62, 420
+_HEADING, _ROW, _BAR_ROW = 80, 52, 62
 
 
 class Item(NamedTuple):
@@ -57,9 +57,10 @@ def draw(
     face, lines = _headline(headline)
     rows, leading = _rows(panels), round(face.size * 1.14)
     figures_top = 128 + leading * len(lines)
-    top = figures_top + 150
+    top = figures_top + 166
     heights = [max(panel.height for panel in row) for row in rows]
-    canvas = _Canvas(top + sum(heights) + _GAP * len(rows) + (64 if footer else 20))
+    canvas = _Canvas(_WIDTH, top + sum(heights) + _GAP * len(rows) + (64 if footer else 20), _PAPER)
+    canvas.pen.rectangle((0, 0, _WIDTH, top - _GAP), _WARM)
     left = _MARGIN + _PADDING
     canvas.text(left, 84, " ".join(kicker.upper()), font("bold", 28), AMBER)
     for number, line in enumerate(lines, 1):
@@ -104,13 +105,6 @@ def _colour(item: Item) -> Colour:
 
 
 class _Canvas(Canvas):
-    def __init__(self, height: int) -> None:
-        super().__init__(_WIDTH, height, _PAPER)
-        for row in range(_GLOW):
-            share = 256 * (_GLOW - 1 - row) // _GLOW // 6 / 255
-            shade = tuple(round(paper + share * (amber - paper)) for paper, amber in zip(_PAPER, AMBER, strict=True))
-            self.image.paste(shade, (0, row, _WIDTH, row + 1))
-
     def figures(self, top: int, figures: Sequence[tuple[str, str]]) -> None:
         step = (_WIDTH - 2 * _MARGIN - _PADDING) / max(len(figures), 3)
         for number, (figure, caption) in enumerate(figures):
