@@ -3,6 +3,8 @@
 import asyncio
 import io
 import logging
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 
 from PIL import Image
 
@@ -15,6 +17,7 @@ from data.web import UnavailableError, Web
 log = logging.getLogger(__name__)
 
 _BEST_LOVED = 250
+_IN_FIRST_LISTS = 50
 _PER_MINUTE = 60
 _PER_ROUND = 10
 _MAX_BYTES = 2_000_000
@@ -36,22 +39,25 @@ class PosterFetcher:
         self._tried: set[str] = set()
 
     async def run(self) -> None:
-        try:
-            while self._updater:
-                await asyncio.sleep(_SECONDS_BETWEEN_ROUNDS)
-                await self.fetch_some()
-        except Exception:
-            log.exception("No more posters are fetched.")
+        """In two loops, so that neither waits for the other's rate limit."""
+        if self._updater:
+            await asyncio.gather(_repeat(self.fetch_details), _repeat(self.download_some))
 
-    async def fetch_some(self) -> None:
+    async def fetch_details(self) -> None:
         assert self._updater
         film_service = self._services.film_service
         if not self._best_loved:
             picks = await asyncio.to_thread(film_service.model.popular, n=_BEST_LOVED)
             self._best_loved = [pick.movie_id for pick in picks]
+            async with film_service.store.writing() as db:
+                # The sample members' films would otherwise come before those of the first lists.
+                await details.schedule(db, await details.most_wanted(db, _BEST_LOVED), datetime.now(UTC))
+                await details.schedule(db, self._best_loved[:_IN_FIRST_LISTS], details.NEVER)
         await self._updater.fetch_details(film_service, self._best_loved)
+
+    async def download_some(self) -> None:
         film_ids = list(dict.fromkeys([*reversed(self._files.shown), *self._best_loved]))
-        async with film_service.store.reading() as db:
+        async with self._services.store.reading() as db:
             known = await details.read(db, film_ids)
         urls = (known[film_id].poster for film_id in film_ids if film_id in known)
         for url in [url for url in urls if url and url not in self._tried][:_PER_ROUND]:
@@ -64,6 +70,15 @@ class PosterFetcher:
             self._files.jpegs[url] = await asyncio.to_thread(_small_jpeg, content)
         except (UnavailableError, OSError, ValueError, Image.DecompressionBombError) as error:
             log.debug("The poster at %s is left out. %s", url, error)
+
+
+async def _repeat(step: Callable[[], Awaitable[None]]) -> None:
+    try:
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_ROUNDS)
+            await step()
+    except Exception:
+        log.exception("No more posters are fetched.")
 
 
 def _small_jpeg(content: bytes) -> bytes:

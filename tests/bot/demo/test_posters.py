@@ -38,7 +38,8 @@ async def test_the_demo_draws_the_posters_that_it_could_download_and_no_others(d
 
         assert [await drawn(film_id) for film_id in film_ids[1:5]] == [[]] * 4
         for _ in range(2):
-            await fetcher.fetch_some()
+            await fetcher.fetch_details()
+            await fetcher.download_some()
         assert [await drawn(film_id) for film_id in film_ids] == [[True], [True], [], [], [], []]
     downloads = [int(request.path.removeprefix("/files/")) for request in wikimedia.requests if "files" in request.path]
     assert downloads == film_ids[4::-1]
