@@ -1,30 +1,34 @@
 """The line above a film's card that answers what was asked of it, and a link for what Usher cannot know."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from urllib.parse import urlencode
 
 from bot.ui import text
 from bot.ui.card import Button, link
-from bot.ui.requests import MY_PICK
+from bot.ui.requests import CHECK_FIRST, MY_PICK
 from data.guide.reading import read_descriptors
 from engine.picks import Film
 from engine.recommender import Recommender
 from engine.requests import facts, ranking
 from engine.requests.reading import Asked
 from engine.requests.request import FOR_CHILDREN, Request
-from engine.search.lexicon import language_name
+from engine.search.lexicon import WORDS, language_name
 
 _MOST_FILMS = 3
 _LONGEST_SERIES = 12
 _CANNOT = {
     "stream": "I cannot play films or see what is on streaming services, but JustWatch can tell you where it is.",
     "cinemas": "I cannot see cinema listings or release dates, or book tickets.",
+    "release": "I cannot see release dates, and know no films that are still to come. This is the nearest I have.",
     "trailer": "I cannot play trailers, but this searches YouTube for it.",
     "trivia": "I do not know that. This is what I do know, without spoilers.",
     "score": "I have no figures from Rotten Tomatoes, IMDb or other sites. This is what I do know.",
 }
+_STANDS_ALONE = "I cannot say how much one relies on another, though most sequels can be followed alone. "
 _FRIGHTENING = ("scary", "creepy", "disturbing", "unsettling", "harrowing", "raunchy", "drugs")
+_OF_A_TASTE = ("mood", "tone", "pace", "form", "kind", "theme")
 _descriptors = cache(read_descriptors)
 
 
@@ -36,10 +40,21 @@ def in_short(model: Recommender, asked: Asked, film: Film, named: Sequence[Film]
         return f"This is the {asked.extreme} of them."
     if asked.wants_one:
         return MY_PICK
-    if asked.fact == "series" and film.movie_id in model:
-        return _series(facts.series_of(model.index, film.movie_id))
+    if asked.fact in ("series", "needs") and film.movie_id in model:
+        series = facts.series_of(model.index, film.movie_id)
+        return (_STANDS_ALONE if asked.fact == "needs" and len(series) > 1 else "") + _series(series)
     said = [(each, _from_the_guide(model, asked, each)) for each in named[:_MOST_FILMS] if each.pitch]
-    return "\n".join(f"{text.name(each)}: {answer}" if len(said) > 1 else answer for each, answer in said if answer)
+    lines = [f"{text.name(each)}: {answer}" if len(said) > 1 else answer for each, answer in said if answer]
+    is_grave = any(topic.label in WORDS["distressing"] for topic in asked.request.wanted)
+    return "\n".join([*lines, *[f"I cannot be sure. {CHECK_FIRST}"] * is_grave])
+
+
+def taste_in_words(liked: Sequence[Film]) -> str:
+    """The genres and traits that recur in the films that a member likes."""
+    traits = Counter(tag for film in liked for tag in film.tags if _descriptors().get(tag) in _OF_A_TASTE)
+    genres = Counter(genre.lower() for film in liked for genre in film.genres)
+    shared = [name for counts in (genres, traits) for name, count in counts.most_common(3) if count > 1]
+    return f"What recurs in the films that you like: {text.plain(text.listed(shared))}." if shared else ""
 
 
 def where_to_look(asked: Asked, film: Film) -> Button | None:

@@ -9,9 +9,12 @@ from engine.requests.assistant import Understood
 from engine.requests.limits import Beyond
 from engine.requests.reading import Asked
 from engine.requests.request import Request
+from engine.search.lexicon import WORDS
 from engine.search.topics import STORY
 
 MY_PICK = "I would go with this one."
+CHECK_FIRST = "My warnings are incomplete, so check a content guide such as Does the Dog Die first."
+_CANNOT_BE_SURE = f"I cannot be sure that these are free of {{}}. {CHECK_FIRST}"
 _MOST_NAMED = 3
 _LEAST_HINT_NAMED = 0.25
 _DEPTHS = {"hidden-gems": "hidden gems", "crowd-pleasers": "well known"}
@@ -27,6 +30,7 @@ _BEYOND: dict[Beyond | None, str] = {
     "streaming": "I cannot see what is on streaming services. Ask “where can I watch it?” for a link.",
     "series": "I know films, but no series. These are the nearest films.",
     "crew": "I know a film's directors and cast, but not the rest of its crew. Name one of their films instead.",
+    "roles": "I know who is in a film, but not which part they play, so check these.",
     "cinemas": "I cannot see cinema listings or release dates, or book tickets. These are the newest films I know.",
 }
 
@@ -74,7 +78,9 @@ def caveats(asked: Asked, understood: Understood) -> list[str]:
     """They quote the message, so they are shown once and never stored."""
     unknown = [film.text for film in asked.films if film.movie_id is None and not film.is_series]
     beyond = "series" if any(film.is_series for film in asked.films) else asked.beyond
+    avoided = [t.label for t in understood.request.unwanted if t.label in WORDS["distressing"] | WORDS["unpleasant"]]
     lines = (
+        _CANNOT_BE_SURE.format(_quoted(avoided, "and")) if avoided else "",
         _BEYOND.get(beyond, ""),
         f"I do not know the film {_quoted(unknown)}." if unknown else "",
         f"I could not use {_quoted(asked.unused)}." if asked.unused else "",

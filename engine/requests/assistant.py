@@ -43,6 +43,8 @@ class Turn:
     """The list that answered it, in order."""
     focus: int | None = None
     """The film that was last spoken of, which is what "it" means."""
+    saved: bool = False
+    """The last message put films on the watchlist."""
 
     def films_meant(self, asked: Asked) -> tuple[int, ...]:
         """The films that a message names or points at."""
@@ -142,6 +144,10 @@ class Assistant:
     def in_context(self, turn: Turn, asked: Asked, *, is_recent: bool = True) -> Asked:
         """A message that rates nothing, read again beside the request before it."""
         said = asked.request
+        if is_recent and turn.saved and (asked.adds_titles or asked.asks_whats_on_it):
+            return replace(asked, intent="save" if asked.adds_titles else "watchlist", is_guess=False)
+        if is_recent and (seen := self.seen_of_the_list(turn, asked)):
+            return seen
         if asked.intent == "opinion" and asked.describes:
             asked = replace(asked, intent="request")
         if asked.wants_one and asked.intent in ASK_FOR_FILMS and said.is_open and turn.shown:
@@ -156,6 +162,19 @@ class Assistant:
             return asked
         is_follow_up = not turn.request.is_open and self._carries_on(turn.request, asked, is_recent)
         return replace(asked, intent="refine", is_guess=False) if is_follow_up else asked
+
+    def seen_of_the_list(self, turn: Turn, asked: Asked) -> Asked | None:
+        """For "seen Shaun and Zombieland". Beside a list, a title's first word is enough."""
+        if not asked.seen_by or asked.places:
+            return None
+        titles = (plain(self.model.film(film).title) if film in self.model else "" for film in turn.shown)
+        openings = (title.removeprefix("the ").partition(" ")[0] for title in titles)
+        places = tuple(at for at, word in enumerate(openings) if word in asked.other_words)
+        if not places and set(asked.movie_ids).isdisjoint(turn.shown):
+            return None
+        # What somebody else has seen is not marked as the member's.
+        intent: Intent = "seen" if asked.seen_by == "asker" else "reject"
+        return Asked(intent, films=tuple(film for film in asked.films if film.movie_id is not None), places=places)
 
     def _of_the_list(self, turn: Turn, asked: Asked) -> Asked | None:
         """For "which of those is the funniest?". If none of them fits, other films are looked for."""
@@ -192,7 +211,9 @@ class Assistant:
         """After a message that asks for no list."""
         meant = turn.films_meant(asked) if asked.films or asked.places else ()
         shown = turn.shown or (meant if asked.intent == "save" else ())
-        return Turn(turn.request.noting(asked.request), shown, meant[-1] if meant else turn.focus)
+        return Turn(
+            turn.request.noting(asked.request), shown, meant[-1] if meant else turn.focus, asked.intent == "save"
+        )
 
     def follow(self, turn: Turn, asked: Asked, filters: Filters = NO_FILTERS) -> Understood:
         """The request after a message that asks for films."""
@@ -219,7 +240,8 @@ class Assistant:
         else:
             request = before.replaced(said)
         compared = said.like or (turn.shown if asked.intent in FOLLOW_UPS else ())
-        return _possible(self.model.index, self._shifted(request, asked, compared), filters)
+        latest = said.wanted if asked.intent == "refine" else ()
+        return _possible(self.model.index, self._shifted(request, asked, compared), filters, latest)
 
     def _person(self, film_ids: Sequence[int], role: str) -> Topic | None:
         films = (self.model.film(film) for film in film_ids if film in self.model)
@@ -251,10 +273,11 @@ class Assistant:
         return request
 
 
-def _possible(index: FilmIndex, request: Request, filters: Filters) -> Understood:
+def _possible(index: FilmIndex, request: Request, filters: Filters, latest: Sequence[Topic]) -> Understood:
     """Without what the catalogue cannot tell and, if no film fits everything, without the least certain topics.
 
-    If only a few do, the least certain become hints, so that those few come first and near misses follow.
+    If only a few do, the least certain become hints, so that those few come first and near misses follow. A short
+    list is better than one that passes over the subject that a follow-up has just named, which is in `latest`.
     """
     catalogue, unknown = index.catalogue, list[str]()
     if (request.from_year or request.to_year) and np.isnan(catalogue.years).all():
@@ -275,6 +298,8 @@ def _possible(index: FilmIndex, request: Request, filters: Filters) -> Understoo
         left_out.append(next(enough, weakest_first[0]))
         request = replace(request, wanted=tuple(topic for topic in request.wanted if topic not in left_out))
     weak = [t for t in reversed(request.wanted) if t.kind in _MAY_BE_HINTS and t.label not in FOR_CHILDREN]
+    if any(topic.kind in ("subject", "words") for topic in latest) and count(request.wanted) >= _FEW_FILMS:
+        weak = []
     for topic in sorted(weak, key=lambda topic: _GIVEN_UP_FIRST.index(topic.kind)):
         rest = tuple(each for each in request.wanted if each != topic)
         # Any thriller at all is no near miss for a courtroom thriller.

@@ -93,6 +93,7 @@ def _is_an_aside(each: Found, words: Sequence[Word]) -> bool:
     before, after = texts[start : each.start], texts[each.end : end]
     # In "my film diet is", the film is not one that is asked for.
     asks = [text for last, text in pairwise(["", *before]) if last != "my"] + after[:1]
+    asks += after[-1:] if after[-1:] in (["movies"], ["films"]) and {"i", "im", "my", "we"}.isdisjoint(before) else []
     is_a_place = start == 0 and before[:1] in (["on"], ["in"]) and end < len(words)
     is_asked = not _ASKS.isdisjoint(asks) or before[-1:] == ["for"]
     return not is_asked and (is_a_place or not WORDS["telling"].isdisjoint((*before, *after[:1])))

@@ -7,14 +7,17 @@ from engine.index import FilmIndex
 from engine.picks import Film
 from engine.search.index import plain
 
-Fact = Literal["series", "awards", "language", "score", "trailer", "age", "trivia"]
+Fact = Literal["release", "needs", "series", "awards", "language", "score", "trailer", "age", "trivia"]
 Extreme = Literal["shortest", "longest", "newest", "oldest"]
 
 _FACTS: dict[Fact, str] = {
+    "release": r"\bwhen(?:'?s| is| does| will)\b.*\b(?:com(?:e|ing) out|out\W*$|released?\b)|release date (?:of|for)",
+    "needs": r"(?:need|have) to (?:see|watch|have (?:seen|watched)) (?!.*\bor\b).{1,60} (?:before|first|to \w+)"
+    r"|without (?:seeing|watching|having seen)",
     "series": r"(?:have|has|there|got|get|getting) (?:a |any )?(?:sequel|prequel|follow[ -]?up)"
     r"|(?:se|pre)quels? (?:to|of)"
     r"|(?:what|which|right|correct|watch|viewing|release) order|order (?:to|do|should)|(?:is|it) (?:\w+ ){0,4}a sequel"
-    r"|(?:(?:need|have) to|should i) (?:see|watch|have seen) (?!.*\bor\b).{1,60} (?:before|first)"
+    r"|should i (?:see|watch|have seen) (?!.*\bor\b).{1,60} (?:before|first)"
     r"|how many .{1,40} are there",
     "awards": r"\b(?:did|has|was|how many|what|which)\b.{0,60}\b(?:win|won|nominated)\b",
     "language": r"wh(?:at|ich) language|\b(?:is|does)\b.{1,60}\b(?:in english|subtitle[sd]|dubbed)",

@@ -38,6 +38,7 @@ _EVIDENCE = {
     "long phrase": 1.5,
     "asked about": 3.0,
     "expected": 2.6,
+    "singled out": 4.0,
     "rare word": 1.5,
     "short phrase": 0.7,
     "fame": 4.0,
@@ -154,6 +155,7 @@ class FilmFinder:
         ends_clause = end == len(self.words) or self.words[end].opens_clause
         is_in_capitals = len(words) > 1 and all(word.is_capitalised and not word.opens_sentence for word in words)
         is_series = whole is not None and whole.kind == "collection"
+        is_rated = self._word(start - 1) == "my" and self._word(end) in ("rating", "score", "review")
         signs = {
             "marked": is_marked,
             "capitals": has_capitals and words[0].is_capitalised and (words[-1].is_capitalised or len(own) > 1),
@@ -168,13 +170,14 @@ class FilmFinder:
             "long phrase": (has_cue or has_capitals) and not own and (len(texts) > 2 or is_in_capitals),
             "asked about": texts[0] not in ("a", "an") and bool(own) and self._is_asked_about(start),
             "expected": self.expects_one and bool(own),
+            "singled out": bool(own) and not entry(" ".join(texts)) and (is_rated or is_the_new(self.words, start)),
             "rare word": not whole and not are_common(text for text in own if not text.isdigit()),
             "short phrase": len(texts) > 1 and (texts[0] == "the" or not own),
             "no word of its own": not is_choice and all(map(str.isdigit, own)),
             "is a topic": (listed and not is_series) or (whole is not None and whole.kind == "person"),
             "is like a topic": whole is not None and not listed and not is_series,
             "cuts a phrase": any(each.start < start or each.end > end for each in topics),
-            "describes a film": self._describes_a_film(start, end, ends_clause)
+            "describes a film": (not is_rated and self._describes_a_film(start, end, ends_clause))
             or (texts[-1] in WORDS["film_nouns"] and bool(topics) and not (has_capitals and has_cue)),
         }
         evidence = sum(_EVIDENCE[name] for name, holds in signs.items() if holds)
@@ -282,6 +285,11 @@ class FilmFinder:
         ):
             stance = "skip"
         return replace(film, stance=stance)
+
+
+def is_the_new(words: Sequence[Word], start: int) -> bool:
+    """As in "the new Superman"."""
+    return [word.text for word in words[max(start - 2, 0) : start]] in (["the", "new"], ["the", "latest"])
 
 
 def _named(typed: str, match: TitleMatch, start: int, end: int) -> NamedFilm:

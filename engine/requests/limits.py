@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Shift = Literal["newer", "older", "shorter", "longer"]
-Beyond = Literal["streaming", "series", "cinemas", "crew"]
+Beyond = Literal["streaming", "series", "cinemas", "crew", "roles"]
 
 _SHORT_MINUTES = 100
 _LONG_MINUTES = 150
@@ -50,6 +50,7 @@ _SPENT = re.compile(
 )
 _SPENT_ON = re.compile(r" (?:ago|late|of|shift|flight|drive|day|layover|delay|meeting)\b", re.I)
 """Time that the asker spends, and no limit: "we've been scrolling for 40 minutes", "a 12 hour shift"."""
+CHART = r"(?:done|seen|watched|finished|through) (?:all |most )?(?:of )?(?:the )?(?:imdb|letterboxd)(?:'?s)? top \d+"
 _SERVICES = (
     r"netflix|hulu|(?:amazon )?prime(?: video)?|amazon|disney ?(?:\+|plus)|hbo(?: max)?|max|apple ?tv\+?|mubi"
     r"|tubi|peacock|paramount\+?|shudder|youtube|iplayer"
@@ -159,7 +160,10 @@ def _not_for_adults_only(limits: Limits, _: re.Match[str]) -> None:
 
 
 _setting(r"for babies|baby stuff|babyish|worth the subtitles|(?<!to )fall asleep(?! to)")  # These ask for nothing.
-_setting(rf"in (?:my|our|his|her) {_PERIOD}")  # An age, and no decade.
+_setting(rf"in (?:my|our|your|his|her|their) {_PERIOD}")  # An age, and no decade.
+# What is only allowed is not required.
+_setting(r"(?:can|could|may) be(?: \w+){1,3} (?:too|as well)(?= *(?:[,.!]|$))")
+_setting(CHART, depth="hidden-gems")
 _setting(r"(?:no|not|nothing) (?:modern|recent)", to_year=_OLD_SCHOOL_UNTIL)
 
 
@@ -264,6 +268,8 @@ def _streaming(limits: Limits, _: re.Match[str]) -> None:
     r"|binge"
 )
 def _series(limits: Limits, found: re.Match[str]) -> str:
+    if re.search(r"\b(?:movie|film)s? (?:where|about|in which)\b[^,.!?]*$", limits.rest[: found.start()], re.I):
+        return found[0]  # It is part of the plot.
     limits.beyond = "series"
     if found[0].lower().startswith("k"):
         return found[0]
@@ -273,6 +279,11 @@ def _series(limits: Limits, found: re.Match[str]) -> str:
 @_rule(r"(?:shot|scored|edited|composed|lensed|(?:music|scores?|cinematography|soundtracks?)) by \w+(?: \w+)?")
 def _crew(limits: Limits, _: re.Match[str]) -> None:
     limits.beyond = "crew"
+
+
+@_rule(r"(?:(?<=he )|(?<=they ))(?:plays?|played)(?= (?:an?|the) )|played by \w+ (?:actors|actresses|people)")
+def _roles(limits: Limits, _: re.Match[str]) -> None:
+    limits.beyond = "roles"
 
 
 @_rule(

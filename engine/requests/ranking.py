@@ -29,6 +29,7 @@ WEIGHTS = {
     "christmas": -1.5,
     "halloween": -0.7,
     "no feature": -2.5,
+    "blockbuster of a place": -4.0,
     "for children": -1.2,
     "from elsewhere": -0.3,
     "stars": -0.5,
@@ -232,6 +233,10 @@ def _audience(index: FilmIndex, request: Request) -> dict[str, Floats]:
     for season in ("christmas", "halloween"):
         given[season] *= _AUDIENCES[season] not in asked
     given["no feature"] = np.max([having(term) * (term not in asked) for term in _NO_FEATURES], axis=0)
+    if any(topic.kind == "place" for topic in request.wanted):  # Its own cinema, before what Hollywood shot there.
+        given["blockbuster of a place"] = (
+            having("tag:blockbuster") * having("language:en") * ("country:US" not in asked)
+        )
     if request.age:
         del given["for children"], given["childhood favourite"]
     if _is_dialogue(request):

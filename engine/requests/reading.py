@@ -12,10 +12,11 @@ from engine.index import FilmIndex
 from engine.requests import intents
 from engine.requests.emphasis import weighed
 from engine.requests.facts import Extreme, Fact, extreme_asked, fact_asked, is_a_question
-from engine.requests.films import FilmFinder, NamedFilm
+from engine.requests.films import FilmFinder, NamedFilm, is_the_new
 from engine.requests.intents import FILM, PERSON, Intent
-from engine.requests.limits import Beyond, Limits, Shift, limits_in
+from engine.requests.limits import CHART, Beyond, Limits, Shift, limits_in
 from engine.requests.request import FOR_CHILDREN, Request
+from engine.search.index import plain
 from engine.search.lexicon import EMOJI, WORDS
 from engine.search.topics import COMPANY, MOST_TOPICS, Found, Topic, TopicReader
 from engine.search.words import Word, words_in
@@ -70,10 +71,17 @@ _JUST_ONE = re.compile(
 _YES_OR_NO = re.compile(r"\b(?:is|isn'?t|are|does|do|was|will|would|any|can|too|how)\b", re.IGNORECASE)
 _PLAINLY_ASKS = re.compile(
     r"\b(?:what(?:'?s)? (?:else|next|now|should)|(?:others?|more|similar|else|recs|ideas|next) ?\?"
+    r"|(?:want|need|looking for) (?:an?|some\w*|more)\b[^.!?]*\b(?:movie|film|one|thing)s?\b"
     r"|for another|palate|any(?:thing)? (?:else|others?)|(?:anything|something|more) (?:like|similar)"
     r"|(?:recommend|suggest|give|find) (?:me|us|some\w*|an?|another)\b)",
     re.IGNORECASE,
 )
+_NO_TITLE = re.compile(f"{_SCORE.pattern}|(?i:{CHART})")
+_SLASH = re.compile(r"(?<=[a-z]{2}) / (?=[a-z]{2})")
+_HAS_SEEN = re.compile(r"(?:(?:oh|ok|yeah|but|already|ive|weve|i|we|have) )*seen |(?P<other>(?:\w+ ){1,3})seen ")
+_SOMETHING_ELSE = re.compile(r"\bsomething (?:else|different|new)\W*$", re.IGNORECASE)
+_WHAT_IS_ON_IT = re.compile(r"(?:\w+ )?(?:what(?:s| is) (?:on|in) (?:it|there)|show (?:me )?it)(?: now| please)?")
+_AS_WELL = frozenset(("and", "also", "too", "plus", "well"))
 _ADDS = ("with", "set", "from", "in", "starring")
 _ACTS = frozenset(("actor", "actress", "acted", "starred", "lead", "with", "in", "fellow"))
 _ASKS_FOR_OTHERS = frozenset(("something", "anything", "recommend", "suggest", "similar", "like", "else"))
@@ -117,7 +125,7 @@ _SAYS_NOTHING = WORDS["grammar"] | WORDS["filler"]
 
 @dataclass(frozen=True, slots=True)
 class Asked:
-    """One message. `films` and `unused` hold its words, and must not be stored."""
+    """One message. `films`, `unused` and `other_words` hold its words, and must not be stored."""
 
     intent: Intent
     request: Request = Request()  # noqa: RUF009 (it is frozen)
@@ -156,6 +164,14 @@ class Asked:
     asks_too: bool = False
     """Whatever else it says, its last clauses ask for films."""
 
+    seen_by: Literal["asker", "another"] | None = None
+    """It says only that some films have been seen: "he's seen Jaws"."""
+    adds_titles: bool = False
+    """It is only more titles: "and Jaws too"."""
+    asks_whats_on_it: bool = False
+    other_words: frozenset[str] = frozenset()
+    """Those outside its titles, which may be short for a film that was shown."""
+
     @property
     def describes(self) -> bool:
         """Whether it names a kind of film or a limit, where moods and loose words might be only a review."""
@@ -181,7 +197,7 @@ def read(
     `until` is the last year that the list may hold, which is what "new" is then measured from.
     """
     message = unformatted(typed := text[: 4 * MOST_CHARACTERS], own_ids)
-    text = "\n".join(message.lines)[:MOST_CHARACTERS]
+    text = _SLASH.sub(" or ", "\n".join(message.lines))[:MOST_CHARACTERS]
     reader = index.search.reader()
     known = reader.known(words := words_in(text))
     if not known and len(words) <= _BESIDE_EMOJI and all(word.text in _SAYS_NOTHING for word in words):
@@ -192,11 +208,14 @@ def read(
     # "Alien 4/5" is not the fourth Alien.
     known += [
         Found(at, at + 1, None)
-        for score in _SCORE.finditer(text)
+        for score in _NO_TITLE.finditer(text)
         for at, word in enumerate(words)
         if score.start() <= word.start < score.end()
     ]
     films = FilmFinder(text, words, known, titles, message.emphasised).films()
+    films = [_newest(film, index) if is_the_new(words, film.start) else film for film in films]
+    if _wants_a_change(text, words):
+        films = [replace(film, stance="skip") if film.stance == "like" else film for film in films]
     newest_year = min(index.newest_year, until or index.newest_year)
     asked = _read(text, words, films, reader, newest_year)
     is_of_a_film = asked.intent in ("film", "stream", "my_rating") or fact_asked(text) in ("trivia", "score", "age")
@@ -207,8 +226,55 @@ def read(
     single = [film for film in films if not _is_whole_series(film, known)]
     # "Who directed Harry Potter?" has to ask which one. "Something like Harry Potter" need not.
     if single != films and asked.intent not in _ABOUT_A_FILM:
-        return _read(text, words, single, reader, newest_year)
-    return asked
+        asked = _read(text, words, single, reader, newest_year)
+    return _with_follow_up_signs(_beyond_the_series(asked, known, index), text, words)
+
+
+def _wants_a_change(text: str, words: Sequence[Word]) -> bool:
+    """In "we do Die Hard every year, something else", what is named is no example."""
+    is_praised = any(word.text in WORDS["liking"] or word.text in ("loved", "loves") for word in words)
+    return bool(_SOMETHING_ELSE.search(text)) and not is_praised and not _SCORE.search(text)
+
+
+def _newest(film: NamedFilm, index: FilmIndex) -> NamedFilm:
+    catalogue = index.catalogue
+    if film.movie_id is None or not film.namesakes or not len(at := catalogue.known((film.movie_id, *film.namesakes))):
+        return film
+    newest = int(catalogue.movie_ids[at[np.nan_to_num(catalogue.years[at]).argmax()]])
+    return replace(film, movie_id=newest, is_sure=True, is_part=False, namesakes=())
+
+
+def _beyond_the_series(asked: Asked, known: Sequence[Found], index: FilmIndex) -> Asked:
+    """Whoever wants something like "LOTR" has seen its sequels."""
+    spans = {
+        (film.start, film.end)
+        for film in asked.films
+        if film.movie_id in asked.request.like
+        for position in index.catalogue.known([film.movie_id or 0]).tolist()
+        if plain(index.catalogue.film(position).title).removeprefix("the ") != plain(film.text).removeprefix("the ")
+    }
+    named = (each.topic for each in known if each.topic and (each.start, each.end) in spans)
+    series = tuple(replace(topic, loosely=False) for topic in named if topic.kind == "collection")
+    if asked.intent != "request" or not series:
+        return asked
+    return replace(asked, request=replace(asked.request, unwanted=(*asked.request.unwanted, *series)))
+
+
+def _with_follow_up_signs(asked: Asked, text: str, words: Sequence[Word]) -> Asked:
+    """Wordings that mean something only after an earlier message."""
+    titled = {at for film in asked.films for at in range(film.start, film.end)}
+    rest = frozenset(word.text for at, word in enumerate(words) if at not in titled)
+    said = " ".join(word.text for word in words)
+    is_plain = not is_a_question(text) and not asked.has_score and len(rest - _SAYS_NOTHING) <= 2
+    is_plain &= rest.isdisjoint(WORDS["refusing"].union(WORDS["reviewing"] - {"seen"}, ("havent", "hasnt", "only")))
+    seen = _HAS_SEEN.match(said) if is_plain else None
+    return replace(
+        asked,
+        seen_by=("another" if seen["other"] else "asker") if seen else None,
+        adds_titles=bool(titled and rest & _AS_WELL) and rest <= _AS_WELL | {"as", "oh", "please", "pls"},
+        asks_whats_on_it=bool(_WHAT_IS_ON_IT.fullmatch(said)),
+        other_words=rest - _SAYS_NOTHING,
+    )
 
 
 def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: TopicReader, newest_year: int) -> Asked:
@@ -216,6 +282,8 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
     limits = limits_in(_blanked(text, words, films), newest_year, int(np.nanmax(years, initial=0)))
     taken = {at for at, word in enumerate(words) if not limits.rest[word.start : word.end].strip()}
     found = reader.read(words, taken)
+    if _wants_a_change(text, words):
+        found = [replace(it, is_refused=True) if it.topic and it.topic.kind == "collection" else it for it in found]
     request = _request(words, films, _outside_reviews(found, words, text), limits, reader)
     texts = [word.text for at, word in enumerate(words) if at not in taken]
     pairs = set(zip(texts, [*texts[1:], ""], strict=False))
@@ -236,7 +304,7 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
         not _HEDGES.isdisjoint(texts),
         next((name for name, signs in _SUPERLATIVES.items() if any(word.text in signs for word in words)), None),
         "?" in text or not WORDS["asking"].isdisjoint(texts) or points_back,
-        "instead" in texts or "actually" in texts[:2],
+        any(first == "instead" and then != "of" for first, then in pairs) or "actually" in texts[:2],
         continues=not WORDS["continuing"].isdisjoint((*texts[:2], *texts[-1:])) or words[0].text in _ADDS,
         wants_one=bool(_JUST_ONE.search(text)),
         opens=words[0].text in ("a", "an", "some", "best", "top", "popular")
@@ -246,7 +314,7 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
         has_score=bool(_SCORE.search(text)),
     )
     fact = fact_asked(_blanked(text, words, films))
-    names_a_series = fact == "series" and any(topic.kind == "collection" for topic in request.wanted)
+    names_a_series = fact in ("series", "needs") and any(topic.kind == "collection" for topic in request.wanted)
     is_of_a_film = films or limits.places or names_a_series or not {"it", "that"}.isdisjoint(texts[:4] + texts[-1:])
     if fact and is_of_a_film and not asked.has_score and _ASKS_FOR_OTHERS.isdisjoint(texts):
         return replace(asked, intent="film", fact=fact)

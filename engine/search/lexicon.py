@@ -66,6 +66,13 @@ def moods_and_subjects() -> tuple[str, ...]:
 
 
 @cache
+def cautions() -> dict[str, tuple[tuple[str, float], ...]]:
+    """For a topic's label, the terms that make it likely in a film that is not listed with it."""
+    lines = (line.split(" = ") for line in _TABLES["phrases"]["cautions"].strip().splitlines())
+    return {label: tuple(map(_term, terms.split(", "))) for label, terms in lines}
+
+
+@cache
 def women_directors() -> frozenset[str]:
     lines = files(__package__).joinpath("women_directors.txt").read_text("utf-8").splitlines()[1:]
     return frozenset(" ".join(plain_words(name)) for name in lines)

@@ -19,7 +19,7 @@ from engine.catalogue.films import Catalogue
 from engine.errors import UnsupportedError, UsherError
 from engine.guide.model import Guide
 from engine.search.index import SearchIndex, plain, spellings
-from engine.search.lexicon import entry
+from engine.search.lexicon import WORDS, cautions, entry
 from engine.search.topics import FITS, MOST_TOPICS, STORY, Topic, TopicReader
 from engine.search.words import words_in
 
@@ -29,6 +29,7 @@ WEIGHTS = {
     "typical of a name": 1.2,
     "manner": 8.0,
     "unwanted": 3.0,
+    "a year of age": 0.4,
     "central": 6.0,
     "story": 2.5,
 }
@@ -39,6 +40,10 @@ _WORTH_OF_A_GENRE = 0.3
 """Datasets call Pulp Fiction a comedy."""
 _PLAINLY_HAS = 0.65
 _HAS_A_LITTLE = 0.45
+_SHARE_OF_KINDRED = 0.1
+_ADULTS_ONLY = 18
+_MILD_UNTIL = 11
+_RAISES_THE_AGE = ("strong language", "sex scenes")
 _IN_THE_MANNER = 150
 _MOST_EXAMPLES = 300
 _SHORTLIST = 400
@@ -173,8 +178,28 @@ class Search:
             # "Horror, but not scary" still wants horror.
             match = self.match(replace(topic, terms=tuple(t for t in topic.terms if t[1] > 0 and t[0] not in firm)))
             fits &= match.strongest < (_PLAINLY_HAS if topic.loosely else _HAS_A_LITTLE)
+            fits &= ~self._likely_has(topic, match, firm)
             log_weights -= WEIGHTS["unwanted"] * match.grade
+        if any(topic.label in WORDS["distressing"] or topic.label in _RAISES_THE_AGE for topic in unwanted):
+            # The milder a film, the less likely that the guide has missed something.
+            log_weights -= WEIGHTS["a year of age"] * np.nan_to_num(self.catalogue.ages - _MILD_UNTIL).clip(0)
         return Relevance(fits, log_weights, any(topic.kind == "collection" and not topic.loosely for topic in wanted))
+
+    def _likely_has(self, topic: Topic, match: Match, asked: set[str]) -> Mask:
+        """By related terms and, for what distresses, by any trace of it, by the film's kindred and by its age."""
+        likely = np.zeros(len(self.catalogue), bool)
+        for term, _ in cautions().get(topic.label, ()):
+            if term not in asked:
+                likely[self.index.films_with(term)[0]] = True
+        if topic.label not in WORDS["distressing"]:
+            return likely
+        likely |= match.strongest > 0
+        if self.guide:
+            kindred = self.guide.kindred
+            has = match.strongest[: kindred.shape[1]] >= _HAS_A_LITTLE
+            likely[: kindred.shape[0]] |= kindred @ has > _SHARE_OF_KINDRED * (kindred @ np.ones(len(has)))
+            likely |= ~(self.catalogue.ages < _ADULTS_ONLY)  # So too a film of which the guide knows nothing.
+        return likely
 
     def match(self, topic: Topic) -> Match:
         size = len(self.catalogue)

@@ -39,6 +39,7 @@ _PITCH_FITS = 0.42
 _WORDS_OF_A_PLOT = 6
 _MAY_BE_THE_STORY = 25
 _BESIDE_PITCHES = 0.4
+_A_RARE_TAG = 0.7
 _REACH_OF_A_REFUSAL = 8
 _SHORTEST_RESPELT = 6
 _FILMS_FOR_A_SURNAME = 3
@@ -384,6 +385,9 @@ class TopicReader:
         if films and loose[0] in told and (is_a_plot or len(told) > len(loose)):
             label, found = STORY, [each for each in found if each.topic or each not in told]
             terms = {term: round(_BESIDE_PITCHES * weight, 3) for term, weight in terms.items()}
+            # A pitch keeps a film's secret, which a rare tag may tell.
+            tags = (term for topic in topics for term, weight in topic.terms if weight == 1 and term.startswith("tag:"))
+            terms |= {term: _A_RARE_TAG for term in tags if self.search.count(term) < _MAY_BE_THE_STORY}
         topic = Topic(label, "words", tuple(terms.items()), films)
         return [replace(each, topic=topic) if each is loose[0] else each for each in found if each not in loose[1:]]
 
@@ -411,6 +415,7 @@ def _story(words: Sequence[Word]) -> tuple[int, int]:
     for at in range(1, len(words) - 1):
         before = words[at - 1].text
         is_marker = words[at].text in ("about", "where", "involving") and not words[at].opens_clause
+        is_marker &= words[at + 1].text not in ("do", "should", "to", "can")  # "Where do I start?"
         if is_marker and before not in ("what", "how", "me", "talks", "talk", "think", "sure", "know", "heard", "care"):
             ends = (end for end in range(at + 2, len(words)) if words[end].opens_clause or words[end].text in _AFTER)
             return at + 1, next(ends, len(words))

@@ -1,6 +1,7 @@
 """Decides what a message is for, and hands it on. Ratings come first, and a request is the default."""
 
 import asyncio
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,10 +13,10 @@ from discord.utils import utcnow
 from bot.core.context import Context
 from bot.features.chat.answers import how_to_talk, rate, undo_last, why_nothing
 from bot.features.chat.memory import Exchange
-from bot.features.chat.questions import ABOUT_FILMS, answer_question
+from bot.features.chat.questions import ABOUT_FILMS, answer_question, edit_beside
 from bot.features.chat.requests import answer_request, preview, understand_beside_ratings
 from bot.screens.start import import_button
-from bot.ui import requests, text
+from bot.ui import answers, requests, text
 from bot.ui.actions import ComponentContext, action, action_named
 from bot.ui.card import Card, Style, button
 from bot.ui.shortcuts import SHORTCUTS
@@ -26,13 +27,20 @@ from engine.conversation.meanings import Reason, Understanding
 from engine.conversation.parser import understand
 from engine.errors import UsherError
 from engine.index import FilmIndex
+from engine.picks import LIKED_STARS
 from engine.requests.assistant import ASK_FOR_FILMS
 from engine.requests.films import NamedFilm
 from engine.requests.intents import Intent
-from engine.requests.reading import Asked, read
+from engine.requests.reading import MOST_CHARACTERS, Asked, read
 from engine.titles.index import TitleIndex
 
 _SAME_SITTING = timedelta(minutes=30)
+_LIST_CLAUSE = re.compile(
+    r"(?:^|[,.;!\n]|\b(?:and|also|then)\b) ?(?:(?:and|also|then|oh|now|please|pls|can you|could you),? )*"
+    r"(?P<clause>(?:add|put|save|stick|pop|remove|take|drop) [^\n;]{1,120}? (?:to|on|onto|in|from|off) (?:my |the )?"
+    r"(?:watch ?)?list)\b(?: please| pls| too)?\??",
+    re.IGNORECASE,
+)
 _REMARKS: tuple[Intent, ...] = ("opinion", "greeting", "thanks", "other")
 _OPENINGS: dict[Intent, str] = {
     "help": "Tell me what you made of a film, or ask for one.",
@@ -49,6 +57,8 @@ class Message:
     understood: Understanding
     """Its ratings."""
     asked: Asked
+    edit: Asked | None = None
+    """A change to the watchlist that came with the rest."""
 
     @property
     def rates(self) -> bool:
@@ -73,6 +83,24 @@ async def read_message(ctx: Context, content: str, own_ids: Collection[int] = ()
 
 
 def read_text(content: str, index: FilmIndex, titles: TitleIndex, own_ids: Collection[int] = ()) -> Message:
+    """ "Heat 4/5, and add Ronin to my watchlist" is read as two messages."""
+    whole = _read_one(content, index, titles, own_ids)
+    if len(content) > MOST_CHARACTERS or not (found := _LIST_CLAUSE.search(content)):
+        return whole
+    edit = read(found["clause"], index, titles)
+    # The whole message's films leave out any that are quoted or struck out.
+    is_plain = all(film.is_sure for film in edit.films) and set() < set(edit.movie_ids) <= set(whole.asked.movie_ids)
+    if edit.intent not in ("save", "unsave") or not is_plain:
+        return whole
+    parts = (content[: found.start()], content[found.end() :])
+    rest = _read_one(
+        ". ".join(filter(None, (part.strip(" ,.;").removeprefix("and ") for part in parts))), index, titles, own_ids
+    )
+    asks = rest.asked.intent == "request" and rest.asked.has_asking_word and not rest.asked.is_guess
+    return replace(rest, edit=edit) if rest.rates or asks else whole
+
+
+def _read_one(content: str, index: FilmIndex, titles: TitleIndex, own_ids: Collection[int]) -> Message:
     semantics = index.search.reader().semantics
     understood = understand(content, titles, own_ids, embedding=semantics.verdicts() if semantics else None)
     asked = read(content, index, titles, own_ids)
@@ -92,22 +120,26 @@ def read_text(content: str, index: FilmIndex, titles: TitleIndex, own_ids: Colle
 
 
 async def answer(exchange: Exchange, message: Message) -> Card:
+    card = await _answer(exchange, message)
+    return card.opening(*await edit_beside(exchange.ctx, message.edit)) if message.edit else card
+
+
+async def _answer(exchange: Exchange, message: Message) -> Card:
     ctx, asked, nothing = exchange.ctx, message.asked, message.understood.nothing
     recalled = await exchange.recall()
+    turn, is_recent = recalled.conversation.turn, recalled.at is not None and utcnow() - recalled.at < _SAME_SITTING
+    follows = is_recent and ((turn.saved and asked.adds_titles) or exchange.assistant.seen_of_the_list(turn, asked))
     # "Not Heat, I can't stand it" turns down a pick.
     turns_down = (
         not message.understood.ratings
         and not asked.has_score
-        and any(film.movie_id in recalled.conversation.turn.shown and film.stance == "skip" for film in asked.films)
+        and (follows or any(film.movie_id in turn.shown and film.stance == "skip" for film in asked.films))
     )
     if message.rates and not turns_down:
         return await _rate(exchange, message)
     if asked.asks_too and asked.intent in _REMARKS:
         asked = replace(asked, intent="request")
-    is_recent = recalled.at is not None and utcnow() - recalled.at < _SAME_SITTING
-    asked = await asyncio.to_thread(
-        exchange.assistant.in_context, recalled.conversation.turn, asked, is_recent=is_recent
-    )
+    asked = await asyncio.to_thread(exchange.assistant.in_context, turn, asked, is_recent=is_recent)
     if nothing and nothing.reason is Reason.QUESTION and nothing.movie_id and asked.intent in ("opinion", "film"):
         named = () if asked.places else (NamedFilm("", nothing.movie_id),)
         asked = replace(asked, intent=asked.intent if asked.has_score else "film", films=asked.films or named)
@@ -168,9 +200,12 @@ async def _shortcut(exchange: Exchange, asked: Asked) -> Card:
     ctx, name = exchange.ctx, str(asked.intent)
     if name == "ratings" and asked.superlative:
         name = f"{asked.superlative}_rated"
-    if name == "stats" and ctx.private and (stars := (await ctx.taste()).ratings.values()):
+    if name == "stats" and ctx.private and (ratings := (await ctx.taste()).ratings):
+        stars, model = ratings.values(), ctx.film_service.model
+        liked = [film for film, given in ratings.items() if given >= LIKED_STARS and film in model]
+        taste = await asyncio.to_thread(lambda: answers.taste_in_words([model.film(film) for film in liked]))
         rated = f"You have rated {text.count(len(stars), 'film')}, with an average of {fmean(stars):.1f} stars."
-        return (await SHORTCUTS[name].draw(ctx, exchange.channel_id)).opening(rated)
+        return (await SHORTCUTS[name].draw(ctx, exchange.channel_id)).opening(rated, taste)
     if ctx.private or not SHORTCUTS[name].is_personal:
         return await SHORTCUTS[name].draw(ctx, exchange.channel_id)
     return Card("That is for your eyes only.").buttons(

@@ -11,7 +11,7 @@ from bot.screens.film_controls import Status, entry_of, entry_summary, outcome
 from bot.screens.rating import undo
 from bot.ui import answers, reasons, requests, text
 from bot.ui.actions import ComponentContext, action
-from bot.ui.card import Card, Style, button
+from bot.ui.card import Button, Card, Style, button
 from data.members.conversation import Conversation
 from data.members.listing import PAGE_SIZE
 from data.members.messages import StoredRequest
@@ -50,7 +50,8 @@ async def answer_question(exchange: Exchange, asked: Asked) -> Card:
     is_hidden = exchange.must_hide(before) and not asked.films
     await exchange.note(asked, film_ids[-1])
     if asked.intent in _EDITS:
-        return await _edit(ctx, asked, film_ids, is_hidden)
+        lines, undo_button = await _edit(ctx, asked, film_ids, is_hidden)
+        return Card().text(*lines).buttons(undo_button)
     film = await ctx.film_service.film(film_ids[0], ctx.member_id)
     in_short = await asyncio.to_thread(answers.in_short, model, asked, film, films)
     if ctx.private and asked.intent == "my_rating" and len(films) > 1:
@@ -75,7 +76,7 @@ async def answer_question(exchange: Exchange, asked: Asked) -> Card:
 
 async def _films_meant(ctx: Context, asked: Asked, before: Conversation) -> tuple[int, ...]:
     """Of several films with one title, a member who speaks of their own rating or list means the one that they have."""
-    if asked.fact == "series" and not asked.films:
+    if asked.fact in ("series", "needs") and not asked.films:
         index = ctx.film_service.model.index
         for topic in (topic for topic in asked.request.wanted if topic.kind == "collection"):
             return (int(index.catalogue.movie_ids[(index.fame * index.search.match(topic).grade).argmax()]),)
@@ -95,7 +96,14 @@ async def _rating_of(ctx: Context, film: Film) -> str:
     return text.dotted("You have not rated it", entry_summary(entry))
 
 
-async def _edit(ctx: Context, asked: Asked, film_ids: Sequence[int], is_hidden: bool) -> Card:
+async def edit_beside(ctx: Context, asked: Asked) -> list[str]:
+    """Makes a change that came with something else, and says so in lines for that card."""
+    return (await _edit(ctx, asked, await _films_meant(ctx, asked, Conversation()), is_hidden=False))[0]
+
+
+async def _edit(
+    ctx: Context, asked: Asked, film_ids: Sequence[int], is_hidden: bool
+) -> tuple[list[str], Button | None]:
     edit, told = _EDITS[asked.intent]
     async with ctx.store.writing() as db:
         change = await changes.apply(db, ctx.member_id, dict.fromkeys(film_ids, edit))
@@ -108,9 +116,7 @@ async def _edit(ctx: Context, asked: Asked, film_ids: Sequence[int], is_hidden: 
         lines = [told.format(text.listed([text.name(film) for film in films.values()]))]
     unknown = [f"I could not find “{text.plain(film.text, 60)}”." for film in asked.films if film.movie_id is None]
     may_undo = change.altered or not ctx.private
-    return (
-        Card().text(*lines, *unknown).buttons(button("Undo", undo.id(ctx.member_id, change.id)) if may_undo else None)
-    )
+    return [*lines, *unknown], button("Undo", undo.id(ctx.member_id, change.id)) if may_undo else None
 
 
 async def _why(exchange: Exchange, asked: Asked, before: Conversation) -> Card:

@@ -226,3 +226,85 @@ async def test_a_command_takes_a_kind_of_film_for_a_genre(club, ann):
     reply = await ann.slash("recommend", genre="anime")
     assert len(reply.titles) == 5
     assert all("anime" in film.tags for film in films_in(club, reply))
+
+
+async def test_refusing_something_distressing_is_cautious_and_says_that_it_may_miss(club, ann):
+    for message in ("revenge thriller but no sexual assault in it please, thats a hard line", "more"):
+        reply = await ann.dm(message)
+        assert "I cannot be sure that these are free of “sexual violence”" in reply.text
+        assert len(films := films_in(club, reply)) == 5
+        for film in films:
+            assert film.age < 18
+            assert {"sexual violence", "torture", "abuse", "sex work", "disturbing"}.isdisjoint(film.tags)
+    assert "I cannot be sure" in (await ann.dm("is there sexual assault in Heat?")).text
+
+
+async def test_a_refusal_covers_what_goes_with_it(club, ann):
+    for message, related in {
+        "sci fi movies but no spaceships": {"aliens", "space"},
+        "like Interstellar but less crying": {"grief", "child death", "sad"},
+        "a comedy with no romance": {"romantic", "first love", "wedding"},
+    }.items():
+        assert len(films := films_in(club, await ann.dm(message))) == 5
+        assert all(related.isdisjoint(film.tags) for film in films)
+
+
+async def test_what_is_only_mentioned_or_allowed_is_no_limit(ann):
+    assert "1970 to 1979" not in (await ann.dm("a comedy for two people in their late seventies")).text
+    assert "-# horror\n" in (await ann.dm("a horror film, can be in english too")).text
+    assert "hidden gems" in (await ann.dm("underrated stuff, i've done the imdb top 250")).text
+    assert "no series" not in (await ann.dm("that movie where the guy lives in a tv show")).text
+
+
+async def test_having_seen_some_of_a_list_brings_others(ann):
+    assert {"Shaun of the Dead", "Zombieland"} <= set((await ann.dm("zombies but funny")).titles)
+    reply = await ann.dm("seen shaun and zombieland obv")
+    assert "Marked 2 films as seen" in reply.text
+    assert {"Shaun of the Dead", "Zombieland"}.isdisjoint(reply.titles)
+    others = await ann.dm(f"he's seen {reply.titles[0]}")
+    assert "zombies" in others.text
+    assert reply.titles[0] not in others.titles
+    assert len(await ann.entries()) == 2
+
+
+async def test_a_follow_up_that_turns_something_down_keeps_the_request(club, ann):
+    await ann.dm("christmas films")
+    assert "christmas · not Die Hard" in (await ann.dm("we do die hard every year, something else")).text
+    await ann.dm("music biopics")
+    films = films_in(club, await ann.dm("any about rappers or jazz instead of rock guys"))
+    assert len(films) >= 3
+    assert all("biopic" in film.tags or "true story" in film.tags for film in films)
+
+
+async def test_more_titles_after_a_save_are_saved_too(ann):
+    await ann.dm("put Sing Sing on my watchlist")
+    await ann.dm("and Nickel Boys")
+    assert set((await ann.dm("whats on it now")).titles) == {"Sing Sing", "Nickel Boys"}
+
+
+async def test_a_rating_and_another_action_are_both_done(ann):
+    await ann.dm("Heat 4/5 and add Ronin to my watchlist")
+    await ann.dm("put Zodiac on my list, also Alien was a 5/5")
+    await ann.dm("Fargo 3/5, don't add Casino to my watchlist")
+    assert set((await ann.dm("my watchlist")).titles) == {"Ronin", "Zodiac"}
+    assert "time travel" in (await ann.dm("Tenet 1.5/5. want a time travel movie that makes sense")).text
+    await ann.dm("remove my tenet rating, my brother did that")
+    assert await ann.ratings() == {"Heat": 4, "Alien": 5, "Fargo": 3}
+
+
+async def test_questions_get_an_answer_or_an_admission(ann):
+    await ann.rate_all(HORROR)
+    for question, answer in {
+        "when does dune 3 come out": "I cannot see release dates",
+        "Do I need to have seen Top Gun before Maverick?": "I cannot say how much one relies on another",
+        "is the new frankenstein any good": "### Frankenstein (2025)",
+        "what kind of taste do i have": "What recurs in the films that you like: horror",
+        "a Tom Hanks film where he plays a villain": "not which part they play",
+    }.items():
+        assert answer in (await ann.dm(question)).text
+
+
+async def test_fit_comes_before_fame(club, ann):
+    assert sum("blockbuster" in film.tags for film in films_in(club, await ann.dm("australian or kiwi films"))) <= 1
+    assert "12 Angry Men" in (await ann.dm("a film that takes place in one room")).titles
+    assert not any("Lord of the Rings" in title for title in (await ann.dm("fantasy like lotr")).titles)
