@@ -331,6 +331,8 @@ def _read(text: str, words: Sequence[Word], films: Sequence[NamedFilm], reader: 
         intent = "film"
     elif intent == "film" and films and any(word.text in ("anything", "something") for word in words[: films[0].start]):
         intent = "film" if "about" in texts or "in" in texts else "request"  # "Is there anything as good as Heat?"
+    if intent in ("request", "refine", "opinion") and _wants_a_change(text, words) and not request.wanted:
+        intent = "more" if request.unwanted or request.skipped else intent
     if len(asked.movie_ids) > 1 and asked.extreme:
         intent = "film"
     if intent == "film":  # All that such a question mentions is asked about, if it can be answered with yes or no.

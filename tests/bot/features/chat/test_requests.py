@@ -232,7 +232,8 @@ async def test_refusing_something_distressing_is_cautious_and_says_that_it_may_m
     for message in ("revenge thriller but no sexual assault in it please, thats a hard line", "more"):
         reply = await ann.dm(message)
         assert "I cannot be sure that these are free of “sexual violence”" in reply.text
-        assert len(films := films_in(club, reply)) == 5
+        films = films_in(club, reply)
+        assert len(films) == 5
         for film in films:
             assert film.age < 18
             assert {"sexual violence", "torture", "abuse", "sex work", "disturbing"}.isdisjoint(film.tags)
@@ -245,7 +246,8 @@ async def test_a_refusal_covers_what_goes_with_it(club, ann):
         "like Interstellar but less crying": {"grief", "child death", "sad"},
         "a comedy with no romance": {"romantic", "first love", "wedding"},
     }.items():
-        assert len(films := films_in(club, await ann.dm(message))) == 5
+        films = films_in(club, await ann.dm(message))
+        assert len(films) == 5
         assert all(related.isdisjoint(film.tags) for film in films)
 
 
@@ -268,8 +270,10 @@ async def test_having_seen_some_of_a_list_brings_others(ann):
 
 
 async def test_a_follow_up_that_turns_something_down_keeps_the_request(club, ann):
-    await ann.dm("christmas films")
-    assert "christmas · not Die Hard" in (await ann.dm("we do die hard every year, something else")).text
+    shown = (await ann.dm("christmas films")).titles
+    reply = await ann.dm("we do die hard every year, something else")
+    assert "christmas · not Die Hard" in reply.text
+    assert set(shown).isdisjoint(reply.titles)
     await ann.dm("music biopics")
     films = films_in(club, await ann.dm("any about rappers or jazz instead of rock guys"))
     assert len(films) >= 3
