@@ -13,6 +13,7 @@ from bot.core.context import PosterFiles
 from data.catalogue.updater import CatalogueUpdater
 from data.store import details
 from data.web import UnavailableError, Web
+from data.wikimedia.api import allowed_a_minute
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,8 @@ class PosterFetcher:
         self._services = bot.services
         self._files = bot.services.poster_files = PosterFiles()
         self._updater = CatalogueUpdater(bot.wikidata) if bot.wikidata and bot.settings.posters else None
-        self._web = Web(bot.contact, _PER_MINUTE, follows_redirects=False, max_bytes=_MAX_BYTES)
+        per_minute = min(_PER_MINUTE, allowed_a_minute(bot.contact))
+        self._web = Web(bot.contact, per_minute, follows_redirects=False, max_bytes=_MAX_BYTES)
         self._best_loved: list[int] = []
         self._tried: set[str] = set()
 

@@ -13,13 +13,13 @@ import simcord
 from simcord.preview import Preview
 from tzlocal import get_localzone_name
 
-from bot import create_bot
 from bot.core.client import UsherBot
 from bot.core.settings import Settings
 from bot.demo.posters import PosterFetcher
 from bot.demo.relay import relaying
 from bot.demo.sample_club import add_sample_club
 from bot.demo.sample_members import SampleMembers, add_sample_members
+from bot.features import COGS
 from data.store import servers
 from data.store.database import Store
 
@@ -53,9 +53,16 @@ To talk to the bot itself, mention it:
 The page does not always scroll to a new reply: "View response", at its top, does.
 "Viewing as" switches to a sample member who has ratings already.
 Unless USHER_OFFLINE is set, posters come from Wikipedia over the first minutes: those of the best-loved films,
-and any other film's once it has been shown.
+and any other film's once it has been shown. They come much faster with your email address in USHER_CONTACT.
 Ctrl+C ends the demo.
 """
+
+
+class DemoBot(UsherBot):
+    @property
+    def contact(self) -> str:
+        """Its application is made up, so a link to that would mislead whoever wants to get in touch."""
+        return self.settings.contact
 
 
 async def start_at_the_real_time(env: simcord.Env, bot: UsherBot) -> None:
@@ -85,7 +92,7 @@ def _behind(env: simcord.Env) -> float:
 
 
 async def run_demo(settings: Settings, training: Popen[bytes] | None, port: int | None, open_browser: bool) -> None:
-    bot = create_bot(settings)
+    bot = DemoBot(settings, COGS)
     if training:
         await asyncio.to_thread(training.wait)
     await (await Store.open(settings.store_url)).close()  # or, with a model here, it would count as lost

@@ -39,13 +39,17 @@ class _Failure(BaseModel):
     error: _Problem
 
 
+def allowed_a_minute(contact: str) -> int:
+    return _RATE_WITH_CONTACT if is_reachable(contact) else _RATE_WITHOUT
+
+
 class Api:
     """For a member who is waiting. `in_background` gives the same for a job."""
 
     def __init__(self, addresses: Addresses, contact: str, outages: Outages | None = None, share: float = 1) -> None:
         """`share` is this process's part of the rate, which Wikimedia counts for the whole installation."""
         self._addresses, self._outages = addresses, outages
-        self._per_minute = share * (_RATE_WITH_CONTACT if is_reachable(contact) else _RATE_WITHOUT)
+        self._per_minute = share * allowed_a_minute(contact)
         self._web = Web(contact, self._per_minute)
         self._job_limiter: RateLimiter | None = None
 

@@ -3,7 +3,9 @@ import re
 
 from PIL import Image
 
+from bot.core.settings import Settings
 from bot.demo import posters
+from bot.demo.session import DemoBot
 from data.store import films
 from data.wikimedia import wikipedia
 from tests.bot.conftest import running_club
@@ -44,3 +46,10 @@ async def test_the_demo_draws_the_posters_that_it_could_download_and_no_others(d
     downloads = [int(request.path.removeprefix("/files/")) for request in wikimedia.requests if "files" in request.path]
     assert downloads == film_ids[4::-1]
     assert not any(str(film_ids[5]) in request.query.get("titles", "").split("|") for request in wikimedia.requests)
+
+
+def test_the_demo_sends_no_link_to_its_made_up_application(data_dir):
+    def sent(contact):
+        return DemoBot(Settings(contact=contact), (), application_id=1).contact
+
+    assert (sent(""), sent("films@example.org")) == ("", "films@example.org")
