@@ -72,17 +72,18 @@ class SentenceModel:
                 self._training.kill()
 
     def warm_up(self, model: Recommender, rehearse: Callable[[], object]) -> None:
-        """If the sentence model is at hand, a thread prepares what a first message would wait for."""
+        """A thread prepares what a first message would wait for. It downloads nothing."""
 
         def prepare() -> None:
-            semantics = _waited_for(model.index.terms.semantics) if self.at_hand() else None
-            if semantics and _waited_for(semantics.verdicts) and _waited_for(semantics.pitches) is not None:
+            semantics = _waited_for(model.index.terms.semantics) if self._is_on and self.at_hand() else None
+            if not semantics:
+                verdicts.judge(None, lambda: trained_judge.by_words(self._cache))
+            elif _waited_for(semantics.verdicts) and _waited_for(semantics.pitches) is not None:
                 with self._encoding:
                     if not self._is_closed:
                         rehearse()
 
-        if self._is_on:
-            threading.Thread(target=prepare, name="warm-up", daemon=True).start()
+        threading.Thread(target=prepare, name="warm-up", daemon=True).start()
 
     def _patience(self) -> float | None:
         return 0 if not self.at_hand() else None if self._wait else _SECONDS_TO_LOAD

@@ -15,25 +15,25 @@ from engine.conversation.vocabulary import TALK, has_phrase
 from engine.conversation.wording import OKAY_STARS
 
 _FOR_A_SCORE: dict[str, float] = {
-    "against the words": -0.69,
-    "bare": -0.31,
-    "bias": -0.12,
-    "fit": 0.31,
-    "length": -0.26,
-    "other work": -0.55,
-    "own": 0.39,
-    "own, if low": 1.03,
+    "against the words": -0.74,
+    "bare": -0.45,
+    "bias": -0.21,
+    "fit": 0.34,
+    "length": -0.25,
+    "other work": -0.34,
+    "own": 0.36,
+    "own, if low": 1.07,
 }
 _FOR_WORDS: dict[str, float] = {
-    "agreeing": 0.39,
-    "bias": -0.27,
-    "fit": 0.37,
-    "length": -0.49,
-    "other work": -0.58,
-    "own": 0.46,
-    "own, if low": 0.58,
-    "spread": -0.21,
-    "strength": -0.27,
+    "agreeing": 0.35,
+    "bias": -0.43,
+    "fit": 0.41,
+    "length": -0.42,
+    "other work": -0.64,
+    "own": 0.49,
+    "own, if low": 0.57,
+    "spread": -0.19,
+    "strength": -0.33,
 }
 _MOST_LOG_ODDS = 5
 

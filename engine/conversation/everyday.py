@@ -7,13 +7,14 @@ from heapq import nlargest
 from spellchecker import SpellChecker
 
 from engine.conversation.grammar import Role
-from engine.conversation.vocabulary import VOCABULARY, has_phrase, phrases_by_name, split_phrases
+from engine.conversation.vocabulary import VOCABULARY, as_phrase, has_phrase, phrases_by_name, split_phrases
 from engine.conversation.wording import wording_of
 from engine.titles.words import plain_words
 
 EVERYDAY = phrases_by_name(VOCABULARY["everyday"])
 _NOUNS = EVERYDAY["things"] | EVERYDAY["aspects"] | EVERYDAY["calendar"]
 _NOUNS_AND_DETERMINERS = _NOUNS | EVERYDAY["determiners"]
+_SUBJECTS = phrases_by_name(VOCABULARY["subjects"])
 _MAX_NOUNS = 2
 _COMMON_WORDS = 15_000
 _FAMILIAR_WORDS = 40_000
@@ -31,6 +32,15 @@ def is_everyday(text: str) -> bool:
 def is_name(text: str) -> bool:
     """Whether this is as likely a person, a place or a series as a film."""
     return text.lower() in EVERYDAY["names"]
+
+
+def is_the_thing_itself(title: str, rest: str) -> bool:
+    """Whether the title is also a dish, a place or the like, and the `rest` of the message speaks of such things."""
+    name = as_phrase(title).removeprefix("the ")
+    return not has_phrase(rest, _SUBJECTS["films"]) and any(
+        (name in words or (subject == "travel" and is_name(title))) and has_phrase(rest, words - {name})
+        for subject, words in _SUBJECTS.items()
+    )
 
 
 def is_aspect(text: str) -> bool:

@@ -38,8 +38,8 @@ class Mention:
 
     @property
     def has_own_capital(self) -> bool:
-        """The capital that opens a sentence proves nothing."""
-        return is_capitalised(self.text[1:] if self.opens_sentence else self.text)
+        """The capital that opens a sentence proves nothing, nor does that of "I"."""
+        return self.text != "I" and is_capitalised(self.text[1:] if self.opens_sentence else self.text)
 
 
 class Films:

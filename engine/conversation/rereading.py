@@ -9,6 +9,7 @@ from engine.conversation.clauses import Clause
 from engine.conversation.confidence import confidence
 from engine.conversation.corrections import is_correction, is_plainly_meant, is_retraction
 from engine.conversation.cues import cue_in, may_be_date
+from engine.conversation.everyday import are_common, is_the_thing_itself
 from engine.conversation.examples import FILM, masked
 from engine.conversation.leanings import leanings_in
 from engine.conversation.meanings import (
@@ -32,6 +33,7 @@ from engine.conversation.wording import OKAY_STARS, SCORE, is_past
 from engine.titles.fame import KNOWN_BY_A_PART
 from engine.titles.fit import Fit
 from engine.titles.typed import split_typed
+from engine.titles.words import plain_words
 
 MAX_LENGTH = 500
 """Nothing longer is like the examples."""
@@ -41,14 +43,17 @@ _LIKELY_TITLE, _TITLE_BESIDE_WORDS, _SURE_TITLE, _PLAINLY_A_TITLE = 0.9, 1.4, 2.
 # Chances of being right, chosen by training without each writer in turn and reading that writer's messages.
 _SAFE_SCORE, _SAFE_WORDS, _SAFE_IN_DOUBT, _SAFE_OVERHEARD = 0.85, 0.88, 0.95, 0.98
 _PLAIN_SCORE, _PLAIN_WORDS = 0.72, 0.86
-_FITTING, _DOUBTFUL, _LIKELY = 0.8, 0.65, 0.5
+_FITTING, _DOUBTFUL, _LIKELY, _UNFITTING = 0.8, 0.65, 0.5, 0.4
 _OWN_TO_ASK, _OWN_TO_PROPOSE = 0.85, 0.25
 _HEARSAY, _PLAIN_HEARSAY = 0.1, 0.005
 
 _SPEAKS_FOR_ONESELF = re.compile(r"\b(?:i|me|im|id|imo)\b")
 _COMPARED_WITH = re.compile(r"\b(?:than|me of|best \w+ since) $")
-_ENDS_IN_NO = re.compile(r"(?:\w+ )?no", re.IGNORECASE)
+_ENDS_IN_NO = re.compile(r"(?!just|hell|god)(?:\w+ )?no", re.IGNORECASE)
 _STARRING = re.compile(r" (?:with|w/?|starring) (?:\w+ )?")
+_SHORT_IS = re.compile(
+    r"\b(?!(?:it|s?he|that|t?here|what|who|life|mine)')(\w+)'s(?= (?:an?|so|really|pretty) )", re.IGNORECASE
+)
 _RATED_NEXT = re.compile(r"[ :=-]{1,3}(?:\d|(?:is|was|are|were|gets)\b)")
 
 
@@ -80,7 +85,22 @@ def reread(
     doubts_title = any(isinstance(question, WhichFilm) for question in questions)
     if len(text) > MAX_LENGTH or (is_settled and not doubts_title) or (overheard and not has_score):
         return ruled
+    text = _SHORT_IS.sub(r"\1 is", text)
     spans = _titles_in(text, films)
+    for title in (clause.title.text for clause in clauses if clause.title):
+        match, start = films.match(title), text.find(title)
+        saved = next((rating for rating in ratings if rating.movie_id == match.movie_id), None)
+        if saved is None or start < 0 or any(it.start < start + len(title) and start < it.end for it in spans):
+            continue
+        # Only the rules see a title here. Among unread words, plain ones are hardly a little-known film.
+        if is_all_read or match.fame >= KNOWN_BY_A_PART or films.is_marked(title) or not are_common(plain_words(title)):
+            spans = sorted(
+                [*spans, Span(start, start + len(title), title, _PLAINLY_A_TITLE * is_all_read)],
+                key=lambda it: it.start,
+            )
+        else:
+            ratings.remove(saved)
+            proposed.append(WhichFilm(split_typed(title), saved.stars, (saved.movie_id,), saved.viewing))
     hidden = masked(text, [(span.start, span.end) for span in spans])
     reading = _Reading(text, spans, hidden, films)
     viewing = viewing_in(hidden) if len(spans) == 1 else None
@@ -94,11 +114,17 @@ def reread(
         )
         movie_id = _film_meant(reading, span, said, is_settled)
         if saved := next((rating for rating in ratings if rating.movie_id in (match.movie_id, movie_id)), None):
-            if said.own < (_HEARSAY if _may_be_framed(span, clauses, films) else _PLAIN_HEARSAY):
+            if _is_no_film(reading, span):
+                ratings.remove(saved)
+                questions.append(WhichFilm(split_typed(span.text), saved.stars, (saved.movie_id,), saved.viewing))
+            elif said.own < (_HEARSAY if _may_be_framed(span, clauses, films) else _PLAIN_HEARSAY):
                 ratings.remove(saved)
                 proposed.append(HowManyStars(saved.movie_id, (saved.stars,), saved.viewing))
             elif not is_all_read:
-                ratings[ratings.index(saved)] = _revised(saved, said, film_by_people(text, span, films), clauses)
+                revised = _revised(saved, said, film_by_people(text, span, films), clauses)
+                at = ratings.index(saved)
+                ratings[at : at + 1] = [revised] if isinstance(revised, Rating) else []
+                questions += [] if isinstance(revised, Rating) else [revised]
             continue
         asked = [question for question in questions if _is_about(question, span, films)]
         is_sequel_plain = said.score is not None and span.text[-1].isdigit()
@@ -138,13 +164,20 @@ def _titles_in(text: str, films: Films) -> list[Span]:
     ]
 
 
+def _is_no_film(reading: _Reading, span: Span) -> bool:
+    rest = f"{reading.text[: span.start]} {reading.text[span.end :]}"
+    return not reading.films.is_marked(span.text) and is_the_thing_itself(span.text, rest)
+
+
 def _is_listed(text: str, span: Span) -> bool:
+    if text.endswith(", ", 0, span.start) and leanings_in(text[span.end :].lower().split()[:2]):
+        return True
     return span.evidence >= _LIKELY_TITLE and (
         span.start == 0 or text.endswith((" and ", " & ", " than "), 0, span.start)
     )
 
 
-def _revised(saved: Rating, said: Judgement, movie_id: int | None, clauses: Sequence[Clause]) -> Rating:
+def _revised(saved: Rating, said: Judgement, movie_id: int | None, clauses: Sequence[Clause]) -> Rating | HowManyStars:
     """The rules went by one feeling and the title. The words that they left unread may point elsewhere."""
     if movie_id not in (None, saved.movie_id):
         others = (saved.movie_id, *(other for other in saved.others if other != movie_id))
@@ -152,6 +185,8 @@ def _revised(saved: Rating, said: Judgement, movie_id: int | None, clauses: Sequ
     is_felt = said.score is None and not any(SCORE.search(clause.text) and clause.verdict for clause in clauses)
     if is_felt and said.stars and min(said.own, said.fit) >= _FITTING and said.fit_of(saved.stars) < _DOUBTFUL:
         return replace(saved, stars=said.stars)
+    if is_felt and said.stars and said.fit_of(saved.stars) < min(_UNFITTING, said.fit):
+        return HowManyStars(saved.movie_id, tuple(sorted((saved.stars, said.stars))), saved.viewing)
     return saved
 
 
@@ -234,6 +269,8 @@ def _film_meant(reading: _Reading, span: Span, said: Judgement, is_settled: bool
     match = films.match(span.text)
     if films.is_marked(span.text):
         return match.movie_id
+    if _is_no_film(reading, span):
+        return None
     if by_people := film_by_people(text, span, films):
         return by_people
     later = (it.start for it in reading.spans if it.start > span.start and it.evidence >= _SURE_TITLE)

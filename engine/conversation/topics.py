@@ -201,6 +201,7 @@ class _Reader:
             for rated in self._several:
                 rated.verdicts.append(verdict)
             is_count = clause.before.roles == (Role.NUMBER, Role.FOR) and verdict.may_be_a_count  # "two for Heat"
+            is_count &= not clause.text.lower().startswith(("a ", "an "))
             is_count &= not any(earlier.verdicts and not earlier.stars_in_doubt for earlier in self.topics[-1:])
             topic.stars_in_doubt = is_count or (bool(clause.before.verdict) and self._has_other_subject(clause))
             # One film is not plural: "the birds are amazing".

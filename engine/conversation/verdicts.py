@@ -21,7 +21,7 @@ from engine.conversation.grammar import Role
 from engine.conversation.leanings import DENIALS, leanings_in, mean_stars, respelt
 from engine.conversation.regression import Classifier, Features, RangeRegression, hashed
 from engine.conversation.shapes import shape_of
-from engine.conversation.wording import FEELINGS, SCORE, Kind, is_explicit, verdict_of
+from engine.conversation.wording import FEELINGS, SCORE, Kind, agree, is_explicit, verdict_of
 from engine.picks import MAX_STARS
 
 STARS = np.arange(1, 11) / 2
@@ -35,12 +35,18 @@ _SHAPE_WEIGHT, _VECTOR_WEIGHT = 0.6, 0.7
 _OTHER = "OTHER"
 _GRADES = {"a": 4.5, "b": 3.5, "c": 2.5, "d": 1.5, "f": 0.5}
 _GRADE = re.compile(
-    r"(?<![\w'-])(?:[a-df][+-]|(?:(?<=\ban )|(?<=\ba )|(?<=grade: ))[a-df](?= ?$|[.,!]| from| for))(?![\w+-])"
+    r"(?<![\w'-])(?:[a-df][+-]|(?:(?<=\ban )|(?<=\ba )|(?<=grade: ))[a-df](?= ?$|[.,!]| from| for| at ))(?![\w+-])"
 )
 _COUNTED = re.compile(
     r"[ -](?:(?:hour|hr|minute|min|second|day|night|week|month|year|time|ticket|seat|sleep)s?"
-    r"|[ap]m|today|more|of [a-z]+)\b"
+    r"|(?:viewing|watche|rewatche|scene|sitting|attempt|trie|kid|friend|beer|oscar|film|movie)s"
+    r"|[ap]m|o'?clock|in the morning|people|today|more|of [a-z]+)\b"
 )
+_RANKED = re.compile(
+    r"\b(?:top|bottom|number|no\.|ranked|part|chapter|episode|season|round|take|attempt|viewing|day|row|screen|age|aged"
+    r"|turned|since|until|till|by|all|first|last|those|these|other|every|for)[ -]$"
+)
+"""A bare number after one of these is a rank, a count or a time."""
 _BETWEEN = re.compile(r"\bbetween (?:an? )?[\d.]+(?: and (?:an? )?[\d.]+)?$")
 _SCORES_LEAD = re.compile(r"[\d./]+(?: stars)? [A-Z]+ \d")
 _REPORTED = re.compile(r"(?<!\bi )\b(?:says|thinks|reckons|(?:they|people) say) (?!.*\b(?:i|me)\b).*$")
@@ -66,7 +72,8 @@ def scores_in(text: str) -> list[Score]:
     for found in SCORE.finditer(text):
         verdict = verdict_of(found)
         kind = "PERCENT" if found["percent"] else "SCORE" if verdict.kind is Kind.SCORE else "NUMBER"
-        if is_explicit(found) or (found[0] != "one" and verdict.stars and not _COUNTED.match(text, found.end())):
+        is_counted = found[0] == "one" or _COUNTED.match(text, found.end()) or _RANKED.search(text, 0, found.start())
+        if is_explicit(found) or (verdict.stars and not is_counted):
             scores.append(Score(*found.span(), verdict.stars, kind))
     return sorted(scores, key=lambda score: score.start)
 
@@ -288,7 +295,8 @@ class Judge:
         own = float(self._own.chances(_own_rows([_Case("", whole, part, None)], vectors[:1]))[0])
         chances = self._stars.chances(_star_rows([part]), vectors[-1:])[0]
         # Of stars that fit about as well, those that the rules give to the same word.
-        usual = [each.stars for each in leanings_in(tokens_of(part)) if each.weight == 1][-1:]
+        felt = leanings_in(tokens_of(part))
+        usual = [each.stars for each in felt if each.weight == 1][-1:] if agree([each.stars for each in felt]) else []
         best = np.argmax(chances + _USUAL_STARS_BONUS * np.isin(STARS, usual))
         said = Judgement(own, float(STARS[best]), float(chances[best]), None, tuple(chances.tolist()), whole, part)
         if found := list(score_features(whole, part)):
@@ -328,15 +336,14 @@ def _own_rows(cases: Sequence[_Case], vectors: Floats) -> csr_array:
 
 
 _training = Lock()
+_trained: dict[Embedding | None, Judge] = {}
 
 
-def judge(embedding: Embedding | None) -> Judge:
+def judge(embedding: Embedding | None, make: Callable[[], Judge] | None = None) -> Judge:
+    """The first call trains it, or gets it from `make`."""
     if embedding and embedding.judge:
         return embedding.judge
     with _training:
-        return _trained(embedding)
-
-
-@lru_cache(maxsize=2)
-def _trained(embedding: Embedding | None) -> Judge:
-    return Judge(examples(), embedding)
+        if embedding not in _trained:
+            _trained[embedding] = make() if make else Judge(examples(), embedding)
+        return _trained[embedding]

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from engine.conversation.everyday import are_common
+from engine.conversation.leanings import leanings_in
 from engine.conversation.mentions import Films
 from engine.conversation.spans import Span, usage
 from engine.conversation.vocabulary import TALK
@@ -18,8 +19,8 @@ _NEARBY = 40
 
 _GOES_ON = re.compile(
     r"""
-      [ ](?:\d+|[IVX]{1,4}|i[iv]+|part[ ]\w+)\b
-         (?![.,/]\d|[ ]?(?:stars?|out|outta|of|on[ ]10|and[ ]a|/|1/2|½|\*|i[ ]think|for[ ]me|from[ ]me))    # a sequel
+      [ ](?:\d+|(?!I(?:'|[ ](?!is|was|and)[a-z]))[IVX]{1,4}|i[iv]+|part[ ]\w+)\b
+         (?![.,/]\d|[ ]?(?i:stars?|out|outta|of|on[ ]10|and[ ]a|/|1/2|½|\*|i[ ]think|for[ ]me|from[ ]me))   # a sequel
     | :[ ][A-Z][a-z]                                                                                   # a subtitle
     | (?:[ ](?:and|&|of|in|the)){0,2} [ ][A-Z][a-z]                                                    # more of a name
     | (?:,?[ ]the|[ ]\(the)?[ ](?:sequel|prequel)\b
@@ -29,7 +30,7 @@ _GOES_ON = re.compile(
 _FOLLOWS_A_NAME = re.compile(r"(?:[^.!?|] |^)(?P<word>[A-Z][a-z]+) $")
 _TWO_MORE_WORDS = re.compile(r"(?: (?:the|of|and))* (?!(?:the|of|and|is|was)\b)[a-z]+(?: (?:the|of|and))* [a-z]+")
 _ENDS_A_NAME = re.compile(r"\w [A-Z][a-z]+ of $|[A-Z][a-z]+ & $")
-_LOWER_SUBTITLE = re.compile(r": (?!(?:first|the first|i|it)\b)[a-z]+ [a-z0-9]")
+_LOWER_SUBTITLE = re.compile(r": (?!(?:first|the first|i|it)\b)[a-z]+ [a-z0-9]+")
 _DESCRIBED = re.compile(r"\bthe (?:\w+ ){1,2}$", re.IGNORECASE)
 _VERSION = r"(?P<new>new|latest)|(?P<remade>remake|reboot|live.action)|(?P<old>original|og)|(?P<year>(?:19|20)\d\d)"
 _VERSION_BEFORE = re.compile(rf"\b(?:{_VERSION}|old|first|(?P<later>second|third)|animated|\w+'s) $", re.IGNORECASE)
@@ -53,7 +54,9 @@ def may_be_longer(text: str, span: Span, films: Films) -> bool:
         if longer.fit not in (Fit.NONE, Fit.TYPO) and longer.fame >= HEARD_OF:
             return True
     word = name["word"].lower() if (name := _FOLLOWS_A_NAME.search(before)) else ""
-    may_have_subtitle = span.text.islower() and _LOWER_SUBTITLE.match(after)
+    subtitle = _LOWER_SUBTITLE.match(after)
+    is_verdict = subtitle and leanings_in(subtitle[0].split()[1:]) and not subtitle[0].endswith((" and", " of"))
+    may_have_subtitle = span.text.islower() and subtitle and not is_verdict
     if may_have_subtitle or _GOES_ON.match(after) or _ENDS_A_NAME.search(before):
         return True
     return bool(word) and word not in TALK["before_an_object"] and usage().odds(word, is_before=True) <= 0

@@ -82,6 +82,24 @@ def test_the_classifiers_of_ratings_are_trained_once_by_another_process(folder, 
     assert verdict() is None
 
 
+def test_without_the_model_the_classifiers_of_ratings_are_warmed_up_and_kept(model, tmp_path, monkeypatch):
+    few = examples()[:200]
+    monkeypatch.setattr(trained_judge, "examples", lambda: few)
+    monkeypatch.setattr(verdicts, "_trained", {})
+
+    def after_a_start():
+        verdicts._trained.clear()
+        before = set(threading.enumerate())
+        SentenceModel(tmp_path, is_on=False).warm_up(model, lambda: None)
+        for thread in set(threading.enumerate()) - before:
+            thread.join()
+        return verdicts._trained[None].of("FILM was a joy", 0)
+
+    first = after_a_start()
+    monkeypatch.setattr(trained_judge, "examples", None)
+    assert after_a_start() == first
+
+
 def test_no_search_waits_for_the_download(model, tmp_path, monkeypatch):
     started, may_end = threading.Event(), threading.Event()
 

@@ -16,6 +16,7 @@ from engine.conversation.meanings import (
     WhichFilm,
 )
 from engine.conversation.parser import MAX_MESSAGE_LENGTH, understand
+from engine.conversation.verdicts import scores_in
 from engine.conversation.vocabulary import MAX_PHRASE_WORDS, VOCABULARY, as_phrase
 from engine.errors import UsherError
 from engine.titles.index import TitleIndex
@@ -38,11 +39,6 @@ FILMS["votes"] = FILMS["title"].map(FEWER_VOTES).fillna(100).mask(FILMS["title"]
 INDEX = TitleIndex(FILMS)
 ID = dict(zip(FILMS["title"][::-1], FILMS["movie_id"][::-1], strict=True))
 BOT = 7
-KNOWN_WRONG = {
-    "Trap is so stupid but I had a good time",
-    "Fallen Leaves. Not bad. (I am Finnish, this is very high praise)",
-    "Babysat tonight. Despicable Me 4: two stars. The child: also two stars.",
-}
 
 
 def heard(text):
@@ -323,7 +319,7 @@ def test_todays_films_and_slang(guide_model):
 
 def test_other_writers_messages(guide_model):
     tally = Marker(guide_model.films).tally("independent")
-    assert set(tally.wrong) <= KNOWN_WRONG
+    assert tally.wrong == []
     assert tally.understood >= 0.93, tally.missed
 
 
@@ -341,6 +337,10 @@ def test_other_writers_messages(guide_model):
         ("Sinners is 4 vampires out of 5", "Sinners (2025)", 4),
         ("Conclave was so good, the ending wrecked me", "Conclave (2024)", 4),
         ("Anora was meh", "Anora (2024)", 2.5),
+        ("For Past Lives I would put 4 stars, very sad", "Past Lives (2023)", 4),
+        ("Knives Out's an easy 8/10", "Knives Out (2019)", 4),
+        ("a grudging 3 for Conclave", "Conclave (2024)", 3),
+        ("Ratatouille 5/5, that movie made me want to cook", "Ratatouille (2007)", 5),
     ],
 )
 def test_saves_todays(guide_model, todays_titles, text, film, stars):
@@ -377,6 +377,24 @@ def test_a_score_counts_among_words_that_the_rules_lack(text, ratings):
 )
 def test_a_score_among_unknown_words_needs_its_author_and_the_whole_title(text):
     assert heard(text).ratings == ()
+
+
+@pytest.mark.parametrize("rank", ["top 2", "number 2", "bottom 4", "round 2", "since 9", "2 viewings", "8 o'clock"])
+def test_a_rank_a_count_or_a_time_is_no_score(rank):
+    assert scores_in(f"FILM is insane, {rank} for me") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "casablanca was amazing, 9/10, the hotel was right by the sea",
+        "ratatouille 8/10, needed more garlic",
+    ],
+)
+def test_a_title_among_words_on_the_thing_itself_is_asked_about(todays_titles, text):
+    result = understand(text, todays_titles)
+    assert result.ratings == ()
+    assert [type(question) for question in result.questions] == [WhichFilm]
 
 
 def test_a_verdict_in_unknown_words_gets_stars_on_the_right_side():
