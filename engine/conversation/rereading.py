@@ -7,7 +7,7 @@ from itertools import dropwhile, pairwise
 
 from engine.conversation.clauses import Clause
 from engine.conversation.confidence import confidence
-from engine.conversation.corrections import is_correction, is_plainly_meant, is_retraction
+from engine.conversation.corrections import admits_not_seeing, is_correction, is_plainly_meant, is_retraction
 from engine.conversation.cues import cue_in, may_be_date
 from engine.conversation.everyday import are_common, is_the_thing_itself
 from engine.conversation.examples import FILM, masked
@@ -209,9 +209,13 @@ def _is_taken_back(clauses: Sequence[Clause], films: Films) -> bool:
     later = list(dropwhile(lambda clause: not (clause.verdict or SCORE.search(clause.text)), clauses))[1:]
     remarks = (clause.text for clause in later if not is_sure(clause.title, films) or clause.text.islower())
     asks_back = any(as_phrase(clause.text) in TALK["tags"] or _ENDS_IN_NO.fullmatch(clause.text) for clause in later)
-    return asks_back or any(
-        (is_correction(remark) or (is_retraction(remark) and not is_scored(remark))) and is_plainly_meant(remark)
-        for remark in remarks
+    return (
+        asks_back
+        or any(admits_not_seeing(clause.text) for clause in clauses[-1:])
+        or any(
+            (is_correction(remark) or (is_retraction(remark) and not is_scored(remark))) and is_plainly_meant(remark)
+            for remark in remarks
+        )
     )
 
 
