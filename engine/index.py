@@ -49,10 +49,12 @@ class FilmIndex:
         """`films` comes from `clean_films`."""
         catalogue = Catalogue.of(films, table)
         audience, fans = RatingSample.fit(table), Fans.fit(catalogue, table)  # first, as they need the most memory
-        content = Content.fit(films, stop_words())
-        with ThreadPoolExecutor(1) as thread:
+        unused = stop_words()
+        with ThreadPoolExecutor(2) as threads:
             # The guide is mostly linear algebra, which leaves the interpreter free for the texts.
-            fitting = thread.submit(Guide.fit, films, catalogue, content, table, config)
+            describing = threads.submit(Content.fit, films, unused)
+            fitting = threads.submit(Guide.fit, films, catalogue, describing.result, table, config)
+            content = describing.result()
             postings, plots, series = (
                 postings_of(catalogue),
                 PlotSimilarity.fit(catalogue),

@@ -1,5 +1,6 @@
 """The `usher` command. Each verb imports what it needs when it runs, which keeps `--help` instant."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -61,3 +62,5 @@ def main() -> None:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         sys.exit(f"usher: {place}{error.strerror or error}.")
+    finally:
+        gc.freeze()  # or Python spends half a second searching for garbage on its way out

@@ -19,7 +19,7 @@ from contextlib import ExitStack, contextmanager, suppress
 _USUAL_THRESHOLDS = (10_000, 3, 5)
 # Rare enough to spare the largest import, but not never: imports may overlap for hours.
 _RARELY = 200
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0002
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 

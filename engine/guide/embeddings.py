@@ -10,7 +10,7 @@ their vectors from a regression on whatever is known of them: genres, year, peop
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -28,6 +28,7 @@ from engine.guide.prior import Prior
 _REGRESSED_FACETS = ("genres", "era", "words", "directors", "cast")
 _FILMS_AT_ONCE = 8192
 _LARGEST_BYTE = 127
+_RIDGE_STEPS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class Embeddings:
     def fit(
         cls,
         films: pd.DataFrame,
-        content: Content,
+        wait_for_content: Callable[[], Content],
         prior: Prior,
         kindred: csr_array,
         users: tuple[Users, Users],
@@ -64,6 +65,7 @@ class Embeddings:
         features = hstack([block * config.weights[name] ** 0.5 for name, block in blocks.items()], format="csr")
         vectors, variances = _reduced(features.astype(np.float32), prior.seen[rows], config.dimensions)
 
+        content = wait_for_content()
         terms = {name: _common_terms(content, name, rows) for name in _REGRESSED_FACETS}
         known = np.hstack(
             [np.empty((len(films), 0), np.float32), *(each * trust[:, None] for each, trust in rated.values())]
@@ -164,7 +166,7 @@ def _ridge(inputs: csr_array, targets: Floats, weights: Floats) -> Floats:
     residual: Floats = weighted @ targets.astype(np.float32)
     solution, direction = np.zeros_like(residual), residual / diagonal
     size = (residual * direction).sum(axis=0)
-    for _ in range(20):
+    for _ in range(_RIDGE_STEPS):
         image = weighted @ (inputs @ direction) + direction
         step = divide(size, (direction * image).sum(axis=0))
         solution += step * direction

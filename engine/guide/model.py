@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -43,7 +44,12 @@ class Guide:
 
     @classmethod
     def fit(
-        cls, films: pd.DataFrame, catalogue: Catalogue, content: Content, table: RatingTable, config: Config
+        cls,
+        films: pd.DataFrame,
+        catalogue: Catalogue,
+        content: Callable[[], Content],
+        table: RatingTable,
+        config: Config,
     ) -> Self | None:
         """None for a special catalogue, where under a tenth of the ratings are of films that the guide has."""
         described, everyone = films["seen_share"].notna().to_numpy(), Users.of(table, config)
