@@ -1,6 +1,6 @@
 """Array types, and the numerical routines that several parts share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,6 +12,7 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 _SAMPLE_STEP = 12
+_TINY = 1e-30
 
 
 def best(scores: Floats, allowed: Mask, n: int) -> Ints:
@@ -67,6 +68,22 @@ def ease_weights(gram: Floats, penalty: Floats | float) -> Floats:
     inverse /= -inverse.diagonal()
     np.fill_diagonal(inverse, 0)
     return np.ascontiguousarray(inverse)
+
+
+def conjugate_gradients(times: Callable[[Floats], Floats], right: Floats, diagonal: Floats, steps: int) -> Floats:
+    """Solves A x = `right`, a vector or several columns. A is positive definite, and `times` multiplies by it."""
+    solution, residual, diagonal = np.zeros_like(right), right.copy(), diagonal.astype(right.dtype)
+    direction: Floats = right / diagonal
+    size = np.vecdot(residual.T, direction.T)
+    for _ in range(steps):
+        image = times(direction)
+        step = size / (np.vecdot(direction.T, image.T) + _TINY)
+        solution += step * direction
+        residual -= step * image
+        scaled = residual / diagonal
+        size, before = np.vecdot(residual.T, scaled.T), size
+        direction = scaled + size / (before + _TINY) * direction
+    return solution
 
 
 def standardised(values: Floats) -> Floats:

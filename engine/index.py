@@ -20,7 +20,7 @@ from engine.content.series import Series
 from engine.content.shared import Traits, in_common, traits
 from engine.errors import UnsupportedError, UsherError
 from engine.guide.model import Guide
-from engine.picks import Filters, Likeness, Pick, Ranking, Weights
+from engine.picks import Film, Filters, Likeness, Pick, Ranking, Weights
 from engine.search.index import SearchIndex, postings_of
 from engine.search.relevance import Relevance, Search
 from engine.similar.fans import Fans
@@ -118,6 +118,12 @@ class FilmIndex:
             relevance = relevance & about if relevance else about
         allowed = self.allowed(replace(filters, about=""), exclude, among)
         return allowed & relevance.fits if relevance else allowed, relevance
+
+    @cached_property
+    def film(self) -> Callable[[int], Film]:
+        """By id. Cards show the same few films again and again."""
+        catalogue = self.catalogue
+        return lru_cache(maxsize=2048, typed=True)(lambda movie_id: catalogue.film(catalogue.position(movie_id)))
 
     @cached_property
     def traits(self) -> Callable[[int], Traits]:

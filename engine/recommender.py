@@ -125,7 +125,7 @@ class Recommender:
         return films.assign(fame=self.index.fame, people=catalogue.people()) if self.has_guide else films
 
     def film(self, movie_id: int) -> Film:
-        return self.index.catalogue.film(self.index.catalogue.position(movie_id))
+        return self.index.film(movie_id)
 
     def typical_stars(self, movie_id: int) -> float:
         """An estimate of what a typical viewer gives the film."""

@@ -48,6 +48,7 @@ _OWN_TO_ASK, _OWN_TO_PROPOSE = 0.85, 0.25
 _HEARSAY, _PLAIN_HEARSAY = 0.1, 0.005
 
 _SPEAKS_FOR_ONESELF = re.compile(r"\b(?:i|me|im|id|imo)\b")
+_ONE_QUESTION = re.compile(r"(?:would|will|should|do|does|is|are|who|when|where|which) [^,.;!?\n]*\?", re.IGNORECASE)
 _COMPARED_WITH = re.compile(r"\b(?:than|me of|best \w+ since) $")
 _ENDS_IN_NO = re.compile(r"(?!just|hell|god)(?:\w+ )?no", re.IGNORECASE)
 _STARRING = re.compile(r" (?:with|w/?|starring) (?:\w+ )?")
@@ -83,7 +84,8 @@ def reread(
     is_all_read = all(_is_read(clause, films) for clause in clauses)
     is_settled = is_all_read and bool(ratings or questions or not has_score)
     doubts_title = any(isinstance(question, WhichFilm) for question in questions)
-    if len(text) > MAX_LENGTH or (is_settled and not doubts_title) or (overheard and not has_score):
+    only_asks = not (ratings or questions) and _ONE_QUESTION.fullmatch(text) is not None
+    if len(text) > MAX_LENGTH or (is_settled and not doubts_title) or ((overheard or only_asks) and not has_score):
         return ruled
     text = _SHORT_IS.sub(r"\1 is", text)
     spans = _titles_in(text, films)

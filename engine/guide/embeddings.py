@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, eye_array, hstack
 
-from engine.arrays import Floats, Ints, divide, unit_rows
+from engine.arrays import Floats, Ints, conjugate_gradients, divide, unit_rows
 from engine.catalogue.postings import Block, find_keys
 from engine.catalogue.users import Users, audience_vectors, main_directions
 from engine.config import GuideConfig
@@ -159,21 +159,12 @@ def _reduced(features: csr_array, seen: Floats, dimensions: int) -> tuple[Floats
 
 
 def _ridge(inputs: csr_array, targets: Floats, weights: Floats) -> Floats:
-    """(XᵀWX + I)⁻¹ XᵀWY, by conjugate gradients on all the columns of Y at once."""
+    """(XᵀWX + I)⁻¹ XᵀWY."""
     inputs = inputs.astype(np.float32)
     weighted = csr_array(inputs.T * weights)
     diagonal = (weighted * inputs.T).sum(axis=1)[:, None] + 1
-    residual: Floats = weighted @ targets.astype(np.float32)
-    solution, direction = np.zeros_like(residual), residual / diagonal
-    size = (residual * direction).sum(axis=0)
-    for _ in range(_RIDGE_STEPS):
-        image = weighted @ (inputs @ direction) + direction
-        step = divide(size, (direction * image).sum(axis=0))
-        solution += step * direction
-        residual -= step * image
-        size, before = (residual**2 / diagonal).sum(axis=0), size
-        direction = residual / diagonal + divide(size, before) * direction
-    return solution
+    right = weighted @ targets.astype(np.float32)
+    return conjugate_gradients(lambda x: weighted @ (inputs @ x) + x, right, diagonal, _RIDGE_STEPS)
 
 
 def _common_terms(content: Content, facet: str, rows: Ints) -> Ints:

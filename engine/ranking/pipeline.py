@@ -10,7 +10,7 @@ from engine.arrays import Floats, Ints, Mask, best
 from engine.catalogue.films import Member
 from engine.content.series import MOST_OF_A_SERIES
 from engine.index import FilmIndex
-from engine.picks import DISLIKED_STARS, LIKED_STARS, Depth, Pick
+from engine.picks import LIKED_STARS, Depth, Pick
 from engine.scorers.base import MemberScorer, Scores
 from engine.search.relevance import Relevance
 
@@ -155,9 +155,7 @@ def _picks(scorer: MemberScorer, positions: Ints, scores: Floats, stars: Floats)
 
 def _with_reasons(scorer: MemberScorer, picks: list[Pick]) -> list[Pick]:
     """Each with the member's liked films that add most to its score, strongest first."""
-    member, catalogue = scorer.member, scorer.index.catalogue
-    # Someone who has given no four has still told us their favourites.
-    liked = member.stars >= max(min(LIKED_STARS, member.stars.max(initial=0)), DISLIKED_STARS)
+    member, liked, catalogue = scorer.member, scorer.liked, scorer.index.catalogue
     positions = catalogue.known(pick.movie_id for pick in picks)
     if not liked.any() or (terms := scorer.contributions(positions)) is None:
         return picks

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from engine.catalogue.films import Member
 from engine.catalogue.frames import RatingTable
 from engine.config import Config
 from engine.index import FilmIndex
-from engine.picks import DISLIKED_STARS, MAX_STARS, MIN_STARS, Depth, Similarity
+from engine.picks import DISLIKED_STARS, LIKED_STARS, MAX_STARS, MIN_STARS, Depth, Similarity
 
 _SOFT_CEILING = 4.5
 
@@ -86,6 +87,12 @@ class MemberScorer(ABC):
 
     def at_depth(self, depth: Depth, allowed: Mask) -> Mask:
         return allowed & self.hidden_gems() if depth == "hidden-gems" else allowed
+
+    @cached_property
+    def liked(self) -> Mask:
+        """Which of the member's films can be a reason. Someone who has given no four still has favourites."""
+        stars = self.member.stars
+        return stars >= max(min(LIKED_STARS, stars.max(initial=0)), DISLIKED_STARS)
 
     @property
     def least_stars(self) -> float:

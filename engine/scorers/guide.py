@@ -16,7 +16,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Mask, best, cosines_between
+from engine.arrays import Floats, Ints, Mask, best, conjugate_gradients, cosines_between
 from engine.catalogue.films import Member
 from engine.catalogue.frames import RatingTable
 from engine.config import Config, GuideConfig
@@ -30,6 +30,8 @@ _MOST_OUTSIDE_THE_CORE = 2000
 _DIARY_YEARS = 8
 _RECENT_YEARS = 3
 _SCANNED = 1500
+_MOST_SOLVED_EXACTLY = 80
+_STEPS_AT_RATINGS, _STEPS = (200, 1000), (8, 20)
 _THEME_LIKENESS = 0.06
 _KINDRED_LIKENESS = 0.2
 
@@ -76,15 +78,17 @@ class _GuideScorer(MemberScorer):
 
     @cached_property
     def _liking(self) -> Floats:
-        """The posterior mean of (bias, slope, v), solved over the ratings or the dimensions, whichever are fewer."""
+        """The posterior mean of (bias, slope, v), exactly from a few ratings and iteratively from many."""
         positions, noise = self.member.positions, self._config.star_noise
         inputs = self._star_inputs(positions, self._rated)
         targets = (self.member.stars - self._prior.stars[positions] - self._config.star_offset).astype(np.float32)
-        if len(inputs) < inputs.shape[1]:
+        if len(inputs) <= _MOST_SOLVED_EXACTLY:
             return inputs.T @ np.linalg.solve(
                 inputs @ inputs.T + noise * np.eye(len(inputs), dtype=np.float32), targets
             )
-        return np.linalg.solve(inputs.T @ inputs + noise * np.eye(inputs.shape[1], dtype=np.float32), targets @ inputs)
+        diagonal = np.einsum("ij,ij->j", inputs, inputs) + noise
+        steps = int(np.interp(len(inputs), _STEPS_AT_RATINGS, _STEPS))
+        return conjugate_gradients(lambda x: inputs @ x @ inputs + noise * x, targets @ inputs, diagonal, steps)
 
     def _star_inputs(self, positions: Ints, vectors: Floats) -> Floats:
         """Each is scaled by its weight's prior standard deviation."""
@@ -135,8 +139,9 @@ class _GuideScorer(MemberScorer):
 
     def contributions(self, positions: Ints) -> Floats:
         """Zero unless a member would see the likeness."""
-        rated = self.member.positions
-        cosines = cosines_between(self._rated, self._guide.embeddings[positions])
+        liked = np.flatnonzero(self.liked)
+        rated, terms = self.member.positions[liked], np.zeros((len(self.liked), len(positions)))
+        cosines = cosines_between(self._rated[liked], self._guide.embeddings[positions])
         # Two films can have close vectors for no more than their age and fame, so what they share is added.
         likeness = cosines + _THEME_LIKENESS * self._guide.themes_in_common(rated, positions)
         alike: Floats = np.maximum(likeness - self._config.least_likeness, 0)
@@ -144,7 +149,8 @@ class _GuideScorer(MemberScorer):
         for column, position in enumerate(positions.tolist()):
             for kindred in rows.keys() & self._guide.kindred_of(position)[0].tolist():
                 alike[rows[kindred], column] += _KINDRED_LIKENESS
-        return alike * (self.member.stars[:, None] - 2)
+        terms[liked] = alike * (self.member.stars[liked, None] - 2)
+        return terms
 
     def similarity(self, rated: Ints, positions: Ints) -> None:
         """A poor reason is worse than none."""

@@ -68,6 +68,8 @@ class Message:
         # "Kids" and "zombies" are titles too.
         if asked.describes and not asked.has_score and (not asked.films or asked.intent == "request"):
             is_plainly_else |= not asked.is_guess or not asked.films
+        # "He is 7, and Jaws is too much for him" tells of the audience.
+        is_plainly_else |= bool(asked.request.age and asked.request.wanted) and not asked.has_score
         is_unclear = asked.is_guess and not asked.describes
         return bool(self.understood.ratings or (self.understood.questions and (is_unclear or not is_plainly_else)))
 

@@ -153,7 +153,7 @@ def show_button(ctx: Context, panel_id: int, wanted: StoredRequest | None) -> Bu
 def _only_doubtful_film(asked: Asked) -> NamedFilm | None:
     """A request that rests on one title, which could be any of several films or none."""
     liked = [film for film in asked.films if film.stance == "like"]
-    if len(liked) != 1 or asked.request.wanted or asked.intent != "request":
+    if len(liked) != 1 or asked.request.wanted or asked.has_limits or asked.intent != "request":
         return None
     return liked[0] if liked[0].movie_id is None or (liked[0].is_part and not liked[0].is_sure) else None
 

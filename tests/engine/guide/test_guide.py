@@ -128,3 +128,13 @@ def test_a_film_that_comes_later_gets_descriptors_from_its_text(guide_model):
     assert serial_killers({-1: 5}) >= 2
     assert serial_killers({-2: 5}) == serial_killers({}) == 0
     assert all("Crime" in film.genres for film in films_of(model, model.similar(-1, 5)))
+
+
+@pytest.mark.parametrize("ratings", [100, 1000])
+def test_a_long_narrow_history_gets_the_stars_of_the_exact_solution(guide_model, monkeypatch, ratings):
+    horror = [pick.movie_id for pick in guide_model.popular("horror", ratings)]
+    given = {movie_id: 1 + place * 7 % 9 / 2 for place, movie_id in enumerate(horror)}
+    others = [pick.movie_id for pick in guide_model.popular(n=200)]
+    iterated = guide_model.predict(given, others)
+    monkeypatch.setattr("engine.scorers.guide._MOST_SOLVED_EXACTLY", ratings)
+    assert iterated == pytest.approx(guide_model.predict(given, others), abs=0.03)

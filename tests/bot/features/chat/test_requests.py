@@ -312,3 +312,15 @@ async def test_fit_comes_before_fame(club, ann):
     assert sum("blockbuster" in film.tags for film in films_in(club, await ann.dm("australian or kiwi films"))) <= 1
     assert "12 Angry Men" in (await ann.dm("a film that takes place in one room")).titles
     assert not any("Lord of the Rings" in title for title in (await ann.dm("fantasy like lotr")).titles)
+
+
+async def test_the_occasion_and_the_audience_are_not_taken_for_the_subject(club, ann):
+    assert "about flight" not in (await ann.dm("something for a 9 hour flight")).text
+    gentle = films_in(club, await ann.dm("my son is 7 and loves dinosaurs but jurassic park is too much for him"))
+    assert gentle
+    assert all(film.age <= 7 for film in gentle)
+    older = films_in(club, await ann.dm("a film for a 13 year old who thinks cartoons are for babies"))
+    assert older
+    assert not any("Animation" in film.genres for film in older)
+    await ann.dm("give me a sad movie")
+    assert (await ann.dm("no, changed my mind, a cheerful one")).titles
